@@ -1,0 +1,35 @@
+import { closest, distance } from 'fastest-levenshtein';
+
+/** Decodes a file as editors save them: UTF-8 or UTF-16 with or without a byte-order mark, else Latin-1. */
+export function decodeText(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return decode('utf-16le', bytes);
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return decode('utf-16be', bytes);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return decode('latin1', bytes);
+  }
+}
+
+function decode(encoding: string, bytes: Uint8Array): string {
+  return new TextDecoder(encoding).decode(bytes);
+}
+
+/** The known word that `word` is probably a slip for. */
+export function nearestWord(word: string, known: readonly string[]): string | undefined {
+  if (known.length === 0) return undefined;
+  const typed = word.toLowerCase();
+  const nearest = closest(typed, known);
+  return distance(typed, nearest) <= Math.max(2, typed.length / 3) ? nearest : undefined;
+}
+
+/** Advice for a word that is not one of `known`. */
+export function didYouMean(word: string, known: readonly string[]): string {
+  const nearest = nearestWord(word, known);
+  return nearest === undefined ? `Use one of: ${known.join(', ')}.` : `Did you mean "${nearest}"?`;
+}
+
+export function plural(count: number | bigint, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${Number(count) === 1 ? '' : 's'}`;
+}
