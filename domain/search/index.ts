@@ -1,0 +1,48 @@
+import type { SearchSpec } from '../spec/search.js';
+import type { Sampler } from './sampler.js';
+import { gridSampler, inTurn, listSampler, randomSampler, sobolSampler, type Search } from './sequences.js';
+import { Grid } from './space/grid.js';
+import { Space } from './space/space.js';
+import { Tried } from './tried.js';
+
+export type { Observation, Sampler } from './sampler.js';
+
+/** The sampler for a spec in which `searchProblems` finds nothing. It suggests the `initial` points first. */
+export function createSampler(spec: SearchSpec, seed: number): Sampler {
+  const space = new Space(spec);
+  const start = (): { tried: Tried; sampler: Sampler } => {
+    const search = { space, seed, tried: new Tried() };
+    return { tried: search.tried, sampler: inTurn(listSampler(search, spec.initial), methodSampler(spec, search)) };
+  };
+  let current = start();
+  return {
+    suggest(history) {
+      if (!current.tried.isStartOf(history)) current = start();
+      current.tried.catchUp(history);
+      return current.sampler.suggest(history);
+    },
+  };
+}
+
+/** How many different points there are, or undefined if there is no end to them. */
+export function spaceSize(spec: SearchSpec): bigint | undefined {
+  return Grid.of(new Space(spec))?.size;
+}
+
+/** Whether suggestions depend on the trials' states and losses, and not only on their params. */
+export function learnsFromResults(spec: SearchSpec): boolean {
+  return spec.method === 'bayes' || spec.method === 'tpe';
+}
+
+function methodSampler({ method, shuffle }: SearchSpec, search: Search): Sampler {
+  switch (method) {
+    case 'grid':
+      return gridSampler(search, shuffle);
+    case 'random':
+      return randomSampler(search);
+    case 'sobol':
+    case 'bayes':
+    case 'tpe':
+      return sobolSampler(search);
+  }
+}

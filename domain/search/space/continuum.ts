@@ -1,0 +1,52 @@
+import type { Law, Numbers } from '../../spec/distributions.js';
+import { betaCdf, betaQuantile } from '../math/beta.js';
+import { normalCdf, normalQuantile } from '../math/normal.js';
+import { clamp } from '../math/statistics.js';
+
+/** A distribution over the real numbers from `low` to `high`. */
+export interface Continuum {
+  low: number;
+  high: number;
+  quantile(probability: number): number;
+  cdf(x: number): number;
+}
+
+/** The distribution before any rounding. */
+export function continuumOf({ name, law, log, min, max }: Numbers): Continuum {
+  const base = lawContinuum(law);
+  if (!log) return base;
+  // exp(ln x) need not be x, and a draw must not leave the bounds that the user wrote.
+  const [low, high] = name.endsWith('_values') ? [Number(min), Number(max)] : [Math.exp(base.low), Math.exp(base.high)];
+  return {
+    low,
+    high,
+    quantile: (probability) => clamp(Math.exp(base.quantile(probability)), low, high),
+    cdf: (x) => (x > 0 ? base.cdf(Math.log(x)) : 0),
+  };
+}
+
+function lawContinuum(law: Law): Continuum {
+  switch (law.type) {
+    case 'uniform':
+      return {
+        low: law.min,
+        high: law.max,
+        quantile: (probability) => Math.min(law.min + probability * (law.max - law.min), law.max),
+        cdf: (x) => clamp((x - law.min) / (law.max - law.min), 0, 1),
+      };
+    case 'normal':
+      return {
+        low: -Infinity,
+        high: Infinity,
+        quantile: (probability) => law.mu + law.sigma * normalQuantile(probability),
+        cdf: (x) => normalCdf((x - law.mu) / law.sigma),
+      };
+    case 'beta':
+      return {
+        low: 0,
+        high: 1,
+        quantile: (probability) => betaQuantile(probability, law.a, law.b),
+        cdf: (x) => betaCdf(x, law.a, law.b),
+      };
+  }
+}

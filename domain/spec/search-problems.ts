@@ -1,0 +1,29 @@
+import { initialPointProblems } from '../search/space/given-point.js';
+import { readLeaves, type Leaf, type Problem } from '../search/space/leaves.js';
+import { Space } from '../search/space/space.js';
+import type { SearchSpec } from './search.js';
+
+/** The faults that no one key shows. A spec must have none before it is searched. */
+export function searchProblems(spec: SearchSpec): Problem[] {
+  const { leaves, problems } = readLeaves(spec);
+  if (spec.method === 'grid') problems.push(...leaves.flatMap(gridProblems));
+  else if (spec.shuffle) problems.push({ path: ['shuffle'], message: 'is only for `method: grid`. Remove it.' });
+  if (problems.length > 0) return problems;
+
+  const space = new Space(spec);
+  return spec.initial.flatMap((point, index) =>
+    initialPointProblems(space, point).map(({ path, message }) => ({ path: ['initial', index, ...path], message })),
+  );
+}
+
+function gridProblems({ distribution, specPath }: Leaf): Problem[] {
+  if (distribution.kind === 'choice' && distribution.probabilities) {
+    const message = 'mean nothing in a grid, which tries each value once. Remove them, or use `method: random`.';
+    return [{ path: [...specPath, 'probabilities'], message }];
+  }
+  if (distribution.kind === 'numbers' && distribution.name !== 'q_uniform') {
+    const message = 'has no steps for a grid to take. Use `values`, int_uniform or q_uniform, or `method: random`.';
+    return [{ path: specPath, message }];
+  }
+  return [];
+}

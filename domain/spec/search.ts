@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { isMap, type Params } from '../values.js';
+import { earlyTerminate } from './early-terminate.js';
+import { field, FieldError, flag, listOf, oneOf, wholeNumber } from './fields.js';
+import { parameters } from './parameters.js';
+
+export { checkPoint } from '../search/space/given-point.js';
+export { parameterNames } from '../search/space/leaves.js';
+export { searchProblems } from './search-problems.js';
+export { searchWarnings } from './search-warnings.js';
+
+const method = z.preprocess(
+  (value, context) => {
+    if (typeof value === 'string' && value.trim().toLowerCase() === 'custom') {
+      const message = "is custom, which needs W&B's server. Use bayes or tpe, or list your own points under `initial`.";
+      context.addIssue({ code: 'custom', message });
+    }
+    return value;
+  },
+  oneOf(['grid', 'random', 'bayes', 'tpe', 'sobol']),
+);
+
+const point = field((value): Params => {
+  if (!isMap(value)) throw new FieldError('must give values by name, such as {lr: 0.001}.');
+  return value;
+});
+
+/** The keys of a sweep that say where to look, and when to give a trial up. */
+export const searchKeys = {
+  method,
+  parameters,
+  seed: wholeNumber(0).optional(),
+  initial: listOf(point).default([]),
+  shuffle: flag.default(false),
+  early_terminate: earlyTerminate.optional(),
+};
+
+export type SearchSpec = z.output<z.ZodObject<typeof searchKeys>>;
