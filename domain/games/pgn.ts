@@ -1,0 +1,116 @@
+import { playerName, type GameRecord, type LineParser, type OnRecord } from './record.js';
+import { parseResult, unknownResult } from './result.js';
+
+interface Game {
+  line: number;
+  /** Tags, moves and comments, without the space between them. */
+  pieces: string[];
+  tags: Map<string, string>;
+  hasMoves: boolean;
+  openVariations: number;
+}
+
+// Quotes inside a value are often left unescaped, so a value ends at the first quote that a bracket follows.
+const tagPair = /\[\s*(\w+)\s*"((?:[^\\]|\\.){0,2000}?)"\s*\]/y;
+const token = /[{;()[*]|(?<![\w/-])(?:1-0|0-1|1\/2-1\/2|½-½)(?![\w/-])/g;
+const rosterTags = new Set(['Event', 'White', 'Black', 'Result']);
+
+/** Reads PGN's tags and results. Moves are not checked, so any game that is written this way will do. */
+export class PgnParser implements LineParser {
+  #game?: Game;
+  #inComment = false;
+  #afterBlankLine = false;
+  #lastGameHadMoves = false;
+
+  constructor(private readonly onRecord: OnRecord) {}
+
+  read(text: string, line: number): void {
+    // A writer that died in mid-game, even inside a comment, must not take the next games with it.
+    if (this.#afterBlankLine && text.startsWith('[Event "')) {
+      this.#inComment = false;
+      if (this.#game) this.#finish(this.#game);
+    }
+    this.#afterBlankLine = text.trim() === '';
+    if (this.#afterBlankLine || (text.startsWith('%') && !this.#inComment)) return;
+    if (!this.#game && !this.#inComment && /^\s*1\s*\.\s*[a-hN]/.test(text)) this.#game = newGame(line);
+
+    for (let position = 0; position < text.length;) {
+      position = this.#inComment ? this.#readComment(text, position) : this.#readToken(text, position, line);
+    }
+  }
+
+  end(): void {
+    if (!this.#game) return;
+    // With no closing result the game is still being written, unless this file holds nothing but tags.
+    if (this.#game.hasMoves || this.#lastGameHadMoves) this.onRecord({ kind: 'unfinished', line: this.#game.line });
+    else this.#finish(this.#game);
+  }
+
+  #readComment(text: string, position: number): number {
+    const close = text.indexOf('}', position);
+    this.#inComment = close < 0;
+    this.#game?.pieces.push(text.slice(position, close < 0 ? undefined : close).trim());
+    return close < 0 ? text.length : close + 1;
+  }
+
+  /** Returns the position after the next token that matters. */
+  #readToken(text: string, position: number, line: number): number {
+    token.lastIndex = position;
+    const match = token.exec(text);
+    const game = this.#game;
+    const moves = text.slice(position, match?.index).trim();
+    if (game && moves !== '') {
+      game.hasMoves = true;
+      game.pieces.push(moves);
+    }
+    if (!match || match[0] === ';') return text.length;
+    if (match[0] === '[') return this.#readTag(text, match.index, line);
+
+    if (match[0] === '{') this.#inComment = true;
+    else if (game) this.#readMark(game, match[0]);
+    return match.index + match[0].length;
+  }
+
+  #readMark(game: Game, mark: string): void {
+    if (mark === '(') game.openVariations++;
+    else if (mark === ')') game.openVariations = Math.max(game.openVariations - 1, 0);
+    else if (game.openVariations === 0) this.#finish(game, mark);
+  }
+
+  #readTag(text: string, position: number, line: number): number {
+    tagPair.lastIndex = position;
+    const match = tagPair.exec(text);
+    if (!match) return position + 1;
+    const [written, name = '', value = ''] = match;
+    const open = this.#game;
+    if (open && (open.hasMoves || (rosterTags.has(name) && open.tags.has(name)))) this.#finish(open);
+    this.#game ??= newGame(line);
+    this.#game.pieces.push(written);
+    if (rosterTags.has(name)) this.#game.tags.set(name, value.replace(/\\(["\\])/g, '$1'));
+    return position + written.length;
+  }
+
+  #finish(game: Game, closingResult?: string): void {
+    this.#game = undefined;
+    this.#lastGameHadMoves = game.hasMoves;
+    this.onRecord(recordOf(game, closingResult));
+  }
+}
+
+function newGame(line: number): Game {
+  return { line, pieces: [], tags: new Map(), hasMoves: false, openVariations: 0 };
+}
+
+function recordOf({ line, pieces, tags }: Game, closingResult = '*'): GameRecord {
+  const resultTag = tags.get('Result') ?? '*';
+  const [tagged, closing = 'unfinished'] = [parseResult(resultTag), parseResult(closingResult)];
+  if (tagged === undefined) return unknownResult(resultTag, line);
+  const score = tagged === 'unfinished' ? closing : tagged;
+  if (score === 'unfinished') return { kind: 'unfinished', line };
+  if (closing !== 'unfinished' && closing !== score) {
+    const problem = `The Result tag says ${resultTag}, but the moves end with ${closingResult}. Correct one of them.`;
+    return { kind: 'broken', line, problem };
+  }
+  const [first, second] = [playerName(tags.get('White')), playerName(tags.get('Black'))];
+  return { kind: 'game', line, first, second, score, text: pieces.join(' ') };
+}

@@ -1,0 +1,36 @@
+import type { Score } from '../ratings/tally.js';
+
+export interface FinishedGame {
+  kind: 'game';
+  /** Where the record starts, counting from 1. */
+  line: number;
+  /** Who moved first: White in PGN, Black in SGF. A name is absent if the file gives none. */
+  first?: string;
+  second?: string;
+  score: Score;
+  /** The record as written, by which a file is recognised later. */
+  text: string;
+}
+
+export type GameRecord =
+  FinishedGame | { kind: 'unfinished'; line: number } | { kind: 'broken'; line: number; problem: string };
+
+export type OnRecord = (record: GameRecord) => void;
+
+/** Is given a file's lines in order, without their endings, and reports each record as soon as it is whole. */
+export interface LineParser {
+  read(text: string, line: number): void;
+  end(): void;
+}
+
+/** A name in one spelling however it was spaced or composed, or undefined if it is blank or PGN's `?`. */
+export function playerName(written: string | undefined): string | undefined {
+  if (written !== undefined && /^[\w.-]+$/.test(written)) return written;
+  const name = written?.normalize('NFC').replace(/\s+/g, ' ').trim();
+  return name === '' || name === '?' ? undefined : name;
+}
+
+/** A piece of a file, short enough for a message. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
+}

@@ -1,0 +1,70 @@
+import { createReadStream } from 'node:fs';
+import { UserError } from '../../domain/errors.js';
+import { formatOfContent, formatOfName, type GameFormat } from '../../domain/games/format.js';
+import { JsonLinesParser } from '../../domain/games/json-lines.js';
+import { PgnParser } from '../../domain/games/pgn.js';
+import type { GameRecord, LineParser, OnRecord } from '../../domain/games/record.js';
+import { SgfParser } from '../../domain/games/sgf.js';
+import { readCsv } from './csv.js';
+import { readLines } from './lines.js';
+
+const maxGameMegabytes = 16;
+const lineParsers = { pgn: PgnParser, sgf: SgfParser, jsonl: JsonLinesParser };
+const systemErrors = new Map([
+  ['ENOENT', 'There is no such file. Check the path.'],
+  ['EACCES', 'You may not read it. Check its permissions.'],
+  ['EISDIR', 'It is a folder, and no PGN, SGF, JSON Lines or CSV file was read from it. Name the files.'],
+]);
+
+/**
+ * Streams a file's records to `onRecord`, and returns the file's format. A bad record is reported as one and reading
+ * goes on; a file that cannot be read at all throws a UserError, whose message leaves the path to the caller.
+ */
+export async function readGames(path: string, onRecord: OnRecord): Promise<GameFormat> {
+  const batches = readLines(createReadStream(path));
+  try {
+    return await parse(batches, formatOfName(path), onRecord);
+  } catch (error) {
+    const { code, syscall, message } = error as NodeJS.ErrnoException;
+    throw syscall ? new UserError(systemErrors.get(code ?? '') ?? message, { cause: error }) : error;
+  } finally {
+    await batches.return(undefined);
+  }
+}
+
+async function parse(
+  batches: AsyncGenerator<string[]>,
+  named: GameFormat | undefined,
+  onRecord: OnRecord,
+): Promise<GameFormat> {
+  const first = await batches.next();
+  const firstLines = first.done ? [] : first.value;
+  const format = named ?? formatOfContent(firstLines);
+
+  // Parsers hold the current game, so one that never ends would fill the memory.
+  let heldCharacters = 0;
+  const release = (record: GameRecord): void => {
+    heldCharacters = 0;
+    onRecord(record);
+  };
+  async function* allBatches(): AsyncGenerator<string[]> {
+    yield firstLines;
+    for await (const lines of batches) {
+      if (heldCharacters > maxGameMegabytes * 2 ** 20) {
+        throw new UserError(`No game ends within ${maxGameMegabytes} MB. Look for an unclosed bracket or quote.`);
+      }
+      heldCharacters += lines.reduce((sum, line) => sum + line.length, 0);
+      yield lines;
+    }
+  }
+
+  if (format === 'csv') await readCsv(firstLines, allBatches(), release);
+  else await feed(new lineParsers[format](release), allBatches());
+  return format;
+}
+
+async function feed(parser: LineParser, batches: AsyncIterable<string[]>): Promise<void> {
+  let line = 0;
+  for await (const lines of batches) for (const text of lines) parser.read(text, ++line);
+  parser.end();
+}

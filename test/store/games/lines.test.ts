@@ -1,0 +1,52 @@
+import { Readable } from 'node:stream';
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { readLines } from '../../../store/games/lines.js';
+import { quick, soupOf } from '../../domain/games/support.js';
+
+async function linesOf(bytes: Buffer, chunkSize = 65_536): Promise<string[]> {
+  const starts = Array.from({ length: Math.ceil(bytes.length / chunkSize) }, (_, i) => i * chunkSize);
+  const lines: string[] = [];
+  for await (const batch of readLines(Readable.from(starts.map((start) => bytes.subarray(start, start + chunkSize))))) {
+    lines.push(...batch);
+  }
+  return lines;
+}
+
+test('lines are the same in every encoding, with every ending, however the bytes arrive', async () => {
+  const encode = fc.constantFrom(
+    (text: string) => Buffer.from(text),
+    (text: string) => Buffer.from(text, 'utf16le'),
+    (text: string) => Buffer.from(text, 'utf16le').swap16(),
+  );
+  const marked = fc.constantFrom('', '\uFEFF');
+  const ending = fc.constantFrom('\n', '\r\n', '\r');
+  const body = fc.array(soupOf('a', ' ', 'à', '名', '😀'), { maxLength: 4 });
+  await fc.assert(
+    fc.asyncProperty(
+      body,
+      encode,
+      marked,
+      ending,
+      fc.integer({ min: 2, max: 40 }),
+      async (lines, as, mark, end, size) => {
+        expect(await linesOf(as(mark + ['top', ...lines, 'end'].join(end)), size)).toEqual(['top', ...lines, 'end']);
+      },
+    ),
+    quick,
+  );
+});
+
+test('a file joined from Latin-1 and UTF-8 spells a name one way', async () => {
+  const joined = Buffer.concat([Buffer.from('José\n', 'latin1'), Buffer.from('\uFEFFJosé\n')]);
+  expect(await linesOf(joined)).toEqual(['José', 'José']);
+});
+
+test("an SGF file's character set is used, even where a character ends in a backslash's byte", async () => {
+  expect(await linesOf(Buffer.from('(;CA[Shift_JIS]\nPB[\x8f\x5c]', 'latin1'))).toEqual(['(;CA[Shift_JIS]', 'PB[十]']);
+});
+
+test('binary files and endless lines are refused', async () => {
+  await expect(linesOf(Buffer.from([0x1f, 0x8b, 8, 0, 0]))).rejects.toThrow('not a text file. Unpack it');
+  await expect(linesOf(Buffer.alloc(17 * 2 ** 20, 'a'), 2 ** 23)).rejects.toThrow('a line of over 16 MB');
+});
