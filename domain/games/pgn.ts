@@ -1,11 +1,14 @@
 import { playerName, type GameRecord, type LineParser, type OnRecord } from './record.js';
 import { parseResult, unknownResult } from './result.js';
 
+/** The tags that matter. A second of any of them starts a new game. */
+const rosterTags = ['Event', 'White', 'Black', 'Result'] as const;
+
 interface Game {
   line: number;
   /** Tags, moves and comments, without the space between them. */
   pieces: string[];
-  tags: Map<string, string>;
+  tags: Partial<Record<(typeof rosterTags)[number], string>>;
   hasMoves: boolean;
   openVariations: number;
 }
@@ -13,7 +16,6 @@ interface Game {
 // Quotes inside a value are often left unescaped, so a value ends at the first quote that a bracket follows.
 const tagPair = /\[\s*(\w+)\s*"((?:[^\\]|\\.){0,2000}?)"\s*\]/y;
 const token = /[{;()[*]|(?<![\w/-])(?:1-0|0-1|1\/2-1\/2|½-½)(?![\w/-])/g;
-const rosterTags = new Set(['Event', 'White', 'Black', 'Result']);
 
 /** Reads PGN's tags and results. Moves are not checked, so any game that is written this way will do. */
 export class PgnParser implements LineParser {
@@ -35,7 +37,9 @@ export class PgnParser implements LineParser {
     if (!this.#game && !this.#inComment && /^\s*1\s*\.\s*[a-hN]/.test(text)) this.#game = newGame(line);
 
     for (let position = 0; position < text.length;) {
-      position = this.#inComment ? this.#readComment(text, position) : this.#readToken(text, position, line);
+      if (this.#inComment) position = this.#readComment(text, position);
+      else if (text[position] === '[') position = this.#readTag(text, position, line);
+      else position = this.#readToken(text, position);
     }
   }
 
@@ -54,7 +58,7 @@ export class PgnParser implements LineParser {
   }
 
   /** Returns the position after the next token that matters. */
-  #readToken(text: string, position: number, line: number): number {
+  #readToken(text: string, position: number): number {
     token.lastIndex = position;
     const match = token.exec(text);
     const game = this.#game;
@@ -64,7 +68,7 @@ export class PgnParser implements LineParser {
       game.pieces.push(moves);
     }
     if (!match || match[0] === ';') return text.length;
-    if (match[0] === '[') return this.#readTag(text, match.index, line);
+    if (match[0] === '[') return match.index;
 
     if (match[0] === '{') this.#inComment = true;
     else if (game) this.#readMark(game, match[0]);
@@ -81,12 +85,12 @@ export class PgnParser implements LineParser {
     tagPair.lastIndex = position;
     const match = tagPair.exec(text);
     if (!match) return position + 1;
-    const [written, name = '', value = ''] = match;
-    const open = this.#game;
-    if (open && (open.hasMoves || (rosterTags.has(name) && open.tags.has(name)))) this.#finish(open);
+    const written = match[0];
+    const name = rosterTags.find((tag) => tag === match[1]);
+    if (this.#game && (this.#game.hasMoves || (name && this.#game.tags[name] !== undefined))) this.#finish(this.#game);
     this.#game ??= newGame(line);
     this.#game.pieces.push(written);
-    if (rosterTags.has(name)) this.#game.tags.set(name, value.replace(/\\(["\\])/g, '$1'));
+    if (name) this.#game.tags[name] = unescaped(match[2]!);
     return position + written.length;
   }
 
@@ -97,12 +101,16 @@ export class PgnParser implements LineParser {
   }
 }
 
+function unescaped(value: string): string {
+  return value.includes('\\') ? value.replace(/\\(["\\])/g, '$1') : value;
+}
+
 function newGame(line: number): Game {
-  return { line, pieces: [], tags: new Map(), hasMoves: false, openVariations: 0 };
+  return { line, pieces: [], tags: {}, hasMoves: false, openVariations: 0 };
 }
 
 function recordOf({ line, pieces, tags }: Game, closingResult = '*'): GameRecord {
-  const resultTag = tags.get('Result') ?? '*';
+  const resultTag = tags.Result ?? '*';
   const [tagged, closing = 'unfinished'] = [parseResult(resultTag), parseResult(closingResult)];
   if (tagged === undefined) return unknownResult(resultTag, line);
   const score = tagged === 'unfinished' ? closing : tagged;
@@ -111,6 +119,6 @@ function recordOf({ line, pieces, tags }: Game, closingResult = '*'): GameRecord
     const problem = `The Result tag says ${resultTag}, but the moves end with ${closingResult}. Correct one of them.`;
     return { kind: 'broken', line, problem };
   }
-  const [first, second] = [playerName(tags.get('White')), playerName(tags.get('Black'))];
+  const [first, second] = [playerName(tags.White), playerName(tags.Black)];
   return { kind: 'game', line, first, second, score, text: pieces.join(' ') };
 }

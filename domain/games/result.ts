@@ -2,17 +2,30 @@ import { UserError } from '../errors.js';
 import type { Score } from '../ratings/tally.js';
 import { playerName, quoted, type GameRecord } from './record.js';
 
-const spellings: [Score | 'unfinished', RegExp][] = [
-  [1, /^(\+?1([.,]0+)?|1[-:]0|win)$/],
-  [0, /^(0([.,]0+)?|0[-:]1|loss)$/],
-  [0.5, /^((0?[.,]50*|1\/2|½)([-:]\2)?|=|draw)$/],
-  ['unfinished', /^(|\*|\?|-|#?n\/?a|nan|null|none)$/],
+type Result = Score | 'unfinished';
+
+const spellings: [Result, string[]][] = [
+  [1, ['1', '1-0', 'win']],
+  [0, ['0', '0-1', 'loss']],
+  [0.5, ['0.5', '1/2-1/2', '0.5-0.5', '1/2', '=', 'draw']],
+  ['unfinished', ['', '*', '?', '-', 'na', 'n/a', '#n/a', 'nan', 'null', 'none']],
 ];
+const results = new Map(spellings.flatMap(([result, texts]) => texts.map((text) => [text, result])));
 
 /** Reads the first player's score, as a number or as chess writes it. Undefined if it is neither. */
-export function parseResult(written: string): Score | 'unfinished' | undefined {
-  const text = written.toLowerCase().replace(/\s/g, '').replace(/[–—−]/g, '-');
-  return spellings.find(([, spelling]) => spelling.test(text))?.[0];
+export function parseResult(written: string): Result | undefined {
+  return results.get(written) ?? results.get(plainSpelling(written));
+}
+
+function plainSpelling(written: string): string {
+  const text = written
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\s/g, '')
+    .replace(/[–—−:]/g, '-')
+    .replaceAll('⁄', '/')
+    .replaceAll(',', '.');
+  return /^[+-]?(\d+|\d*\.\d+)(e[+-]?\d+)?$/.test(text) ? String(Number(text)) : text;
 }
 
 export function unknownResult(written: string, line: number): GameRecord {
@@ -34,7 +47,7 @@ export function recordOfRow(row: Row, text: string, line: number): GameRecord {
     return { kind: 'game', line, first: playerName(row.first), second: playerName(row.second), score, text };
   }
   // Skipping only these rows would drop every loss and count every draw as one.
-  if (/^[-−]1([.,]0+)?$/.test(row.result.trim())) {
+  if (plainSpelling(row.result) === '-1') {
     throw new UserError(
       `Line ${line} has the result -1, so 0 may mean a draw. Write 1, 0.5 and 0 for win, draw and loss.`,
     );

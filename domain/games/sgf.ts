@@ -7,7 +7,7 @@ interface Game {
   properties: Map<string, string>;
 }
 
-const token = /[();[]|[A-Za-z]+/g;
+const token = /[()[]|[A-Za-z]+/g;
 const escapeOrClose = /\\.?|\]/gs;
 const wantedProperties = new Set(['PB', 'PW', 'RE']);
 
@@ -52,7 +52,7 @@ export class SgfParser implements LineParser {
     else if (found === '(') game.openTrees++;
     else if (found === ')') game.openTrees--;
     // Old files spell names out, as in PlayerBlack, and only the capitals count.
-    else this.#property = found.replace(/[a-z]/g, '');
+    else this.#property = found.length === 1 ? found : found.replace(/[a-z]/g, '');
 
     if (game.openTrees === 0) {
       this.#game = undefined;

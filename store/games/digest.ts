@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { GameSource } from '../../domain/games/sources.js';
 
+const blockSize = 16_384;
+
 /** The sources seen so far, as far as is needed to recognise one at the start of another file. */
 export class KnownSources {
   readonly lengths = new Set<number>();
@@ -18,11 +20,14 @@ export class GamesDigest {
   games = 0;
   firstGameDigest = '';
   readonly #hash = createHash('sha256');
+  /** Hashed in blocks, because a call costs more than hashing a short game does. */
+  #unhashed = '';
 
   constructor(private readonly known: KnownSources) {}
 
   add(text: string): void {
-    this.#hash.update(`${text}\0`);
+    this.#unhashed += `${text}\0`;
+    if (this.#unhashed.length > blockSize) this.#flush();
     this.games++;
     if (this.games === 1) this.firstGameDigest = this.current();
     if (!this.known.lengths.has(this.games)) return;
@@ -31,6 +36,12 @@ export class GamesDigest {
   }
 
   current(): string {
+    this.#flush();
     return this.#hash.copy().digest('hex');
+  }
+
+  #flush(): void {
+    this.#hash.update(this.#unhashed);
+    this.#unhashed = '';
   }
 }

@@ -69,7 +69,7 @@ function decodeLines(bytes: Buffer, legacyEncoding: string): string[] {
 }
 
 function splitLines(text: string): string[] {
-  const lines = text.split(/\r\n?|\n/);
+  const lines = text.split(text.includes('\r') ? /\r\n?|\n/ : '\n');
   if (lines.at(-1) === '') lines.pop();
   return lines;
 }
