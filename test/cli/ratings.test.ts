@@ -1,0 +1,48 @@
+import { afterEach, expect, jest, test } from '@jest/globals';
+import { ratings, type RatingsOptions } from '../../cli/ratings.js';
+import { pgn, useScratch } from '../store/games/support.js';
+
+const scratch = useScratch();
+afterEach(() => void jest.restoreAllMocks());
+
+async function run(files: string[], options: Partial<RatingsOptions> = {}): Promise<{ out: string; err: string }> {
+  const written = { out: '', err: '' };
+  jest.spyOn(console, 'log').mockImplementation((text) => void (written.out += `${text}\n`));
+  jest.spyOn(console, 'error').mockImplementation((text) => void (written.err += `${text}\n`));
+  await ratings(files, { advantage: true, ...options });
+  return written;
+}
+
+test('files of several formats are rated together, and warnings stay out of the JSON', async () => {
+  const files = [
+    scratch.write('a.pgn', pgn('a', 'b') + pgn('a', 'b', '*')),
+    scratch.write('b.sgf', '(;PB[b]PW[c]RE[B+R])'),
+    scratch.write('c.csv', 'nonsense'),
+  ];
+  const { out, err } = await run(files, { json: true });
+  expect(JSON.parse(out)).toMatchObject({
+    games: 2,
+    players: [
+      { name: 'a', games: 1 },
+      { name: 'b', games: 2, elo: expect.closeTo(0), se: expect.any(Number) },
+      { name: 'c', games: 1 },
+    ],
+    skipped: { unfinished: 1 },
+    problems: [{ path: files[2] }],
+  });
+  expect(err).toMatch(/c\.csv: It is not PGN.*\nSkipped 1 unfinished game\.\n$/);
+});
+
+test('the options reach the fit', async () => {
+  const file = scratch.write('games.csv', 'a,b,1\na,b,1\na,b,0\n');
+  const { out } = await run([file], { advantage: false, anchor: 'b', prior: '100000' });
+  expect(out).toMatch(/\+120 .* a\n.* 0 +0 .* b\n\n.*relative to b\.\n$/);
+});
+
+test('having nothing to rate is an error that says why', async () => {
+  await expect(run([scratch.path('missing.pgn')])).rejects.toThrow(/no finished game.*missing\.pgn: There is no such/s);
+});
+
+test('a bad prior is refused before any file is read', async () => {
+  await expect(run([scratch.path('missing.pgn')], { prior: 'wide' })).rejects.toThrow('The prior must be a number');
+});
