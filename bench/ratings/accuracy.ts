@@ -40,6 +40,7 @@ export function benchGate(): void {
 }
 
 export function benchPairing(seeds = 200): void {
+  const gamesPerRefill = 80;
   const best = checkpoints.elos.indexOf(Math.max(...checkpoints.elos));
   const contestants: [PairingName, number][] = [
     ['best', 10],
@@ -48,7 +49,7 @@ export function benchPairing(seeds = 200): void {
   ];
   for (const [rule, gamesPerPair] of contestants) {
     const tables = Array.from({ length: seeds }, (_, seed) =>
-      ratingTable(playSeason(checkpoints, { rule, seed, gamesPerPair, pairsPerRefill: 8, maxGames: 2500 })),
+      ratingTable(playSeason(checkpoints, { rule, seed, gamesPerPair, pairsPerRefill: gamesPerRefill / gamesPerPair, maxGames: 2500 })),
     );
     const found = mean(tables.map(({ players }) => Number(playerNamed(players[0]!.name) === best)));
     const errors = tables.flatMap(({ players }) =>
