@@ -1,10 +1,9 @@
 import { UserError } from '../domain/errors.js';
-import { formatJson } from '../domain/json.js';
 import { tallyOf } from '../domain/games/sources.js';
 import { checkPrior, defaultPrior, fitRatings } from '../domain/ratings/fit.js';
 import { ratingTable } from '../domain/ratings/table.js';
 import { importGames } from '../store/games/import.js';
-import { describeImport, describeRatings } from './views/ratings.js';
+import { describeImport, describeRatings, printableJson } from './views/ratings.js';
 
 export interface RatingsOptions {
   advantage: boolean;
@@ -27,5 +26,5 @@ export async function ratings(files: string[], options: RatingsOptions): Promise
 
   const fit = fitRatings(tallyOf(sources), { advantage: options.advantage, prior });
   const table = ratingTable(fit, { anchor: options.anchor });
-  console.log(options.json ? formatJson({ ...table, skipped, copies, problems }, 2) : describeRatings(table));
+  console.log(options.json ? printableJson({ ...table, skipped, copies, problems }) : describeRatings(table));
 }

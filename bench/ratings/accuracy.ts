@@ -49,7 +49,15 @@ export function benchPairing(seeds = 200): void {
   ];
   for (const [rule, gamesPerPair] of contestants) {
     const tables = Array.from({ length: seeds }, (_, seed) =>
-      ratingTable(playSeason(checkpoints, { rule, seed, gamesPerPair, pairsPerRefill: gamesPerRefill / gamesPerPair, maxGames: 2500 })),
+      ratingTable(
+        playSeason(checkpoints, {
+          rule,
+          seed,
+          gamesPerPair,
+          pairsPerRefill: gamesPerRefill / gamesPerPair,
+          maxGames: 2500,
+        }),
+      ),
     );
     const found = mean(tables.map(({ players }) => Number(playerNamed(players[0]!.name) === best)));
     const errors = tables.flatMap(({ players }) =>

@@ -1,4 +1,6 @@
 import { relative } from 'node:path';
+import { formatJson } from '../../domain/json.js';
+import { printable } from '../../domain/ratings/printable.js';
 import type { Rating, RatingTable } from '../../domain/ratings/table.js';
 import { plural } from '../../domain/text.js';
 import type { Imported } from '../../store/games/import.js';
@@ -84,10 +86,7 @@ function percent(chance: number): string {
   return chance < 0.01 ? '<1%' : chance > 0.99 ? '>99%' : `${Math.round(100 * chance)}%`;
 }
 
-/** Spells out the characters that a terminal would obey. */
-function printable(text: string): string {
-  return text.replace(
-    /[\p{Cc}\p{Bidi_Control}]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+/** JSON leaves some control characters as they are; escaping them too does not change its value. */
+export function printableJson(data: unknown): string {
+  return formatJson(data, 2).split('\n').map(printable).join('\n');
 }

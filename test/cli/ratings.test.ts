@@ -46,3 +46,12 @@ test('having nothing to rate is an error that says why', async () => {
 test('a bad prior is refused before any file is read', async () => {
   await expect(run([scratch.path('missing.pgn')], { prior: 'wide' })).rejects.toThrow('The prior must be a number');
 });
+
+test('a name with control characters is exact in JSON and harmless in a terminal', async () => {
+  const name = 'engine\u001b\u009b';
+  const file = scratch.write('games.csv', `${name},b,1\n`);
+  const { out } = await run([file], { json: true });
+  expect(out).toContain('"engine\\u001b\\u009b"');
+  expect(JSON.parse(out)).toMatchObject({ players: [{ name }, { name: 'b' }] });
+  await expect(run([file], { anchor: 'engine' })).rejects.toThrow('Did you mean "engine\\u001b\\u009b"?');
+});
