@@ -1,8 +1,11 @@
 import type { SearchSpec } from '../spec/search.js';
+import { gaussianProcess } from './gp/model.js';
+import { guidedSampler } from './guided.js';
 import type { Sampler } from './sampler.js';
 import { gridSampler, inTurn, listSampler, randomSampler, sobolSampler, type Search } from './sequences.js';
 import { Grid } from './space/grid.js';
 import { Space } from './space/space.js';
+import { parzenEstimator } from './tpe/model.js';
 import { Tried } from './tried.js';
 
 export type { Observation, Sampler } from './sampler.js';
@@ -41,8 +44,10 @@ function methodSampler({ method, shuffle }: SearchSpec, search: Search): Sampler
     case 'random':
       return randomSampler(search);
     case 'sobol':
-    case 'bayes':
-    case 'tpe':
       return sobolSampler(search);
+    case 'bayes':
+      return inTurn(guidedSampler(search, gaussianProcess), sobolSampler(search));
+    case 'tpe':
+      return inTurn(guidedSampler(search, parzenEstimator), sobolSampler(search));
   }
 }
