@@ -33,3 +33,10 @@ export function didYouMean(word: string, known: readonly string[]): string {
 export function plural(count: number | bigint, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${Number(count) === 1 ? '' : 's'}`;
 }
+
+/** Sorts `model-9` before `model-10`. */
+export function naturalOrder(a: string, b: string): number {
+  return (collator ??= new Intl.Collator('en', { numeric: true })).compare(a, b);
+}
+
+let collator: Intl.Collator | undefined;

@@ -1,0 +1,107 @@
+/** What users see. */
+export type RunState = 'running' | 'paused' | EndState;
+export type EndState = 'completed' | 'failed' | 'stopped' | 'cancelled';
+
+/** A run that is winding down still shows as running. */
+export type Phase = RunState | 'stopping' | 'cancelling';
+
+/** How a run's procedure came out. */
+export interface Conclusion {
+  state: EndState;
+  reason?: string;
+  /** The job whose log explains a failure. */
+  job?: string;
+}
+
+export type RunEvent =
+  | { type: 'pause'; reason?: string }
+  | { type: 'resume' | 'stop' | 'cancel' }
+  /** A run that looks for new work, on each tick of its Schedule, does so again. */
+  | { type: 'reopen' }
+  | { type: 'extend'; trials: number }
+  | { type: 'concurrency'; limit: number }
+  /** `key` names a file of values in the run folder. */
+  | { type: 'add'; key: string }
+  /** The units get a new round, and their jobs go on past these attempts. */
+  | { type: 'retry'; units: string[]; attempts: string[] }
+  /** `trials` is set when a sweep ended short of its cap, and becomes the cap. */
+  | ({ type: 'end'; trials?: number } & Conclusion);
+
+type Moves = Partial<Record<RunEvent['type'], Phase>>;
+
+const moreWork = (phase: Phase): Moves => ({ extend: phase, add: phase, retry: phase });
+const ended = (phase: Phase): Moves => ({ ...moreWork('running'), concurrency: phase });
+
+const moves: Record<Phase, Moves> = {
+  running: { ...moreWork('running'), concurrency: 'running', pause: 'paused', stop: 'stopping', cancel: 'cancelling' },
+  paused: { ...moreWork('paused'), concurrency: 'paused', resume: 'running', stop: 'stopping', cancel: 'cancelling' },
+  stopping: { resume: 'running', cancel: 'cancelling' },
+  cancelling: {},
+  completed: { ...ended('completed'), reopen: 'running' },
+  failed: { ...ended('failed'), reopen: 'running' },
+  stopped: ended('stopped'),
+  cancelled: ended('cancelled'),
+};
+
+/** The phase after `event`, or undefined if the event means nothing in this phase. */
+export function nextPhase(phase: Phase, event: RunEvent): Phase | undefined {
+  if (event.type !== 'end') return moves[phase][event.type];
+  if (hasEnded(phase)) return undefined;
+  return phase === 'cancelling' ? 'cancelled' : event.state;
+}
+
+export function hasEnded(phase: Phase): phase is EndState {
+  return ['completed', 'failed', 'stopped', 'cancelled'].includes(phase);
+}
+
+export function publicState(phase: Phase): RunState {
+  return phase === 'stopping' || phase === 'cancelling' ? 'running' : phase;
+}
+
+/** Where a run's events have brought it. */
+export interface Controls {
+  phase: Phase;
+  reason?: string;
+  /** The number of events. */
+  revision: number;
+  /** The revision at which the work to do last changed. */
+  plan: number;
+}
+
+export function controlsAfter(events: readonly RunEvent[]): Controls {
+  let controls: Controls = { phase: 'running', revision: 0, plan: 0 };
+  for (const [index, event] of events.entries()) {
+    const phase = nextPhase(controls.phase, event) ?? controls.phase;
+    const reason = phase === controls.phase ? controls.reason : 'reason' in event ? event.reason : undefined;
+    const changesPlan = !['pause', 'resume', 'stop', 'cancel', 'end'].includes(event.type);
+    controls = { phase, reason, revision: index + 1, plan: changesPlan ? index + 1 : controls.plan };
+  }
+  return controls;
+}
+
+/** A unit's first run is round 1, and each `retry` that names it begins another. */
+export function roundOf(events: readonly RunEvent[], unit: string): number {
+  return 1 + events.filter((event) => event.type === 'retry' && event.units.includes(unit)).length;
+}
+
+export const requestTypes = [
+  'pause',
+  'resume',
+  'stop',
+  'cancel',
+  'retry',
+  'extend',
+  'setConcurrency',
+  'addTrial',
+  'cancelTrial',
+  'refresh',
+] as const;
+
+/** What a user asks of a run, by command or by signal. Each is also the name of a signal. */
+export interface Request {
+  type: (typeof requestTypes)[number];
+  /** A count or a key. */
+  argument?: string;
+  /** Lets a request be delivered twice and count once. */
+  id?: string;
+}

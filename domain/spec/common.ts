@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import type { Value } from '../values.js';
+import { anyValue, flag, text } from './fields.js';
+import { jobKeys, type JobSettings } from './job-settings.js';
+import type { Problem } from './problems.js';
+
+/** The keys that every kind of spec has. */
+export const commonKeys = {
+  ...jobKeys,
+  kind: anyValue.optional(),
+  name: text.optional(),
+  description: text.optional(),
+  output: text.optional(),
+  notes: anyValue.optional(),
+  rehash: flag.default(false),
+};
+
+export interface CommonSpec {
+  /** The run's folder. */
+  output?: string;
+  /** Copied into the run's records. */
+  notes?: Value;
+  /** Hash pinned files at every check, even those that look unchanged. */
+  rehash: boolean;
+  /** Every kind of job that the run has, in the order of their first use. */
+  jobs: JobSettings[];
+}
+
+export function commonSpec(written: z.output<z.ZodObject<typeof commonKeys>>, jobs: JobSettings[]): CommonSpec {
+  return { output: written.output, notes: written.notes, rehash: written.rehash, jobs };
+}
+
+export function report(context: z.RefinementCtx, problems: Problem[]): void {
+  for (const { path, message } of problems) context.addIssue({ code: 'custom', path, message });
+}

@@ -1,0 +1,117 @@
+import { isAlias, isMap as isYamlMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import type { Document, Node, Pair, Scalar, YAMLError } from 'yaml';
+import { isMap, type Value, type ValueMap } from '../values.js';
+import { SpecError, type KeyPath } from './problems.js';
+
+export const specLimits = { bytes: 1024 * 1024, depth: 64, nodes: 200_000 };
+
+export interface SpecDocument {
+  value: Value;
+  /** The line of the key at `path`, or of its nearest ancestor that the file has. */
+  lineOf(path: KeyPath): number | undefined;
+}
+
+/** Reads YAML or JSON. `root` is where the text stands in a spec, for a value given on the command line. */
+export function readDocument(text: string, source: string, root: KeyPath = []): SpecDocument {
+  const lineCounter = new LineCounter();
+  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
+  const document = parseDocument(text, { lineCounter, intAsBigInt: true, prettyErrors: false, uniqueKeys: false });
+  const [error] = document.errors;
+  if (error)
+    throw new SpecError(source, [{ path: root, line: lineAt(error.pos[0]), message: syntaxAdvice(error, text) }]);
+
+  const reader = new NodeReader(document, source, lineAt);
+  const value = reader.read(document.contents, root);
+  const lineOf = (path: KeyPath): number | undefined =>
+    reader.lines.get(path.join('\0')) ?? (path.length > 0 ? lineOf(path.slice(0, -1)) : undefined);
+  return { value, lineOf };
+}
+
+// The parser's own messages may quote the file, and these can end up in a history that other users can read.
+function syntaxAdvice({ code, pos }: YAMLError, text: string): string {
+  if (code === 'TAB_AS_INDENT') return 'is indented with a tab. Use spaces.';
+  if (code === 'MULTIPLE_DOCS') return 'holds a second document. Remove the "---" line, or split the file.';
+  if (code === 'RESOURCE_EXHAUSTION') return `nests more than ${specLimits.depth} deep. Flatten it.`;
+  if (text.slice(Math.max(0, pos[0] - 1), pos[0] + 1) === '${')
+    return 'has a macro inside [ ] or { }. Put it in quotes.';
+  const fault = code.toLowerCase().replaceAll('_', ' ');
+  return `is not valid YAML (${fault}). Check the indentation, brackets and quotes, and quote text that holds ": ".`;
+}
+
+class NodeReader {
+  readonly lines = new Map<string, number>();
+  private nodesRead = 0;
+
+  constructor(
+    private readonly document: Document,
+    private readonly source: string,
+    private readonly lineAt: (offset: number) => number,
+  ) {}
+
+  read(unknownNode: unknown, path: KeyPath, depth = 0): Value {
+    const node = unknownNode as Node | null;
+    if (node === null) return null;
+    if (depth > specLimits.depth) this.refuse(node, [], `nests more than ${specLimits.depth} deep. Flatten it.`);
+    if (++this.nodesRead > specLimits.nodes) {
+      this.refuse(node, [], `expands to more than ${specLimits.nodes} values. Use fewer aliases or shorter lists.`);
+    }
+    if (isAlias(node)) {
+      const target =
+        node.resolve(this.document) ??
+        this.refuse(node, path, 'names an anchor that is not set above it. Set it, or quote the text.');
+      return this.read(target, path, depth + 1);
+    }
+    if (isSeq(node)) return node.items.map((item, index) => this.readAt(item, item, [...path, index], depth));
+    return isYamlMap(node) ? this.readMap(node.items, path, depth) : this.readScalar(node, path);
+  }
+
+  private readAt(key: unknown, value: unknown, path: KeyPath, depth: number): Value {
+    const read = this.read(value, path, depth + 1);
+    const offset = (key as Node | null)?.range?.[0];
+    if (offset !== undefined) this.lines.set(path.join('\0'), this.lineAt(offset));
+    return read;
+  }
+
+  private readMap(pairs: Pair[], path: KeyPath, depth: number): ValueMap {
+    const own = new Map<string, Value>();
+    const merged: ValueMap[] = [];
+    for (const { key, value } of pairs) {
+      if (!isScalar(key)) this.refuse(key as Node, path, 'has a key that is not text. Put text with { } in quotes.');
+      const name = key.source ?? '';
+      if (own.has(name)) this.refuse(key, [...path, name], 'is given twice. Keep one.');
+      if (name === '__proto__') this.refuse(key, [...path, name], 'is a reserved name. Choose another.');
+      if (name !== '<<') own.set(name, this.readAt(key, value, [...path, name], depth));
+      else {
+        const maps = [this.read(value, path, depth + 1)].flat();
+        if (!maps.every(isMap)) this.refuse(key, path, 'merges something that is not a map. Write <<: *anchor.');
+        merged.unshift(...maps.reverse());
+      }
+    }
+    return Object.fromEntries([...merged.flatMap((map) => Object.entries(map)), ...own]);
+  }
+
+  private readScalar(node: Scalar, path: KeyPath): Value {
+    const written = node.source ?? '';
+    if (node.type !== 'PLAIN' || node.tag !== undefined || written === '') return node.value as Value;
+    if (isShellText(path)) return written;
+    // Specs are written for PyYAML and by Python users, so their spellings count too.
+    if (/^(yes|on|no|off)$/i.test(written)) return /^(yes|on)$/i.test(written);
+    if (written === 'None') return null;
+    if (/^[+-]?[1-9]\d*(_\d+)+$/.test(written)) return BigInt(written.replaceAll('_', ''));
+    if (/^[+-]?0+[1-7][0-7]+$/.test(written)) {
+      this.refuse(node, path, 'starts with a zero, which PyYAML reads as octal. Drop the zero, or quote it as text.');
+    }
+    return node.value as Value;
+  }
+
+  private refuse(node: Node | null, path: KeyPath, message: string): never {
+    throw new SpecError(this.source, [{ path, line: this.lineAt(node?.range?.[0] ?? 0), message }]);
+  }
+}
+
+/** In a command or an environment, `1.50` and `off` are the text that was typed. */
+function isShellText(path: KeyPath): boolean {
+  const shellKeys: KeyPath = ['command', 'env', 'setup', 'options', 'notify'];
+  const dataKeys: KeyPath = ['parameters', 'initial', 'notes', 'pod'];
+  return path.some((key) => shellKeys.includes(key)) && !path.some((key) => dataKeys.includes(key));
+}

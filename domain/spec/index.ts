@@ -1,0 +1,58 @@
+import type { z } from 'zod';
+import { didYouMean } from '../text.js';
+import { isMap, type ValueMap } from '../values.js';
+import { readDocument } from './document.js';
+import { jobSpec } from './job.js';
+import { applyOverride } from './overrides.js';
+import { probeTrainSpec } from './probe-train.js';
+import { explainIssue, SpecError, type KeyPath, type Problem } from './problems.js';
+import { sweepSpec } from './sweep.js';
+
+const schemas = { sweep: sweepSpec, job: jobSpec, 'probe-train': probeTrainSpec };
+
+export type Kind = keyof typeof schemas;
+export type Spec = z.output<(typeof schemas)[Kind]>;
+export type SpecOf<K extends Kind> = Extract<Spec, { kind: K }>;
+
+export interface ParsedSpec {
+  spec: Spec;
+  /** The spec as written, with the overrides applied. This is what a run freezes. */
+  document: ValueMap;
+}
+
+/** Reads a spec's text. Every error names `source`, the line and the key. */
+export function parseSpec(text: string, source: string, overrides: readonly string[] = []): ParsedSpec {
+  const file = readDocument(text, source);
+  if (!isMap(file.value)) {
+    const message = `${file.value === null ? 'is empty' : 'is not a map'}. Write "key: value" lines, such as "command: [python, train.py]".`;
+    throw new SpecError(source, [{ path: [], line: 1, message }]);
+  }
+  const document = file.value;
+  const overridden = overrides.map((override) => applyOverride(document, override));
+  const locate = (problem: Problem): Problem =>
+    overridden.some((path) => path.every((step, index) => problem.path[index] === step))
+      ? { ...problem, message: `(from --set) ${problem.message}` }
+      : { ...problem, line: file.lineOf(problem.path) ?? 1 };
+  return { document, spec: checkSpec(document, source, locate) };
+}
+
+export function checkSpec(document: ValueMap, source: string, locate = (problem: Problem): Problem => problem): Spec {
+  const written = document.kind ?? 'sweep';
+  const kind = typeof written === 'string' ? written.toLowerCase() : '';
+  if (!Object.hasOwn(schemas, kind)) {
+    throw new SpecError(source, [
+      locate({ path: ['kind'], message: `is not known. ${didYouMean(kind, Object.keys(schemas))}` }),
+    ]);
+  }
+  const parsed = schemas[kind as Kind].safeParse(withoutAnchorKeys(document), { error: explainIssue });
+  if (parsed.success) return parsed.data;
+  throw new SpecError(
+    source,
+    parsed.error.issues.map(({ path, message }) => locate({ path: path as KeyPath, message })),
+  );
+}
+
+/** Top-level keys that start with `x-`, `_` or `.` are places to keep anchors. */
+function withoutAnchorKeys(document: ValueMap): ValueMap {
+  return Object.fromEntries(Object.entries(document).filter(([key]) => !/^(x-|[_.])/.test(key)));
+}

@@ -1,0 +1,62 @@
+import { UserError } from '../errors.js';
+import { formatPythonJson } from '../json.js';
+import { flatten, isMap, type Value, type ValueMap } from '../values.js';
+import { readDocument } from './document.js';
+import type { KeyPath } from './problems.js';
+
+/** Applies one `key.path=value` to `document` in place, and returns the path that it set. */
+export function applyOverride(document: ValueMap, override: string): KeyPath {
+  const [, key, text] = /^([^=]+)=(.*)$/s.exec(override) ?? [];
+  if (key === undefined || text === undefined || key.split('.').some((step) => ['', '__proto__'].includes(step))) {
+    throw new UserError(`--set ${override}: write it as key=value, such as run_cap=20 or parameters.lr.max=0.1.`);
+  }
+  const path = resolvePath(document, key.split('.'));
+  let parent = document as Record<string | number, Value>;
+  for (const step of path.slice(0, -1)) {
+    const inner = Object.hasOwn(parent, step) ? parent[step] : undefined;
+    // `backend: slurm` is short for `backend: {type: slurm}`.
+    const grown: ValueMap = step === 'backend' && typeof inner === 'string' ? { type: inner } : {};
+    parent = (parent[step] = typeof inner === 'object' && inner !== null ? inner : grown) as typeof parent;
+  }
+  parent[path.at(-1) ?? ''] = readDocument(text, '--set', path).value;
+  return path;
+}
+
+/** Names may hold dots themselves, so the longest one that the document has is taken. */
+function resolvePath(value: Value | undefined, steps: string[]): KeyPath {
+  if (steps.length === 0) return [];
+  if (Array.isArray(value)) {
+    const index = Number(steps[0]);
+    if (!(index in value)) throw new UserError(`--set: the list has no item ${steps[0]}. Items count from 0.`);
+    return [index, ...resolvePath(value[index], steps.slice(1))];
+  }
+  for (let length = steps.length; length > 0 && isMap(value); length--) {
+    const name = steps.slice(0, length).join('.');
+    if (Object.hasOwn(value, name)) return [name, ...resolvePath(value[name], steps.slice(length))];
+  }
+  return steps;
+}
+
+export interface Difference {
+  key: string;
+  before?: string;
+  after?: string;
+}
+
+/** What changed between two specs. Comments, layout and the order of keys do not count. */
+export function differences(before: ValueMap, after: ValueMap): Difference[] {
+  const [old, current] = [printedByKey(before), printedByKey(after)];
+  return [...new Set([...old.keys(), ...current.keys()])]
+    .map((key) => ({ key, before: old.get(key), after: current.get(key) }))
+    .filter((difference) => difference.before !== difference.after);
+}
+
+function printedByKey(document: ValueMap): Map<string, string> {
+  return new Map(flatten(spreadLists(document) as ValueMap).map(([key, value]) => [key, formatPythonJson(value)]));
+}
+
+/** A list of maps, such as `stages`, is compared item by item. */
+function spreadLists(value: Value): Value {
+  if (!isMap(value) && !(Array.isArray(value) && value.some(isMap))) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, spreadLists(inner)]));
+}

@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { parameterMacros } from '../jobs/macros.js';
+import { commonKeys, commonSpec, report, type CommonSpec } from './common.js';
+import { anyValue, oneOf, real, section, text, wholeNumber } from './fields.js';
+import type { Problem } from './problems.js';
+import { parameterNames, searchKeys, searchProblems, type SearchSpec } from './search.js';
+import { mostAtOnce, resolveStages, stageProblems, writtenStages, type Stage } from './stages.js';
+
+const imputations = ['worst', 'best', 'latest'] as const;
+
+const metric = section({
+  name: text,
+  goal: oneOf(['minimize', 'maximize']).default('minimize'),
+  summary: oneOf(['best', 'last']).default('best'),
+  target: real.optional(),
+  impute: oneOf(imputations).default('worst'),
+  impute_while_running: anyValue.optional(),
+});
+
+export type Metric = z.output<typeof metric>;
+
+export interface SweepSpec extends CommonSpec {
+  kind: 'sweep';
+  search: SearchSpec;
+  metric?: Metric;
+  stages: Stage[];
+  runCap?: number;
+  concurrency?: number;
+  repeats: number;
+  /** The sweep fails once this many of its first trials have. Zero never does. */
+  maxInitialFailures: number;
+  program?: string;
+  image?: string;
+  wandb: { project?: string; entity?: string };
+}
+
+/** Accepted so that W&B's files need no edit. They only matter to its server. */
+const serverKeys = Object.fromEntries(
+  ['apiVersion', 'controller', 'job', 'launch', 'priority', 'queue', 'resource', 'resource_args'].map((key) => [
+    key,
+    anyValue.optional(),
+  ]),
+) as Record<'job', z.ZodOptional<typeof anyValue>>;
+
+const keys = {
+  ...commonKeys,
+  ...searchKeys,
+  ...serverKeys,
+  metric: metric.optional(),
+  stages: writtenStages.optional(),
+  run_cap: wholeNumber(1).optional(),
+  concurrency: wholeNumber(1, mostAtOnce).optional(),
+  repeats: wholeNumber(1, 1000).default(1),
+  max_initial_failures: wholeNumber(0, 1000).default(5),
+  program: text.optional(),
+  image_uri: text.optional(),
+  project: text.optional(),
+  entity: text.optional(),
+  scheduler: z.looseObject({ num_workers: wholeNumber(1, mostAtOnce).optional() }).optional(),
+};
+
+type WrittenSweep = z.output<z.ZodObject<typeof keys>>;
+
+const defaultCommand = ['${env}', '${interpreter}', '${program}', '${args}'];
+
+export const sweepSpec: z.ZodType<SweepSpec> = section(keys).transform((written, context) => {
+  const command = written.command ?? (written.program === undefined ? undefined : defaultCommand);
+  const stages = resolveStages({ ...written, command }, written.stages);
+  const { method, parameters, seed, initial, shuffle, early_terminate } = written;
+  const search = { method, parameters, seed, initial, shuffle, early_terminate };
+  const nothingToRun = command === undefined && written.stages === undefined;
+  report(context, [
+    ...(nothingToRun ? [noCommand(written)] : stageProblems(stages, macrosOf(written))),
+    ...searchProblems(search),
+    ...metricProblems(written),
+  ]);
+  return {
+    kind: 'sweep',
+    ...commonSpec(
+      written,
+      stages.map((stage) => stage.job),
+    ),
+    search,
+    metric: written.metric,
+    stages,
+    runCap: written.run_cap,
+    concurrency: written.concurrency ?? written.scheduler?.num_workers,
+    repeats: written.repeats,
+    maxInitialFailures: written.max_initial_failures,
+    program: written.program,
+    image: written.image_uri,
+    wandb: { project: written.project, entity: written.entity },
+  };
+});
+
+function macrosOf(written: WrittenSweep): string[] {
+  const program = written.program === undefined ? [] : ['program'];
+  return [
+    ...parameterMacros,
+    ...program,
+    'seed',
+    'trial_dir',
+    ...parameterNames(written).map((name) => `params.${name}`),
+  ];
+}
+
+function noCommand({ job, image_uri }: WrittenSweep): Problem {
+  const remedy = 'Add program: train.py, or a command.';
+  if (job !== undefined)
+    return { path: ['job'], message: `lives on W&B's server, so there is nothing to run here. ${remedy}` };
+  if (image_uri === undefined) return { path: [], message: `has no program and no command. ${remedy}` };
+  return {
+    path: ['image_uri'],
+    message: `does not say what to run in the image. ${remedy} Set backend: kubernetes too.`,
+  };
+}
+
+function metricProblems({ metric, method, early_terminate }: WrittenSweep): Problem[] {
+  const learns = ['bayes', 'tpe'].includes(method) ? `method ${method}` : early_terminate && 'early_terminate';
+  if (metric !== undefined || !learns) return [];
+  return [
+    { path: ['metric'], message: `is missing, and ${learns} needs it. Add metric: {name: loss, goal: minimize}.` },
+  ];
+}

@@ -1,0 +1,86 @@
+import { trialNumber } from '../jobs/keys.js';
+import type { Conclusion } from '../lifecycle.js';
+import type { Metric } from '../spec/sweep.js';
+import { lossOf, type Trial, type TrialEnd } from './trial.js';
+
+/** The little that a workflow learns of a finished trial. `value` is finite, since payloads cannot carry NaN. */
+export interface Score {
+  trial: string;
+  state: TrialEnd;
+  value?: number;
+}
+
+export interface SweepRules {
+  metric?: Pick<Metric, 'goal' | 'target'>;
+  maxInitialFailures: number;
+}
+
+export interface Tally {
+  counts: Record<TrialEnd, number>;
+  best?: { trial: string; value: number };
+  /** How many of the first `maxInitialFailures` trials have failed. */
+  initialFailures: number;
+}
+
+const emptyTally: Tally = { counts: { completed: 0, failed: 0, pruned: 0, cancelled: 0 }, initialFailures: 0 };
+
+export function toScore(trial: string, { state, value }: { state: TrialEnd; value?: number }): Score {
+  return { trial, state, value: Number.isFinite(value) ? value : undefined };
+}
+
+export function withScore(
+  tally: Tally,
+  { trial, state, value }: Score,
+  { metric, maxInitialFailures }: SweepRules,
+): Tally {
+  const competes = metric !== undefined && state === 'completed' && value !== undefined;
+  const isBest = competes && (tally.best === undefined || lossOf(value, metric) < lossOf(tally.best.value, metric));
+  const isInitialFailure = state === 'failed' && trialNumber(trial) <= maxInitialFailures;
+  return {
+    counts: { ...tally.counts, [state]: tally.counts[state] + 1 },
+    best: isBest ? { trial, value } : tally.best,
+    initialFailures: tally.initialFailures + Number(isInitialFailure),
+  };
+}
+
+export function tallyOf(trials: readonly Trial[], rules: SweepRules): Tally {
+  return trials.reduce(
+    (tally, { key, result }) => (result ? withScore(tally, toScore(key, result), rules) : tally),
+    emptyTally,
+  );
+}
+
+function hasReachedTarget({ best }: Tally, { metric }: SweepRules): boolean {
+  return (
+    best !== undefined && metric?.target !== undefined && lossOf(best.value, metric) <= lossOf(metric.target, metric)
+  );
+}
+
+/** Why the sweep should start no more trials, if its results say so. */
+export function reasonToHalt(tally: Tally, rules: SweepRules): Conclusion | undefined {
+  const { maxInitialFailures } = rules;
+  if (hasReachedTarget(tally, rules))
+    return { state: 'completed', reason: `${tally.best?.trial} reached metric.target.` };
+  const nothingWorks = tally.counts.completed + tally.counts.pruned === 0;
+  if (nothingWorks && maxInitialFailures > 0 && tally.initialFailures === maxInitialFailures) {
+    return { state: 'failed', reason: `The first ${maxInitialFailures} trials all failed, so no more were started.` };
+  }
+  return undefined;
+}
+
+/** How a sweep that has nothing left to run came out. */
+export function conclusionOf(tally: Tally, rules: SweepRules): Conclusion {
+  const { completed, pruned, failed } = tally.counts;
+  const allFailed = failed > 0 && completed + pruned === 0;
+  return (
+    reasonToHalt(tally, rules) ??
+    (allFailed ? { state: 'failed', reason: 'Every trial failed.' } : { state: 'completed' })
+  );
+}
+
+export function describeTally({ counts, best }: Tally, running: number): string {
+  const parts = Object.entries({ running, ...counts }).flatMap(([state, count]) =>
+    count > 0 ? [`${count} ${state}`] : [],
+  );
+  return (parts.join(', ') || 'No trials yet') + (best ? `; the best is ${best.trial}, at ${best.value}` : '');
+}
