@@ -1,0 +1,122 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { attemptId, type AttemptRef } from '../domain/jobs/keys.js';
+import type { ExitRecord, Verdict, Why } from '../domain/jobs/verdict.js';
+import { createOnce, readMetricRecord, readText, recordOnce } from './files.js';
+import type { ProcessId } from './processes.js';
+
+/** Who took an attempt. The fields are written in stages, so any of them may be missing. */
+export interface Claim {
+  wrapper?: ProcessId;
+  /** The leader of the command's process group. The command never started unless this is set. */
+  command?: ProcessId;
+  timers: ProcessId[];
+  schedulerId?: string;
+  startedAt?: number;
+  /** Time in a scheduler's queue, in milliseconds. */
+  queued: number;
+}
+
+const argvLine = '# argv: ';
+
+export function formatArgvLine(argv: readonly string[]): string {
+  return argvLine + JSON.stringify(argv);
+}
+
+/** The files of one attempt. The wrapper writes all but the script and the verdict. */
+export class AttemptFiles implements AttemptRef {
+  readonly id: string;
+  /** Every file's path is this and an extension. */
+  readonly stem: string;
+
+  constructor(
+    readonly key: string,
+    readonly attempt: number,
+    readonly dir: string,
+  ) {
+    this.id = attemptId(this);
+    this.stem = join(dir, `attempt-${attempt}`);
+  }
+
+  get script(): string {
+    return `${this.stem}.sh`;
+  }
+
+  get log(): string {
+    return `${this.stem}.log`;
+  }
+
+  get metrics(): string {
+    return `${this.stem}.metrics`;
+  }
+
+  get out(): string {
+    return join(this.dir, 'out');
+  }
+
+  argv(): string[] | undefined {
+    const line = readText(this.script)
+      ?.split('\n')
+      .find((line) => line.startsWith(argvLine));
+    return line === undefined ? undefined : (JSON.parse(line.slice(argvLine.length)) as string[]);
+  }
+
+  claim(): Claim | undefined {
+    const fields = readFields(`${this.stem}.claim`);
+    if (fields === undefined) return undefined;
+    const process = (written = ''): ProcessId[] => {
+      const [pid, start] = written.split(' ');
+      return pid && start ? [{ host: fields.host ?? '', boot: fields.boot ?? '', pid: Number(pid), start }] : [];
+    };
+    return {
+      wrapper: process(fields.wrapper)[0],
+      command: process(fields.command)[0],
+      timers: (fields.timers ?? '').split(',').flatMap((timer) => process(timer)),
+      schedulerId: fields.scheduler_id || undefined,
+      startedAt: Number(fields.started_ms) || undefined,
+      queued: Number(fields.queued_ms) || 0,
+    };
+  }
+
+  hasExitRecord(): boolean {
+    return existsSync(`${this.stem}.exit`);
+  }
+
+  /** Undefined until the record is whole. */
+  exitRecord(): ExitRecord | undefined {
+    const fields = readFields(`${this.stem}.exit`);
+    if (fields?.complete !== 'yes') return undefined;
+    return {
+      code: Number(fields.code),
+      why: (fields.why || undefined) as Why | undefined,
+      endedAt: Number(fields.ended_ms),
+    };
+  }
+
+  /** The first reason that anyone had to end the command. */
+  why(): Why | undefined {
+    return (readText(`${this.stem}.why`)?.trim() || undefined) as Why | undefined;
+  }
+
+  /** After this, a command that has not started never will: a wrapper claims, and then looks for a reason to stop. */
+  async forbid(why: Why): Promise<void> {
+    await createOnce(`${this.stem}.why`, `${why}\n`);
+    await createOnce(`${this.stem}.claim`, 'revoked=yes\n');
+  }
+
+  verdict(): Verdict | undefined {
+    return readMetricRecord<Verdict>(`${this.stem}.json`);
+  }
+
+  async recordVerdict(verdict: Verdict): Promise<Verdict> {
+    await recordOnce(`${this.stem}.json`, verdict);
+    return this.verdict() as Verdict;
+  }
+}
+
+/** Whole `name=value` lines only, as the last may be half written. */
+function readFields(path: string): Record<string, string | undefined> | undefined {
+  const text = readText(path);
+  if (text === undefined) return undefined;
+  return Object.fromEntries([...text.matchAll(/^(\w+)=(.*)\n/gm)].map(([, name = '', value]) => [name, value]));
+}

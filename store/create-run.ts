@@ -1,0 +1,84 @@
+import { randomBytes, randomInt } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, extname, resolve } from 'node:path';
+import { UserError } from '../domain/errors.js';
+import { checkRunName } from '../domain/jobs/keys.js';
+import { differences, type Difference } from '../domain/spec/overrides.js';
+import { defaultConcurrency } from './default-concurrency.js';
+import { hashText } from './digests/hash.js';
+import { checkLock, frozenLockPath, type PinOptions } from './digests/pins.js';
+import { createOnce, listFolder, makeFolder, replaceFile } from './files.js';
+import { nameTaken, type Home } from './home.js';
+import { formatRecord, formatVersion, RunFolder } from './run-folder.js';
+import { takeSnapshot } from './snapshot.js';
+import type { SpecFile } from './spec-file.js';
+
+export class SpecChangedError extends UserError {
+  constructor(
+    readonly run: RunFolder,
+    readonly changes: Difference[],
+  ) {
+    const keys = changes.map(({ key }) => key).join(', ');
+    super(
+      `The spec has changed since ${run.name} started (${keys}). Undo the change, or start another run under a new name.`,
+    );
+  }
+}
+
+/** The run that this spec and name would start. Nothing is written. */
+export function draftRun(file: SpecFile, name: string, rehash = false): RunFolder {
+  const { spec, document, overrides, path } = file;
+  const output = spec.output?.replace(/^~(?=\/)/, homedir());
+  const record = {
+    format: formatVersion,
+    id: randomBytes(5).toString('hex'),
+    name: checkRunName(name),
+    createdAt: new Date().toISOString(),
+    specPath: path,
+    overrides,
+    seed: randomInt(2 ** 31),
+    concurrency: defaultConcurrency(spec),
+    rehash: rehash || spec.rehash,
+    document,
+  };
+  return new RunFolder(resolve(dirname(path), output ?? `runs/${name}`), record, spec);
+}
+
+/** The run that `draft` repeats, if there is one. Throws if its name, its folder or its spec is another run's. */
+export function findRepeatedRun(home: Home, draft: RunFolder): RunFolder | undefined {
+  const named = home.findRun(draft.name);
+  if (named && named.dir !== draft.dir && named.record.specPath !== draft.record.specPath)
+    throw nameTaken(draft.name, named.dir);
+  const run = named ?? RunFolder.open(draft.dir);
+  if (run === undefined) return undefined;
+  if (run.name !== draft.name) {
+    throw new UserError(`${run.dir} holds the run ${run.name}. Use that name, or choose another folder with "output".`);
+  }
+  const changes = differences(run.record.document, draft.record.document);
+  if (changes.length > 0) throw new SpecChangedError(run, changes);
+  return run;
+}
+
+/** Freezes the spec in the run's folder. If another process does so first, its run is the one returned. */
+export async function createRun(
+  home: Home,
+  draft: RunFolder,
+  file: SpecFile,
+  pins: PinOptions = {},
+): Promise<RunFolder> {
+  const copyName = `spec${extname(file.path)}`;
+  const leftovers = [copyName, 'snapshot', 'inputs.sha256', 'run.json'];
+  if (listFolder(draft.dir).some((entry) => !leftovers.includes(entry)) && !RunFolder.open(draft.dir)) {
+    throw new UserError(`${draft.dir} holds other files. Empty it, or choose another folder with "output".`);
+  }
+  const lock = await checkLock(home, draft, hashText(file.bytes), pins);
+
+  await makeFolder(draft.dir);
+  await takeSnapshot(draft);
+  if (!RunFolder.open(draft.dir)) await rm(frozenLockPath(draft), { force: true });
+  if (lock !== undefined) await createOnce(frozenLockPath(draft), lock);
+  replaceFile(draft.path(copyName), file.bytes);
+  await createOnce(draft.path('run.json'), formatRecord(draft.record));
+  return findRepeatedRun(home, draft) as RunFolder;
+}

@@ -1,0 +1,48 @@
+import { mkdirSync } from 'node:fs';
+import { UserError } from '../domain/errors.js';
+import { readCache, replaceFile } from './files.js';
+import { identify, isAlive, isOnThisHost, type ProcessId } from './processes.js';
+import type { RunFolder } from './run-folder.js';
+
+/** The last word from the worker that controls a run. */
+export interface Presence {
+  worker: ProcessId;
+  /** Its LONGHAUL_HOME. */
+  home: string;
+  seenAt: number;
+  /** Why each attempt that has not started is waiting, by its id. */
+  waiting: Record<string, string>;
+  /** What keeps the controller from getting on, such as a scheduler that does not answer. */
+  trouble?: string;
+}
+
+export const presenceEveryMs = 5000;
+const silenceMs = 6 * presenceEveryMs;
+
+export function readPresence(run: RunFolder): Presence | undefined {
+  return readCache(run.path('cache', 'controller.json'));
+}
+
+export function writePresence(run: RunFolder, news: Pick<Presence, 'home' | 'waiting' | 'trouble'>): void {
+  try {
+    mkdirSync(run.path('cache'));
+  } catch {
+    // It is there already, or the write below says what is wrong. A recursive mkdir would bring a deleted run back.
+  }
+  replaceFile(
+    run.path('cache', 'controller.json'),
+    JSON.stringify({ ...news, worker: identify(), seenAt: Date.now() }),
+  );
+}
+
+export function isPresent({ worker, seenAt }: Presence): boolean {
+  return Date.now() - seenAt < silenceMs && (!isOnThisHost(worker) || isAlive(worker));
+}
+
+/** A folder has one controller at a time, though two homes may both know of it. */
+export function checkNotOwnedElsewhere(run: RunFolder, home: { dir: string }): void {
+  const presence = readPresence(run);
+  if (presence === undefined || presence.home === home.dir || !isPresent(presence)) return;
+  const owner = `the service in ${presence.home} on ${presence.worker.host}`;
+  throw new UserError(`${run.dir} is being run by ${owner}. Use that LONGHAUL_HOME, or stop that service first.`);
+}

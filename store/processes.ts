@@ -1,0 +1,62 @@
+import { readFileSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { errorCode } from './files.js';
+
+/** Names one process for good. A pid alone does not, because pids are reused. */
+export interface ProcessId {
+  host: string;
+  boot: string;
+  pid: number;
+  /** In clock ticks since boot. */
+  start: string;
+}
+
+let thisBoot: string | undefined;
+
+function bootId(): string {
+  return (thisBoot ??= readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim());
+}
+
+function readStat(pid: number): { state?: string; start?: string } {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+    const fields = stat.slice(stat.lastIndexOf(') ') + 2).split(' ');
+    return { state: fields[0], start: fields[19] };
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ESRCH') return {};
+    throw error;
+  }
+}
+
+export function identify(pid = process.pid): ProcessId {
+  return { host: hostname(), boot: bootId(), pid, start: readStat(pid).start ?? '' };
+}
+
+export function isOnThisHost({ host }: { host: string }): boolean {
+  return host === hostname();
+}
+
+/** Whether the process runs on this host now. A zombie does not. */
+export function isAlive(id: ProcessId): boolean {
+  if (!isOnThisHost(id) || id.boot !== bootId()) return false;
+  const { state, start } = readStat(id.pid);
+  return start === id.start && state !== 'Z';
+}
+
+export function signalProcess(id: ProcessId, signal: NodeJS.Signals): void {
+  if (isAlive(id)) send(id.pid, signal);
+}
+
+/** Signals the group that `leader` began, which may outlive it. Its pid cannot be reused while the group has members. */
+export function signalGroup(leader: ProcessId, signal: NodeJS.Signals): void {
+  if (!isOnThisHost(leader) || leader.boot !== bootId() || !(leader.pid > 1)) return;
+  if ((readStat(leader.pid).start ?? leader.start) === leader.start) send(-leader.pid, signal);
+}
+
+function send(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch (error) {
+    if (errorCode(error) !== 'ESRCH' && errorCode(error) !== 'EPERM') throw error;
+  }
+}

@@ -1,0 +1,114 @@
+import { existsSync } from 'node:fs';
+import { basename, relative } from 'node:path';
+import { UserError } from '../domain/errors.js';
+import { formatJson } from '../domain/json.js';
+import { mismatches, type Digests } from '../domain/lock-file.js';
+import { lastValues } from '../domain/metrics/stats.js';
+import type { Value } from '../domain/values.js';
+import { deadlineOf, readBudget, readSchedules, type ScheduleRecord } from './budget.js';
+import { digestFiles, type DigestOptions } from './digests/digest-files.js';
+import { digestPinned, frozenLockPath, readFrozenLock } from './digests/pins.js';
+import { readRecord, recordOnce, replaceFile } from './files.js';
+import type { RunFolder } from './run-folder.js';
+import { latestVerdict } from './units.js';
+
+/** What a run did, from what, for a reviewer. Paths in `inputs` start at the spec's folder, those in `outputs` at the run's. */
+export interface Receipt {
+  name: string;
+  kind: string;
+  id: string;
+  spec: string;
+  overrides: string[];
+  startedAt: string;
+  notes?: Value;
+  lockSha256?: string;
+  inputs: Record<string, string>;
+  budget?: { seconds: number; startedAt: string; deadline: string; secondsLeft: number };
+  schedule?: ScheduleRecord;
+  jobs: {
+    key: string;
+    argv?: string[];
+    attempts: number;
+    startedAt?: string;
+    endedAt: string;
+    metrics: Record<string, number>;
+  }[];
+  outputs: Record<string, string>;
+}
+
+/** A job that declares its `outputs` had them digested as it ended. For one that does not, all that it left counts. */
+export async function digestOutputs(run: RunFolder, key: string): Promise<void> {
+  const path = run.jobPath(key, 'outputs.json');
+  if (latestVerdict(run, key)?.outputs !== undefined || existsSync(path)) return;
+  await recordOnce(path, Object.fromEntries(await digestFiles(run.jobPath(key, 'out'), ['.'])));
+}
+
+/** The receipt only gathers facts that were each written once, so writing it again changes nothing. */
+export function writeReceipt(run: RunFolder): void {
+  const succeeded = run.jobKeys().flatMap((key) => {
+    const verdict = latestVerdict(run, key);
+    return verdict?.outcome === 'succeeded' ? [{ key, ...verdict }] : [];
+  });
+  const outputs = succeeded.flatMap(({ key, outputs }) =>
+    Object.entries(outputs ?? readRecord<Record<string, string>>(run.jobPath(key, 'outputs.json')) ?? {}).map(
+      ([path, digest]): [string, string] => [relative(run.dir, run.jobPath(key, 'out', path)), digest],
+    ),
+  );
+  const [lock, budget, deadline = 0] = [readFrozenLock(run), readBudget(run), deadlineOf(run)];
+  const time = (ms: number): string => new Date(ms).toISOString();
+  const receipt: Receipt = {
+    name: run.name,
+    kind: run.spec.kind,
+    id: run.id,
+    spec: run.record.specPath,
+    overrides: run.record.overrides,
+    startedAt: run.record.createdAt,
+    notes: run.spec.notes,
+    lockSha256: lock?.digest,
+    inputs: Object.fromEntries(lock?.files ?? []),
+    budget: budget && {
+      ...budget,
+      deadline: time(deadline),
+      secondsLeft: (deadline - (succeeded.at(-1)?.endedAt ?? 0)) / 1000,
+    },
+    schedule: readSchedules(run).at(-1),
+    jobs: succeeded.map(({ key, argv, startedAt, endedAt, metrics }) => ({
+      key,
+      argv,
+      attempts: run.attempts(key).length,
+      startedAt: startedAt === undefined ? undefined : time(startedAt),
+      endedAt: time(endedAt),
+      metrics: lastValues(metrics),
+    })),
+    outputs: Object.fromEntries(outputs),
+  };
+  replaceFile(run.path('receipt.json'), `${formatJson(receipt, 2)}\n`, { flush: true });
+}
+
+export function readReceipt(run: RunFolder): Receipt | undefined {
+  return readRecord(run.path('receipt.json'));
+}
+
+/** Hashes every file that the receipt names, trusting no cache, and says what differs. */
+export async function checkReceipt(
+  run: RunFolder,
+  options: DigestOptions,
+): Promise<{ files: number; problems: string[] }> {
+  const receipt = readReceipt(run);
+  if (receipt === undefined)
+    throw new UserError(
+      `${run.name} has no receipt. A run writes one as it completes; a sweep only with pin or outputs.`,
+    );
+  const expected: Digests = new Map(Object.entries({ ...receipt.inputs, ...receipt.outputs }));
+  const found = new Map([
+    ...(await digestPinned(run.workDir, run.record.specPath, run.spec, options)),
+    ...(await digestFiles(run.dir, Object.keys(receipt.outputs), options)),
+  ]);
+  if (receipt.lockSha256 !== undefined) {
+    const [specName, lockName] = [basename(run.record.specPath), basename(frozenLockPath(run))];
+    expected.set(lockName, receipt.lockSha256);
+    for (const entry of await digestFiles(run.dir, [lockName])) found.set(...entry);
+    for (const entry of await digestFiles(run.specDir, [specName])) found.set(...entry);
+  }
+  return { files: expected.size, problems: mismatches(expected, found) };
+}

@@ -1,0 +1,53 @@
+import { closeSync, constants, fstatSync, openSync, readFileSync, realpathSync, type Stats } from 'node:fs';
+import { basename, dirname, join, parse, resolve } from 'node:path';
+import { UserError } from '../domain/errors.js';
+import { specLimits } from '../domain/spec/document.js';
+import { parseSpec, type ParsedSpec } from '../domain/spec/index.js';
+import { decodeText } from '../domain/text.js';
+import { unlessAbsent } from './files.js';
+
+export interface SpecFile extends ParsedSpec {
+  path: string;
+  bytes: Buffer;
+  overrides: string[];
+}
+
+export function loadSpec(typedPath: string, overrides: string[] = [], check?: (file: Stats) => void): SpecFile {
+  // Without O_NONBLOCK, opening a named pipe would wait for ever.
+  const descriptor = unlessAbsent(() => openSync(typedPath, constants.O_RDONLY | constants.O_NONBLOCK));
+  if (descriptor === undefined)
+    throw new UserError(`${typedPath} does not exist. Give the path of a YAML or JSON spec.`);
+  try {
+    const file = fstatSync(descriptor);
+    check?.(file);
+    if (!file.isFile()) throw new UserError(`${typedPath} is not a file. Give the path of a YAML or JSON spec.`);
+    if (file.size > specLimits.bytes)
+      throw new UserError(`${typedPath} is over 1 MiB, the limit for a spec. Keep data in other files.`);
+    const bytes = readFileSync(descriptor);
+    const path = join(realpathSync(dirname(resolve(typedPath))), basename(typedPath));
+    return { ...parseSpec(decodeText(bytes), typedPath, overrides), path, bytes, overrides };
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** For a path that came through Temporal: anyone may have sent it, so it must name a file that only we can write. */
+export function loadOwnSpec(path: string): SpecFile {
+  // Someone else's link to our spec would otherwise make their folder the one where its commands run.
+  return loadSpec(unlessAbsent(() => realpathSync(path)) ?? path, [], ({ uid, mode }) => {
+    if (uid !== process.getuid?.())
+      throw new UserError(`${path} belongs to another user than the worker's. Use a copy of your own.`);
+    if (mode & 0o022) throw new UserError(`${path} can be written by other users. Run: chmod go-w ${path}`);
+  });
+}
+
+/** `FOLDER-STEM`, made fit to be a name. */
+export function defaultRunName(specPath: string): string {
+  const name = `${basename(dirname(specPath))}-${parse(specPath).name}`;
+  return (
+    [...name.replace(/[^\p{L}\p{M}\p{N}_.-]+/gu, '-')]
+      .slice(-80)
+      .join('')
+      .replace(/^[.-]+/, '') || 'run'
+  );
+}

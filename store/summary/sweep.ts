@@ -1,0 +1,120 @@
+import { unitOf } from '../../domain/jobs/keys.js';
+import { hasEnded } from '../../domain/lifecycle.js';
+import { mean } from '../../domain/metrics/stats.js';
+import type { Metric, SweepSpec } from '../../domain/spec/sweep.js';
+import { expectedTrials, planAfter } from '../../domain/sweep/plan.js';
+import { lossOf, type Trial, type TrialEnd } from '../../domain/sweep/trial.js';
+import type { Params } from '../../domain/values.js';
+import type { RunFolder } from '../run-folder.js';
+import { readTrials } from '../trials.js';
+import type { LiveJob } from './live-jobs.js';
+
+export type TrialState = 'pending' | 'running' | TrialEnd;
+
+export interface TrialRow {
+  trial: string;
+  state: TrialState;
+  params: Params;
+  /** What `${seed}` gave it, in a sweep with repeats. */
+  seed?: number;
+  value: number | null;
+  metrics: Record<string, number>;
+  reason: string | null;
+  startedAt?: number;
+  endedAt?: number;
+}
+
+export interface SweepSummary {
+  kind: 'sweep';
+  metric?: Pick<Metric, 'name' | 'goal'>;
+  /** Absent if the sweep goes on until it is stopped. */
+  total?: number;
+  counts: Record<TrialState, number>;
+  concurrency: number;
+  /** With repeats, `value` is the mean over the best point's trials, and `trial` is the first of them. */
+  best?: { trial: string; value: number; params: Params };
+  secondsLeft?: number;
+  /** The last few. */
+  failures: { trial: string; reason: string | null }[];
+}
+
+export function trialRows(run: RunFolder<SweepSpec>, jobs: readonly LiveJob[]): TrialRow[] {
+  const running = new Set(jobs.filter(({ state }) => state !== 'waiting').map(({ job }) => unitOf(job)));
+  const reasons = new Map(jobs.map(({ job, reason }) => [unitOf(job), reason]));
+  return readTrials(run).map(({ key, params, repeat, round, result }) => {
+    const hasBegun = (): boolean =>
+      running.has(key) || (round === 1 && run.jobKeys(key).some((job) => run.attempts(job)[0]?.verdict()));
+    return {
+      trial: key,
+      state: result?.state ?? (hasBegun() ? 'running' : 'pending'),
+      params,
+      seed: run.spec.repeats > 1 ? repeat : undefined,
+      value: result?.value ?? null,
+      metrics: result?.metrics ?? {},
+      reason: (result ? result.reason : reasons.get(key)) ?? null,
+      startedAt: result?.startedAt,
+      endedAt: result?.endedAt,
+    };
+  });
+}
+
+export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob[]): SweepSummary {
+  const { metric } = run.spec;
+  const plan = planAfter(run.spec, run.journal.events());
+  const rows = trialRows(run, jobs);
+  const counts = { pending: 0, running: 0, completed: 0, failed: 0, pruned: 0, cancelled: 0 };
+  for (const { state } of rows) counts[state]++;
+  const isOver = hasEnded(run.journal.controls().phase);
+  const total = expectedTrials(run.spec, plan);
+  const concurrency = plan.concurrency ?? run.record.concurrency;
+  return {
+    kind: 'sweep',
+    metric: metric && { name: metric.name, goal: metric.goal },
+    total,
+    counts,
+    concurrency,
+    best: metric && bestPoint(readTrials(run), metric),
+    secondsLeft: total === undefined || isOver ? undefined : estimateSecondsLeft(rows, jobs, total, concurrency),
+    failures: rows
+      .filter(({ state }) => state === 'failed')
+      .slice(-5)
+      .map(({ trial, reason }) => ({ trial, reason })),
+  };
+}
+
+function bestPoint(trials: readonly Trial[], metric: Metric): SweepSummary['best'] {
+  const byPoint = new Map<number, { first: Trial; values: number[] }>();
+  for (const trial of trials) {
+    const { state, value = NaN } = trial.result ?? {};
+    if (state !== 'completed' || !Number.isFinite(value)) continue;
+    if (!byPoint.has(trial.point)) byPoint.set(trial.point, { first: trial, values: [] });
+    byPoint.get(trial.point)?.values.push(value);
+  }
+  let best: SweepSummary['best'];
+  for (const { first, values } of byPoint.values()) {
+    const value = mean(values);
+    if (best === undefined || lossOf(value, metric) < lossOf(best.value, metric))
+      best = { trial: first.key, value, params: first.params };
+  }
+  return best;
+}
+
+/** The work that is left at the pace of the recent trials, shared among the slots. */
+function estimateSecondsLeft(
+  rows: readonly TrialRow[],
+  jobs: readonly LiveJob[],
+  total: number,
+  concurrency: number,
+): number | undefined {
+  const finished = rows.flatMap(({ startedAt, endedAt }) =>
+    endedAt === undefined ? [] : [{ startedAt: startedAt ?? endedAt, endedAt }],
+  );
+  const [recent, left] = [finished.slice(-Math.max(50, 3 * concurrency)), total - finished.length];
+  if (recent.length === 0 || left <= 0) return undefined;
+  const trialMs = mean(recent.map(({ startedAt, endedAt }) => endedAt - startedAt));
+  const spentMs = new Map(
+    jobs.map(({ job, startedAt = Date.now() }) => [unitOf(job), Math.min(trialMs, Date.now() - startedAt)]),
+  );
+  const workMs = left * trialMs - [...spentMs.values()].reduce((sum, ms) => sum + ms, 0);
+  return Math.max(0, Math.round(workMs / Math.min(left, concurrency) / 1000));
+}

@@ -1,0 +1,86 @@
+import { trialKey, trialNumber } from '../domain/jobs/keys.js';
+import { formatPythonJson, parsePythonJson } from '../domain/json.js';
+import { roundOf } from '../domain/lifecycle.js';
+import type { Trial, TrialResult, TrialValues } from '../domain/sweep/trial.js';
+import type { Params, ValueMap } from '../domain/values.js';
+import { createOnce, readMetricRecord, readRecord, readText, recordOnce } from './files.js';
+import { perRun, type RunFolder } from './run-folder.js';
+import { roundPath } from './units.js';
+
+/** A sweep's trials. It remembers finished ones, so keeping up with a long sweep costs only what is new. */
+class TrialTable {
+  private readonly trials: Trial[] = [];
+  private readonly unfinished = new Set<Trial>();
+  private eventsSeen = 0;
+
+  constructor(private readonly run: RunFolder) {}
+
+  /** Every trial as it stands now, in order. */
+  read(): readonly Trial[] {
+    const events = this.run.journal.events();
+    for (const event of events.slice(this.eventsSeen)) {
+      const retried =
+        event.type === 'retry' ? event.units.flatMap((key) => this.trials[trialNumber(key) - 1] ?? []) : [];
+      for (const trial of retried) this.unfinished.add(Object.assign(trial, { round: roundOf(events, trial.key) }));
+    }
+    this.eventsSeen = events.length;
+
+    for (let values, key; (values = readValues(this.run, (key = trialKey(this.trials.length + 1))));) {
+      const trial = { ...values, key, round: roundOf(events, key) };
+      this.trials.push(trial);
+      this.unfinished.add(trial);
+    }
+    for (const trial of this.unfinished) {
+      trial.result = readMetricRecord<TrialResult>(roundPath(this.run, trial.key, 'result', trial.round));
+      if (trial.result) this.unfinished.delete(trial);
+    }
+    return this.trials;
+  }
+}
+
+const tableOf = perRun((run) => new TrialTable(run));
+
+export function readTrials(run: RunFolder): readonly Trial[] {
+  return tableOf(run).read();
+}
+
+export function readValues(run: RunFolder, key: string): TrialValues | undefined {
+  const text = readText(run.jobPath(key, 'trial.json'));
+  if (text === undefined) return undefined;
+  const { params, point, repeat, added } = parsePythonJson(text) as ValueMap;
+  return { params: params as Params, point: Number(point), repeat: Number(repeat), added: added as string | undefined };
+}
+
+/** Says whether these values are the ones that the trial got. */
+export function recordValues(
+  run: RunFolder,
+  key: string,
+  { params, point, repeat, added }: TrialValues,
+): Promise<boolean> {
+  const record = { point: BigInt(point), repeat: BigInt(repeat), ...(added === undefined ? {} : { added }), params };
+  return createOnce(run.jobPath(key, 'trial.json'), `${formatPythonJson(record)}\n`);
+}
+
+export async function recordResult(
+  run: RunFolder,
+  key: string,
+  round: number,
+  result: TrialResult,
+): Promise<TrialResult> {
+  const path = roundPath(run, key, 'result', round);
+  await recordOnce(path, result);
+  return readMetricRecord<TrialResult>(path) as TrialResult;
+}
+
+/** The paths that a stage's `for_each` matched, relative to the trial's folder. Item N is the job `STAGE/N`. */
+export function readItems(run: RunFolder, stageKey: string): string[] | undefined {
+  return readRecord(run.jobPath(stageKey, 'items.json'));
+}
+
+export function recordItems(run: RunFolder, stageKey: string, items: string[]): Promise<string[]> {
+  return recordOnce(run.jobPath(stageKey, 'items.json'), items);
+}
+
+export function addedPointPath(run: RunFolder, key: string): string {
+  return run.path('added', `${key}.json`);
+}

@@ -1,0 +1,60 @@
+import { attemptId, unitOf, type AttemptRef } from '../domain/jobs/keys.js';
+import { hasStalled, mostStalls, wasCutShort, type Ending } from '../domain/jobs/policy.js';
+import type { Verdict } from '../domain/jobs/verdict.js';
+import { roundOf } from '../domain/lifecycle.js';
+import { readRecord, recordOnce } from './files.js';
+import type { RunFolder } from './run-folder.js';
+
+/** An order to end one trial's jobs and start no more of them. */
+export interface StopOrder {
+  state: 'cancelled' | 'pruned';
+  reason: string;
+  band?: number;
+  value?: number;
+  threshold?: number;
+}
+
+/** A fact about one round of a unit: `result.json`, then `result-2.json` after a retry. */
+export function roundPath(
+  run: RunFolder,
+  unit: string,
+  fact: string,
+  round = roundOf(run.journal.events(), unit),
+): string {
+  return run.jobPath(unit, round === 1 ? `${fact}.json` : `${fact}-${round}.json`);
+}
+
+export function readStopOrder(run: RunFolder, key: string): StopOrder | undefined {
+  return readRecord(roundPath(run, unitOf(key), 'stop'));
+}
+
+export function recordStopOrder(run: RunFolder, unit: string, order: StopOrder): Promise<StopOrder> {
+  return recordOnce(roundPath(run, unit, 'stop'), order);
+}
+
+export function wasReopened(run: RunFolder, ref: AttemptRef): boolean {
+  const id = attemptId(ref);
+  return run.journal.events().some((event) => event.type === 'retry' && event.attempts.includes(id));
+}
+
+export function endingOf(run: RunFolder, { key, attempt }: AttemptRef, { outcome, stalled }: Verdict): Ending {
+  return { key, attempt, outcome, stalled, reopened: wasReopened(run, { key, attempt }) || undefined };
+}
+
+/** How the job stands: undefined while it runs, waits, or is due to run again. */
+export function latestVerdict(run: RunFolder, key: string): Verdict | undefined {
+  const last = run.attempts(key).at(-1);
+  return last === undefined || wasReopened(run, last) ? undefined : last.verdict();
+}
+
+/** Why a job that has ended did not succeed. */
+export function explainFailure(run: RunFolder, key: string): string {
+  const verdicts = run.attempts(key).flatMap((attempt) => attempt.verdict() ?? []);
+  const last = verdicts.at(-1);
+  const reason = last?.reason ?? 'never ran';
+  if (last?.progress === undefined || !wasCutShort(last))
+    return verdicts.length > 1 ? `${reason}, on attempt ${verdicts.length}` : reason;
+  if (hasStalled(verdicts))
+    return `${reason}, and made no progress in its last ${mostStalls} attempts: nothing new in \${out} or its metrics`;
+  return `${reason}, and has used up resumable.max_restarts`;
+}

@@ -1,0 +1,32 @@
+import { existsSync } from 'node:fs';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+
+/**
+ * Every file at or under `paths`, as written from `root`, sorted. Links are followed, and missing paths give nothing.
+ * Run folders are passed over, since a run changes its own.
+ */
+export async function walkFiles(root: string, paths: readonly string[]): Promise<string[]> {
+  const files = new Set<string>();
+  const visit = async (path: string, above: readonly string[]): Promise<void> => {
+    const absolute = resolve(root, path);
+    if (!existsSync(absolute)) return;
+    const entry = await stat(absolute);
+    if (entry.isFile()) files.add(path);
+    if (!entry.isDirectory()) return;
+    const real = await realpath(absolute);
+    if (above.includes(real) || isRunFolder(absolute)) return;
+    for (const inner of await readdir(absolute, { withFileTypes: true })) {
+      if (inner.isFile()) files.add(join(path, inner.name));
+      else if (!inner.name.endsWith('.draft')) await visit(join(path, inner.name), [...above, real]);
+    }
+  };
+  for (const path of paths) await visit(join(path, '.'), []);
+  return [...files].sort();
+}
+
+function isRunFolder(dir: string): boolean {
+  return (
+    existsSync(join(dir, 'run.json')) && ['yaml', 'yml', 'json'].some((type) => existsSync(join(dir, `spec.${type}`)))
+  );
+}
