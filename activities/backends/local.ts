@@ -1,0 +1,70 @@
+import { execa } from 'execa';
+import type { AttemptFiles } from '../../store/attempt.js';
+import { isAlive, isOnThisHost, signalProcess } from '../../store/processes.js';
+import type { Backend, BackendContext, Batch, Pace, TaskStatus } from './backend.js';
+
+/** Runs jobs on the worker's own host. It has no queue: an attempt's claim is all that it knows. */
+export class LocalBackend implements Backend {
+  readonly pace: Pace = { pollMs: [200, 1000], lagMs: 1000, submitGapMs: 0 };
+  readonly explainsEndings = false;
+  private readonly children = new Set<string>();
+
+  constructor(private readonly context: BackendContext) {}
+
+  largestBatch(): Promise<number> {
+    return Promise.resolve(1000);
+  }
+
+  describe(): undefined {
+    return undefined;
+  }
+
+  async submit({ attempts }: Batch): Promise<string> {
+    for (const attempt of attempts) {
+      if (attempt.claim() === undefined && !this.children.has(attempt.id)) await this.start(attempt);
+    }
+    return 'local';
+  }
+
+  /** Submitting again is harmless, as it passes over what has been claimed. */
+  find(): Promise<undefined> {
+    return Promise.resolve(undefined);
+  }
+
+  status(batches: readonly Batch[]): Promise<TaskStatus[][]> {
+    return Promise.resolve(batches.map(({ attempts }) => attempts.map((attempt) => this.statusOf(attempt))));
+  }
+
+  cancel({ attempts }: Batch, tasks: readonly number[]): Promise<void> {
+    for (const wrapper of tasks.flatMap((task) => attempts[task]?.claim()?.wrapper ?? []))
+      signalProcess(wrapper, 'SIGTERM');
+    return Promise.resolve();
+  }
+
+  cleanUp(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  private async start(attempt: AttemptFiles): Promise<void> {
+    const { environment, onExit } = this.context;
+    // Its own session and no pipes, so that nothing that happens to the worker reaches it.
+    const options = { detached: true, cleanup: false, stdio: 'ignore', reject: false } as const;
+    const wrapper = execa('/bin/sh', [attempt.script], { ...options, cwd: '/', env: environment, extendEnv: false });
+    wrapper.unref();
+    this.children.add(attempt.id);
+    void wrapper.finally(() => {
+      this.children.delete(attempt.id);
+      onExit(attempt);
+    });
+    if (wrapper.pid === undefined) throw new Error(`Could not start a process: ${(await wrapper).shortMessage}`);
+  }
+
+  private statusOf(attempt: AttemptFiles): TaskStatus {
+    if (this.children.has(attempt.id)) return { state: 'running' };
+    const wrapper = attempt.claim()?.wrapper;
+    if (wrapper === undefined) return { state: 'ended' };
+    if (isOnThisHost(wrapper)) return { state: isAlive(wrapper) ? 'running' : 'ended' };
+    // Nothing here can prove that a process on another host is gone, but its own record can.
+    return attempt.exitRecord() ? { state: 'ended' } : { state: 'running', reason: `on ${wrapper.host}` };
+  }
+}

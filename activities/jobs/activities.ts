@@ -1,0 +1,22 @@
+import type { AttemptRef } from '../../domain/jobs/keys.js';
+import type { Home } from '../../store/home.js';
+import { guard, type Activity } from '../guard.js';
+import type { OpenRuns } from '../runs/open-runs.js';
+import { launch, type Launched } from './launch.js';
+import type { News } from './watcher.js';
+
+export interface JobActivities {
+  launchJobs: Activity<{ attempts: AttemptRef[] }, Launched>;
+  /** Being cancelled kills no job, since terminate, reset and continue-as-new all look the same from here. */
+  watchJobs: Activity<{ seen: string[]; revision: number }, News>;
+}
+
+export function jobActivities(home: Home, runs: OpenRuns): JobActivities {
+  return {
+    launchJobs: guard(({ run: name, attempts }) => {
+      const { run, watcher, launches } = runs.get(name);
+      return launches.run(() => launch(home, run, watcher.jobs, attempts));
+    }),
+    watchJobs: guard(({ run, seen, revision }, signal) => runs.get(run).watcher.nextNews(seen, revision, signal)),
+  };
+}

@@ -1,0 +1,102 @@
+import pMap from 'p-map';
+import { UserError } from '../../domain/errors.js';
+import { attemptId, unitOf, type AttemptRef } from '../../domain/jobs/keys.js';
+import type { Ending } from '../../domain/jobs/policy.js';
+import type { Judgement } from '../../domain/jobs/verdict.js';
+import type { Controls } from '../../domain/lifecycle.js';
+import type { JobSettings } from '../../domain/spec/job-settings.js';
+import type { AttemptFiles } from '../../store/attempt.js';
+import { MismatchError, verifyPins } from '../../store/digests/pins.js';
+import type { Home } from '../../store/home.js';
+import type { RunFolder } from '../../store/run-folder.js';
+import { endingOf, readStopOrder } from '../../store/units.js';
+import { handlerOf } from '../kinds.js';
+import type { LiveJobs } from './live-jobs.js';
+import { prepare } from './prepare.js';
+import { pythonOn } from './programs.js';
+import { settle } from './settle.js';
+
+export interface Launched {
+  /** Of the attempts that have ended already. */
+  endings: Ending[];
+  /** The ids of those that were not launched because the run is paused. */
+  held: string[];
+  controls: Controls;
+}
+
+/** Makes sure that each attempt has been launched, once. Asking again, at any time, is harmless. */
+export async function launch(
+  home: Home,
+  run: RunFolder,
+  jobs: LiveJobs,
+  refs: readonly AttemptRef[],
+): Promise<Launched> {
+  const asked = refs.map((ref) => run.attempt(ref));
+  const settingsOf = ({ key }: AttemptRef): JobSettings => handlerOf(run).settingsOf(run, key);
+  asked.forEach(settingsOf);
+  const turnAway = (files: AttemptFiles, judgement: Judgement): Promise<unknown> =>
+    settle(run, files, settingsOf(files), judgement);
+  const unlaunched = (): AttemptFiles[] => asked.filter((files) => !jobs.task(files.id) && !files.verdict());
+  jobs.refresh();
+
+  await pMap(
+    unlaunched().filter((files) => isCalledOff(run, files)),
+    (files) => turnAway(files, { outcome: 'cancelled', reason: 'cancelled before it started' }),
+    { concurrency: 16 },
+  );
+  const mismatch = unlaunched().length > 0 ? await findMismatch(home, run) : undefined;
+  if (run.journal.controls().phase !== 'paused') {
+    const interpreter = pythonOn(home.environmentOf(run).PATH);
+    const prepareOrRefuse = async (files: AttemptFiles): Promise<[AttemptFiles, JobSettings][]> => {
+      try {
+        if (mismatch) throw mismatch;
+        return [[files, await prepare(run, files, interpreter)]];
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        await turnAway(files, { outcome: 'refused', reason: error.message });
+        return [];
+      }
+    };
+    const prepared = await pMap(unlaunched(), prepareOrRefuse, { concurrency: 16 });
+    for (const { attempts, settings } of groupBySettings(prepared.flat())) await jobs.add(attempts, settings);
+    await Promise.all(jobs.queues.map((queue) => queue.submitWaiting()));
+  }
+
+  const endings = asked.flatMap((files) => {
+    const verdict = files.verdict();
+    return verdict ? [endingOf(run, files, verdict)] : [];
+  });
+  return { endings, held: unlaunched().map(attemptId), controls: run.journal.controls() };
+}
+
+/** A run that is stopping sees through what it has begun, and begins nothing else. */
+function isCalledOff(run: RunFolder, { key }: AttemptFiles): boolean {
+  const { phase } = run.journal.controls();
+  if (readStopOrder(run, key) !== undefined) return true;
+  return phase === 'stopping' ? run.jobKeys(unitOf(key)).length === 0 : phase !== 'running' && phase !== 'paused';
+}
+
+async function findMismatch(home: Home, run: RunFolder): Promise<MismatchError | undefined> {
+  if (run.journal.controls().phase === 'paused') return undefined;
+  try {
+    await verifyPins(home, run, { rehash: run.record.rehash });
+  } catch (error) {
+    if (!(error instanceof MismatchError)) throw error;
+    if (handlerOf(run).pausesOnMismatch) await run.journal.append({ type: 'pause', reason: error.message });
+    return error;
+  }
+  return undefined;
+}
+
+function groupBySettings(
+  prepared: [AttemptFiles, JobSettings][],
+): Iterable<{ attempts: AttemptFiles[]; settings: JobSettings }> {
+  const groups = new Map<string, { attempts: AttemptFiles[]; settings: JobSettings }>();
+  for (const [files, settings] of prepared) {
+    const signature = JSON.stringify(settings);
+    const group = groups.get(signature) ?? { attempts: [], settings };
+    group.attempts.push(files);
+    groups.set(signature, group);
+  }
+  return groups.values();
+}

@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { wasCutShort } from '../../domain/jobs/policy.js';
+import type { Verdict } from '../../domain/jobs/verdict.js';
+import { formatPythonJson } from '../../domain/json.js';
+import type { JobSettings } from '../../domain/spec/job-settings.js';
+import type { AttemptFiles } from '../../store/attempt.js';
+import { createOnce, makeFolder, readText, replaceFile } from '../../store/files.js';
+import type { RunFolder } from '../../store/run-folder.js';
+import { wasReopened } from '../../store/units.js';
+import { handlerOf } from '../kinds.js';
+import { renderScript } from './script.js';
+
+const wandbHook = readFileSync(new URL('../metrics/sitecustomize.py', import.meta.url));
+
+/** Writes everything that an attempt needs into its folder, and returns the settings to submit it with. */
+export async function prepare(run: RunFolder, files: AttemptFiles, interpreter: string): Promise<JobSettings> {
+  const plan = await handlerOf(run).planJob(run, files.key);
+  for (const folder of [files.out, ...(plan.folders ?? [])]) await makeFolder(folder);
+  await createOnce(run.path('python', 'sitecustomize.py'), wandbHook);
+  const inputs = { [plan.paramsFile]: `${formatPythonJson(plan.macros.params)}\n`, ...plan.files };
+  for (const [path, text] of Object.entries(inputs)) if (readText(path) !== text) replaceFile(path, text);
+
+  const earlier = run.attempts(files.key).slice(0, files.attempt - 1);
+  const sinceRetry = earlier.slice(earlier.findLastIndex((attempt) => wasReopened(run, attempt)) + 1);
+  const verdictsOf = (attempts: AttemptFiles[]): Verdict[] => attempts.flatMap((attempt) => attempt.verdict() ?? []);
+  const usedMs = plan.settings.resumable ? timeInChain(verdictsOf(sinceRetry)) : 0;
+  await createOnce(files.script, renderScript(plan, { run, files, usedMs, interpreter }));
+  return withGrownMemory(plan.settings, verdictsOf(earlier));
+}
+
+/** The running time of the allocations since the job last started afresh. */
+function timeInChain(verdicts: readonly Verdict[]): number {
+  const chain = verdicts.slice(
+    verdicts.findLastIndex((verdict) => !wasCutShort(verdict) && verdict.outcome !== 'unstarted') + 1,
+  );
+  return chain.reduce((sum, { startedAt, endedAt }) => sum + Math.max(0, endedAt - (startedAt ?? endedAt)), 0);
+}
+
+function withGrownMemory(settings: JobSettings, verdicts: readonly Verdict[]): JobSettings {
+  const { growMemory, resources } = settings;
+  if (growMemory === undefined || resources.memory === undefined) return settings;
+  const shortages = verdicts.filter(({ cause }) => cause === 'out-of-memory').length;
+  return { ...settings, resources: { ...resources, memory: Math.ceil(resources.memory * growMemory ** shortages) } };
+}

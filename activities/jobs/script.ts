@@ -1,0 +1,94 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expandCommand, expandWord } from '../../domain/jobs/macros.js';
+import { quote, quoteWord } from '../../domain/jobs/shell.js';
+import { formatArgvLine, type AttemptFiles } from '../../store/attempt.js';
+import { pinnedPaths } from '../../store/digests/pins.js';
+import type { RunFolder } from '../../store/run-folder.js';
+import { showCommand, type JobPlan } from './plan.js';
+
+const wrapper = readFileSync(new URL('./wrapper.sh', import.meta.url), 'utf8');
+
+export interface ScriptContext {
+  run: RunFolder;
+  files: AttemptFiles;
+  /** The running time of the allocations that this attempt continues. */
+  usedMs: number;
+  /** What `${interpreter}` will probably be, for the record. */
+  interpreter: string;
+}
+
+/** One attempt's script: its own settings and command, then the wrapper. All of the user's text is quoted here, once. */
+export function renderScript(plan: JobPlan, context: ScriptContext): string {
+  const { files, interpreter } = context;
+  const results = [files.log, files.metrics, ...plan.settings.outputs.map((path) => join(files.out, path))];
+  const settings = Object.entries(wrapperSettings(plan, context)).map(
+    ([name, value]) => `${name}=${quote(String(value ?? ''))}`,
+  );
+  return [
+    '#!/bin/sh',
+    formatArgvLine(showCommand(plan, interpreter)),
+    ...settings,
+    '',
+    'run_command() {',
+    ...commandLines(plan, context).map((line) => `  ${line}`),
+    '}',
+    '',
+    `sync_results() { sync ${results.map(quote).join(' ')}; }`,
+    '',
+    wrapper,
+  ].join('\n');
+}
+
+function wrapperSettings(
+  { settings, deadline }: JobPlan,
+  { files, usedMs }: ScriptContext,
+): Record<string, string | number | undefined> {
+  const { setup, timeout, resources, resumable, grace, backend } = settings;
+  const ms = (seconds: number): number => Math.round(seconds * 1000);
+  return {
+    at: files.stem,
+    shell: setup === undefined ? 'sh' : 'bash -l',
+    timeout_ms: timeout && Math.max(1, ms(timeout) - usedMs),
+    grace_ms: ms(grace),
+    wall_ms: resources.time && ms(resources.time),
+    warning: resumable?.signal ?? 'TERM',
+    warning_ms: ms(resumable?.before ?? 0),
+    deadline_ms: deadline && Math.round(deadline.at),
+    budget_warning_ms: deadline && Math.round(deadline.warningMs),
+    start_by_ms: deadline?.startBy && Math.round(deadline.startBy),
+    settle_ms: backend.type === 'local' ? 0 : 500,
+  };
+}
+
+function commandLines(plan: JobPlan, { run, files }: ScriptContext): string[] {
+  const { settings, macros } = plan;
+  const variables = {
+    ...plan.variables,
+    LONGHAUL_OUT: files.out,
+    LONGHAUL_PARAMS: plan.paramsFile,
+    LONGHAUL_METRICS: files.metrics,
+    LONGHAUL_ATTEMPT: String(files.attempt),
+  };
+  const defaults = {
+    // Python holds back what it prints to a file, and metrics are read from there as they come.
+    PYTHONUNBUFFERED: '1',
+    // Python would otherwise add files to a pinned folder.
+    ...(pinnedPaths(run.spec).length > 0 && { PYTHONDONTWRITEBYTECODE: '1' }),
+    ...plan.defaults,
+  };
+  return [
+    `cd ${quote(run.workDir)} || exit`,
+    ...Object.entries(defaults).map(([name, value]) => `[ -n "\${${name}-}" ] || export ${name}=${quote(value)}`),
+    ...Object.entries(variables).map(([name, value]) => `export ${name}=${quote(value)}`),
+    ...Object.entries(settings.env).map(([name, value]) => `export ${name}=${quoteWord(expandWord(value, macros))}`),
+    ...(settings.setup === undefined ? [] : setupLines(settings.setup)),
+    `export PYTHONPATH=${quote(run.path('python'))}"\${PYTHONPATH:+:$PYTHONPATH}"`,
+    `exec ${expandCommand(settings.command, macros).map(quoteWord).join(' ')}`,
+  ];
+}
+
+// An ERR trap stops at a failing line as `set -e` would, without reaching into functions such as `conda` and `module`.
+function setupLines(setup: string): string[] {
+  return [`trap 'code=$?; echo "longhaul: setup failed" >&2; exit $code' ERR`, `eval ${quote(setup)}`, 'trap - ERR'];
+}

@@ -1,0 +1,79 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Judgement, Verdict } from '../../domain/jobs/verdict.js';
+import { formatJson } from '../../domain/json.js';
+import type { Stats } from '../../domain/metrics/stats.js';
+import type { JobSettings } from '../../domain/spec/job-settings.js';
+import type { AttemptFiles } from '../../store/attempt.js';
+import { digestFiles } from '../../store/digests/digest-files.js';
+import { hashText } from '../../store/digests/hash.js';
+import { explainFault } from '../../store/faults.js';
+import { errorCode, listFolder } from '../../store/files.js';
+import type { RunFolder } from '../../store/run-folder.js';
+import { walkFiles } from '../../store/walk.js';
+import { JobMetrics } from '../metrics/job-metrics.js';
+
+/** Gathers what an ended attempt left behind, and records its verdict. */
+export async function settle(
+  run: RunFolder,
+  files: AttemptFiles,
+  settings: JobSettings,
+  judgement: Judgement,
+): Promise<Verdict> {
+  const [claim, record] = [files.claim(), files.exitRecord()];
+  const started = claim?.command !== undefined;
+  const attempts = Array.from({ length: files.attempt }, (_, index) =>
+    run.attempt({ key: files.key, attempt: index + 1 }),
+  );
+  const verdict: Verdict = {
+    ...judgement,
+    argv: files.argv(),
+    exitCode: started ? record?.code : undefined,
+    host: claim?.wrapper?.host,
+    schedulerId: claim?.schedulerId,
+    queued: claim?.queued || undefined,
+    startedAt: claim?.startedAt,
+    endedAt: record?.endedAt ?? Date.now(),
+    metrics: {},
+  };
+  try {
+    verdict.metrics = (await new JobMetrics(settings, followedMetric(run)).read(attempts, true)).stats;
+    if (judgement.outcome === 'succeeded') Object.assign(verdict, await checkOutputs(files, settings));
+    else if (settings.resumable && started) {
+      verdict.progress = await progressOf(files, verdict.metrics);
+      const before = attempts.map((attempt) => attempt.verdict()?.progress).findLast(Boolean);
+      verdict.stalled = verdict.progress === (before ?? noProgress) || undefined;
+    }
+  } catch (error) {
+    // The job made its own results unreadable, and waiting will not mend that.
+    if (errorCode(error) !== 'EACCES') throw error;
+    if (verdict.outcome === 'succeeded') Object.assign(verdict, { outcome: 'failed', reason: explainFault(error) });
+  }
+  return files.recordVerdict(verdict);
+}
+
+function followedMetric({ spec }: RunFolder): string | undefined {
+  return spec.kind === 'sweep' ? spec.metric?.name : undefined;
+}
+
+async function checkOutputs({ out }: AttemptFiles, { outputs }: JobSettings): Promise<Partial<Verdict>> {
+  if (outputs.length === 0) return {};
+  const present = listFolder(out);
+  const missing = outputs.filter((path) => !existsSync(join(out, path)));
+  if (missing.length === 0) return { outputs: Object.fromEntries(await digestFiles(out, outputs)) };
+  const holds = present.slice(0, 10).join(', ') || 'nothing';
+  return { outcome: 'failed', reason: `did not write ${missing.join(', ')} in \${out}, which holds ${holds}` };
+}
+
+const fingerprint = (files: unknown[], metrics: Stats): string => hashText(formatJson([files, metrics])).slice(0, 16);
+const noProgress = fingerprint([], {});
+
+async function progressOf({ out }: AttemptFiles, metrics: Stats): Promise<string> {
+  // W&B's client makes a new folder each time it starts, however little the script then does.
+  const paths = (await walkFiles(out, ['.'])).filter((path) => !path.startsWith('wandb/'));
+  const stamps = paths.map((path) => {
+    const stats = statSync(join(out, path), { throwIfNoEntry: false });
+    return [path, stats?.size, stats?.mtimeMs];
+  });
+  return fingerprint(stamps, metrics);
+}

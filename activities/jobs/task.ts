@@ -1,0 +1,36 @@
+import type { Verdict } from '../../domain/jobs/verdict.js';
+import type { AttemptFiles } from '../../store/attempt.js';
+import type { Submission } from '../../store/batches.js';
+import type { Batch, TaskStatus } from '../backends/backend.js';
+
+/** What the watcher knows of one launched attempt. All of it can be learnt again after a restart. */
+export interface Task {
+  files: AttemptFiles;
+  batch: LiveBatch;
+  /** This task, and any other for the same attempt, as when two workers launched it at once. Only one can have run. */
+  copies: Task[];
+  /** From the last poll that worked. */
+  status?: TaskStatus;
+  /** When a poll first showed that it had ended, by the worker's clock. */
+  endedAt?: number;
+  hasRecord?: boolean;
+  /** The backend should be asked to end it. */
+  unwanted?: boolean;
+  /** Set once the backend has said that it will never start. */
+  refusal?: string;
+  verdict?: Verdict;
+  /** The workflow has had its verdict. */
+  delivered?: boolean;
+}
+
+export interface LiveBatch extends Batch {
+  createdAt: number;
+  tasks: Task[];
+  submission?: Submission;
+  /** No one can have submitted it yet, so there is no need to look for it first. */
+  isFresh?: boolean;
+}
+
+export function wasAccepted({ submission }: LiveBatch): boolean {
+  return submission !== undefined && 'handle' in submission;
+}

@@ -1,0 +1,142 @@
+import type { Ending } from '../../domain/jobs/policy.js';
+import type { Controls, Phase } from '../../domain/lifecycle.js';
+import type { Home } from '../../store/home.js';
+import { presenceEveryMs, writePresence } from '../../store/presence.js';
+import type { RunFolder } from '../../store/run-folder.js';
+import { endingOf, readStopOrder } from '../../store/units.js';
+import { inspect, needsInspecting } from './inspect.js';
+import { LiveJobs } from './live-jobs.js';
+import { Alarm } from './serial.js';
+import { settle } from './settle.js';
+import type { LiveBatch, Task } from './task.js';
+
+export interface News {
+  endings: Ending[];
+  controls: Controls;
+}
+
+const tickMs = 200;
+/** Looking at every job takes at most this share of the worker's time, however many there are. */
+const lookingShare = 0.03;
+const mostEndingsAtOnce = 1000;
+
+/** Watches all of one run's live jobs. Slow steps go on in the background, so that none holds up the others. */
+export class Watcher {
+  readonly jobs: LiveJobs;
+  private readonly alarm = new Alarm();
+  private readonly busy = new Set<unknown>();
+  private readonly undelivered = new Set<Task>();
+  private nextLookAt = 0;
+  private presence = { at: 0, text: '' };
+  private failure?: Error;
+
+  constructor(
+    private readonly home: Home,
+    private readonly run: RunFolder,
+  ) {
+    this.jobs = new LiveJobs(home, run, ({ id }) => this.examine(this.jobs.task(id), false));
+  }
+
+  /** Waits until an attempt has ended or the run's controls are past `revision`. An ending comes again until it is `seen`. */
+  async nextNews(seen: readonly string[], revision: number, signal: AbortSignal): Promise<News> {
+    const seenIds = new Set(seen);
+    for (const task of this.undelivered) if (seenIds.has(task.files.id)) this.markDelivered(task);
+    for (;;) {
+      const controls = this.tick();
+      const ended = [...this.undelivered].slice(0, mostEndingsAtOnce);
+      const endings = ended.flatMap(({ files, verdict }) => (verdict ? [endingOf(this.run, files, verdict)] : []));
+      if (endings.length > 0 || controls.revision > revision) return { endings, controls };
+      await this.alarm.sleep(tickMs, signal);
+    }
+  }
+
+  /** Waits until the backends hold nothing of the run's, unless it is given new work first. */
+  async drain(plan: number, signal: AbortSignal): Promise<void> {
+    for (
+      this.lookNow();
+      this.tick().plan <= plan && this.jobs.batches.length > 0;
+      await this.alarm.sleep(tickMs, signal)
+    ) {
+      for (const task of this.undelivered) this.markDelivered(task);
+    }
+  }
+
+  lookNow(): void {
+    this.nextLookAt = 0;
+    this.alarm.ring();
+  }
+
+  private tick(): Controls {
+    const { failure } = this;
+    this.failure = undefined;
+    if (failure) throw failure;
+    const controls = this.run.journal.controls();
+    if (Date.now() >= this.nextLookAt) this.look(controls);
+    return controls;
+  }
+
+  private look({ phase }: Controls): void {
+    const began = Date.now();
+    this.jobs.refresh();
+    for (const batch of this.jobs.batches) {
+      for (const task of batch.tasks.filter(({ delivered }) => !delivered)) this.lookAt(task, phase);
+      if (isSpent(batch)) this.inBackground(batch, () => this.retire(batch));
+    }
+    for (const queue of this.jobs.queues) {
+      this.inBackground(queue.batches, () => queue.submitWaiting());
+      if (queue.isPollDue) this.inBackground(queue, () => queue.poll());
+    }
+    this.showPresence();
+    this.nextLookAt = began + Math.max(tickMs, (Date.now() - began) / lookingShare);
+  }
+
+  private lookAt(task: Task, phase: Phase): void {
+    if (task.verdict !== undefined) return void this.undelivered.add(task);
+    const mustStop = phase === 'cancelling' || readStopOrder(this.run, task.files.key) !== undefined;
+    if (needsInspecting(task, mustStop)) this.examine(task, mustStop);
+  }
+
+  private examine(task: Task | undefined, mustStop: boolean): void {
+    if (task === undefined || task.verdict !== undefined) return;
+    this.inBackground(task, async () => {
+      const { files, batch } = task;
+      const judgement = files.verdict() ?? (await inspect(task, this.jobs.queueFor(batch.settings), mustStop));
+      if (judgement === undefined) return;
+      task.verdict = files.verdict() ?? (await settle(this.run, files, batch.settings, judgement));
+      this.undelivered.add(task);
+      this.alarm.ring();
+    });
+  }
+
+  private markDelivered(task: Task): void {
+    this.undelivered.delete(task);
+    task.delivered = true;
+  }
+
+  private async retire(batch: LiveBatch): Promise<void> {
+    const queue = this.jobs.queueFor(batch.settings);
+    if (await queue.release(batch)) this.jobs.remove(batch);
+  }
+
+  private inBackground(subject: unknown, step: () => Promise<void>): void {
+    if (this.busy.has(subject)) return;
+    this.busy.add(subject);
+    step()
+      .catch((error: Error) => (this.failure ??= error))
+      .finally(() => this.busy.delete(subject));
+  }
+
+  private showPresence(): void {
+    const waiting = this.jobs.queues.flatMap((queue) => queue.reasonsToWait());
+    const trouble = this.jobs.queues.find((queue) => queue.outage !== undefined)?.outage;
+    const news = { home: this.home.dir, waiting: Object.fromEntries(waiting), trouble };
+    const text = JSON.stringify(news);
+    if (text === this.presence.text && Date.now() < this.presence.at + presenceEveryMs) return;
+    this.presence = { at: Date.now(), text };
+    writePresence(this.run, news);
+  }
+}
+
+function isSpent({ tasks }: LiveBatch): boolean {
+  return tasks.every((task) => task.delivered);
+}

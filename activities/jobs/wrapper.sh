@@ -1,0 +1,160 @@
+# What follows is the same in every job. It needs only a POSIX shell and busybox's tools.
+case :$PATH: in *:/bin:* | *:/usr/bin:*) ;; *) PATH=$PATH:/usr/bin:/bin ;; esac
+
+read_clock() {
+  now=$(date +%s%3N)
+  # Where date has no milliseconds, rounding up never overruns a deadline.
+  case $now in *[!0-9]* | ?????????? | ???????????) now=$(date +%s)999 ;; esac
+}
+
+sleep_ms() {
+  [ "$1" -gt 0 ] || return 0
+  fraction=$(($1 % 1000 + 1000))
+  sleep "$(($1 / 1000)).${fraction#1}"
+}
+
+# A pid with its start time, since pids are reused.
+identify() {
+  read -r stat <"/proc/$1/stat"
+  set -- "${stat%% *}" ${stat##*) }
+  identity="$1 ${21}"
+}
+
+interpreter() { if command -v python >/dev/null; then echo python; else echo python3; fi; }
+
+# The first reason to end the command is the one that counts.
+note_why() {
+  why=${why:-$1}
+  set -C
+  printf '%s\n' "$1" 2>/dev/null >"$at.why"
+  set +C
+}
+
+read_why() { [ ! -s "$at.why" ] || read -r why <"$at.why"; }
+
+# Arguments: why, delay, signal, time from that signal to KILL. It is detached, so it outlives even this wrapper.
+start_timer() {
+  (trap '' TERM HUP INT USR1 USR2 && exec setsid sh "$0" timer "$group" "$@") >/dev/null 2>&1 &
+  timers="$timers $!"
+  identify $! 2>/dev/null
+  timer_identities=$timer_identities$identity,
+}
+
+run_timer() {
+  sleep_ms "$3" || exit
+  note_why "$2"
+  kill "-$4" "-$1" || kill "-$4" "$1" || exit
+  sleep_ms "$5" && kill -KILL "-$1"
+}
+
+on_signal() {
+  interrupted=yes
+  note_why "$1"
+  [ -n "$group" ] && [ "$forwarded" != "$2" ] || return 0
+  forwarded=$2
+  start_timer "$1" 0 "$2" "$3"
+}
+
+claim() {
+  read_clock
+  queued_ms=$((now > ${1:-now} ? now - ${1:-now} : 0))
+  read -r host </proc/sys/kernel/hostname
+  read -r boot </proc/sys/kernel/random/boot_id
+  identify $$
+  set -C
+  printf 'host=%s\nboot=%s\nwrapper=%s\nscheduler_id=%s\nstarted_ms=%s\nqueued_ms=%s\n' \
+    "$host" "$boot" "$identity" "$2" "$now" "$queued_ms" >"$at.claim" || {
+    echo "longhaul: $at is taken or cannot be claimed, so this copy runs nothing" >&2
+    exit 75
+  }
+  set +C
+}
+
+start_command() {
+  # Only waiting in a scheduler's queue moves a budget's deadline.
+  budget_ms=${deadline_ms:+$((deadline_ms + queued_ms - now))}
+  soonest=
+  for limit in $timeout_ms $wall_ms $budget_ms; do [ "$limit" -gt "${soonest:-$limit}" ] || soonest=$limit; done
+  [ -z "$soonest" ] || export LONGHAUL_DEADLINE=$(((now + soonest) / 1000))
+
+  LONGHAUL_PATH=$PATH setsid $shell "$0" command </dev/null &
+  group=$!
+  [ -z "$timeout_ms" ] || start_timer timeout "$timeout_ms" TERM "$grace_ms"
+  [ -z "$wall_ms" ] || start_timer wall-limit $((wall_ms - warning_ms)) "$warning" $((warning_ms > 0 ? warning_ms : grace_ms))
+  [ -z "$budget_ms" ] || start_timer budget $((budget_ms - budget_warning_ms)) TERM "$budget_warning_ms"
+  [ -z "$why" ] || on_signal "$why" TERM "$grace_ms"
+  [ -z "$timers" ] || echo "timers=$timer_identities" >>"$at.claim"
+}
+
+wait_for_command() {
+  # A trapped signal ends `wait` early, with a status that is not the command's.
+  while interrupted= && wait "$group"; code=$?; [ -n "$interrupted" ] && [ "$code" -gt 128 ]; do
+    kill -0 "$group" 2>/dev/null || {
+      wait "$group"
+      again=$?
+      [ "$again" -eq 127 ] || code=$again
+      break
+    }
+  done
+  # A scheduler may signal the command before it signals us, and the command may answer with a clean exit.
+  [ "$code" -ne 0 ] || sleep_ms "$settle_ms"
+  read_why
+  ended_why=$why
+}
+
+end_leftovers() {
+  [ -n "$ended_why" ] || kill -TERM "-$group"
+  # After a warning, a child may still be saving a checkpoint although its shell has gone.
+  ticks=$(((grace_ms > warning_ms ? grace_ms : warning_ms) / 50))
+  while kill -0 "-$group" && [ $((ticks -= 1)) -ge 0 ]; do sleep 0.05; done
+  kill -KILL "-$group"
+  group=
+  for timer in $timers; do kill -KILL "$timer" "-$timer"; done
+} 2>/dev/null
+
+record_exit() {
+  sync_results 2>/dev/null
+  read_clock
+  # On a full disk, try until there is room. The last line tells a whole record from a torn one.
+  until printf 'code=%s\nwhy=%s\nended_ms=%s\ncomplete=yes\n' "$code" "$ended_why" "$now" >"$at.exit"; do
+    [ -e "$at.claim" ] || exit "$code"
+    sleep 1
+  done 2>/dev/null
+  sync "$at.exit" "${at%/*}" 2>/dev/null
+  exit "$code"
+}
+
+case ${1-} in
+  timer)
+    shift
+    run_timer "$@"
+    ;;
+  command)
+    shift
+    identify $$
+    echo "command=$identity" >>"$at.claim" || exit 75
+    sync "$at.claim" "${at%/*}" 2>/dev/null
+    [ ! -e "$at.why" ] || exit 75
+    # A login shell starts PATH afresh.
+    [ "$PATH" = "$LONGHAUL_PATH" ] || PATH=$LONGHAUL_PATH:$PATH
+    unset LONGHAUL_PATH
+    run_command
+    ;;
+  *)
+    # A scheduler passes the time of submission and its own id for the job.
+    why= group= timers= timer_identities= forwarded= code=75
+    trap 'on_signal signal TERM "$grace_ms"' TERM HUP INT
+    trap 'on_signal wall-limit "$warning" $((warning_ms > grace_ms ? warning_ms : grace_ms))' USR1 USR2
+    claim "${2-}" "${3-}"
+    exec >>"$at.log" 2>&1
+    [ -z "$start_by_ms" ] || [ "$now" -le $((start_by_ms + queued_ms)) ] || note_why late
+    read_why
+    ended_why=$why
+    if [ -z "$why" ]; then
+      start_command
+      wait_for_command
+      end_leftovers
+    fi
+    record_exit
+    ;;
+esac

@@ -1,0 +1,33 @@
+import pMap from 'p-map';
+import type { Score } from '../../domain/sweep/tally.js';
+import { guard, type Activity } from '../guard.js';
+import type { OpenRuns } from '../runs/open-runs.js';
+import { listItems, type FanOut } from './fan-out.js';
+import type { SweepRun } from './plan-trial.js';
+import { pruneTrials } from './prune.js';
+import { scoreTrial, type TrialRef } from './score.js';
+import { suggestTrials } from './suggest.js';
+
+export interface SweepActivities {
+  suggestTrials: Activity<{ last: number }, number>;
+  listItems: Activity<{ stage: string }, FanOut>;
+  scoreTrials: Activity<{ trials: TrialRef[] }, Score[]>;
+  pruneTrials: Activity<object, string[]>;
+}
+
+export function sweepActivities(runs: OpenRuns): SweepActivities {
+  const sweep = (name: string): SweepRun => runs.get(name).run.as('sweep');
+  return {
+    suggestTrials: guard(({ run, last }) => suggestTrials(sweep(run), last)),
+    listItems: guard(({ run, stage }) => listItems(sweep(run), stage)),
+    scoreTrials: guard(({ run: name, trials }) => {
+      const run = sweep(name);
+      return pMap(trials, (trial) => scoreTrial(run, trial), { concurrency: 16 });
+    }),
+    pruneTrials: guard(async ({ run }, signal) => {
+      const pruned = await pruneTrials(sweep(run), signal);
+      runs.get(run).watcher.lookNow();
+      return pruned;
+    }),
+  };
+}

@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import { unitOf } from '../../domain/jobs/keys.js';
+import type { Stage } from '../../domain/spec/stages.js';
+import type { SweepSpec } from '../../domain/spec/sweep.js';
+import type { TrialValues } from '../../domain/sweep/trial.js';
+import { wandbConfig } from '../../domain/sweep/wandb.js';
+import { perRun, type RunFolder } from '../../store/run-folder.js';
+import { readItems, readValues } from '../../store/trials.js';
+import { noSuchJob, type JobPlan } from '../jobs/plan.js';
+
+export type SweepRun = RunFolder<SweepSpec>;
+
+export function stageOf(run: SweepRun, key: string): Stage {
+  const [whole, name, item] = /^trial-\d+(?:\/([^/]+))?(?:\/(0|[1-9]\d*))?$/.exec(key) ?? [];
+  const stage = run.spec.stages.find((stage) => stage.name === name);
+  if (whole === undefined || stage === undefined || (stage.forEach === undefined) !== (item === undefined))
+    throw noSuchJob(run);
+  return stage;
+}
+
+export function planTrialJob(run: SweepRun, key: string): JobPlan {
+  const values = readValues(run, unitOf(key));
+  const item = stageOf(run, key).forEach === undefined ? '' : itemOf(run, key);
+  if (values === undefined || item === undefined) throw noSuchJob(run);
+  return planWithValues(run, key, values, item);
+}
+
+export function planWithValues(run: SweepRun, key: string, { params, repeat }: TrialValues, item: string): JobPlan {
+  const trial = unitOf(key);
+  const { project, entity } = run.spec.wandb;
+  const [out, trialDir] = [run.jobPath(key, 'out'), run.jobPath(trial, 'out')];
+  const [paramsFile, wandbFile] = [run.jobPath(trial, 'params.json'), run.jobPath(trial, 'wandb.yaml')];
+  const named = {
+    out,
+    trial_dir: trialDir,
+    item: join(trialDir, item),
+    seed: String(repeat),
+    args_json_file: paramsFile,
+    program: run.spec.program ?? '',
+  };
+  return {
+    key,
+    settings: stageOf(run, key).job,
+    macros: { params, named },
+    paramsFile,
+    folders: [trialDir],
+    files: { [wandbFile]: wandbConfig(params) },
+    variables: {
+      WANDB_SWEEP_PARAM_PATH: wandbFile,
+      WANDB_NAME: key,
+      ...(project !== undefined && { WANDB_PROJECT: project }),
+      ...(entity !== undefined && { WANDB_ENTITY: entity }),
+    },
+    defaults: { WANDB_MODE: 'offline', WANDB_ERROR_REPORTING: 'false', WANDB_DIR: out, WANDB_RUN_GROUP: run.name },
+  };
+}
+
+/** The items of a stage are launched together, so its list is read once for all of them. */
+const lastItems = perRun((): { stage?: string; items?: string[] } => ({}));
+
+function itemOf(run: SweepRun, key: string): string | undefined {
+  const [stage, index] = [key.slice(0, key.lastIndexOf('/')), Number(key.slice(key.lastIndexOf('/') + 1))];
+  const last = lastItems(run);
+  if (last.stage !== stage || last.items === undefined) Object.assign(last, { stage, items: readItems(run, stage) });
+  return last.items?.[index];
+}

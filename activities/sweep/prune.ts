@@ -1,0 +1,73 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createStoppingRule } from '../../domain/stopping/index.js';
+import { lossOf, type Trial } from '../../domain/sweep/trial.js';
+import { perRun } from '../../store/run-folder.js';
+import { readTrials } from '../../store/trials.js';
+import { readStopOrder, recordStopOrder } from '../../store/units.js';
+import { Serial } from '../jobs/serial.js';
+import { TrialMetrics } from './curves.js';
+import type { SweepRun } from './plan-trial.js';
+
+const fastestLookMs = 300;
+/** Reading and judging take at most this share of the worker's time. */
+const lookingShare = 0.1;
+const slowestLookMs = 5000;
+
+/** Every trial's curve, as losses. A finished trial's is read once. */
+class Curves {
+  readonly serial = new Serial();
+  private readonly known = new Map<string, { round: number; losses: number[]; following?: TrialMetrics }>();
+
+  constructor(private readonly run: SweepRun) {}
+
+  async of({ key, round, result }: Trial): Promise<number[]> {
+    const earlier = this.known.get(key);
+    const isCurrent = earlier?.round === round;
+    if (isCurrent && earlier.following === undefined) return earlier.losses;
+    const metrics = (isCurrent && earlier.following) || new TrialMetrics(this.run, key);
+    const losses = (await metrics.read()).curve.map((value) =>
+      lossOf(value, this.run.spec.metric ?? { goal: 'minimize' }),
+    );
+    this.known.set(key, { round, losses, following: result ? undefined : metrics });
+    return losses;
+  }
+}
+
+const curvesOf = perRun((run: SweepRun) => new Curves(run));
+
+/** Waits until the sweep's rule gives some trials up, records why, and returns their keys. */
+export async function pruneTrials(run: SweepRun, signal: AbortSignal): Promise<string[]> {
+  for (;;) {
+    const began = Date.now();
+    const pruned = await curvesOf(run).serial.run(() => pruneOnce(run));
+    if (pruned.length > 0) return pruned;
+    await sleep(Math.min(slowestLookMs, Math.max(fastestLookMs, (Date.now() - began) / lookingShare)), undefined, {
+      signal,
+    });
+  }
+}
+
+async function pruneOnce(run: SweepRun): Promise<string[]> {
+  const { metric, search } = run.spec;
+  if (metric === undefined || search.early_terminate === undefined) return [];
+  const rule = createStoppingRule(search.early_terminate);
+  const trials = [...readTrials(run)];
+  const curves: number[][] = [];
+  for (const trial of trials) curves.push(await curvesOf(run).of(trial));
+
+  const pruned: string[] = [];
+  for (const [index, trial] of trials.entries()) {
+    const stop = isUnderWay(run, trial) ? rule.judge(curves[index] ?? [], curves.toSpliced(index, 1)) : undefined;
+    if (stop === undefined) continue;
+    const [band, value, threshold] = [stop.band, lossOf(stop.value, metric), lossOf(stop.threshold, metric)];
+    const reason = `${search.early_terminate.type} stopped it at band ${band}: its value ${value} was worse than the threshold ${threshold}`;
+    await recordStopOrder(run, trial.key, { state: 'pruned', reason, band, value, threshold });
+    pruned.push(trial.key);
+  }
+  return pruned;
+}
+
+/** A trial that the user has asked to have run again is left to finish: its old curve would stop it before it began. */
+function isUnderWay(run: SweepRun, { key, round, result }: Trial): boolean {
+  return result === undefined && round === 1 && readStopOrder(run, key) === undefined;
+}

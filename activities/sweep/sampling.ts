@@ -1,0 +1,53 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { createSampler, learnsFromResults, type Observation } from '../../domain/search/index.js';
+import { observationsOf } from '../../domain/sweep/observations.js';
+import type { Trial } from '../../domain/sweep/trial.js';
+import type { Params } from '../../domain/values.js';
+import { Serial } from '../jobs/serial.js';
+import type { SweepRun } from './plan-trial.js';
+import type { Question } from './sampler-thread.js';
+
+/** Gives the point to try after these trials, or undefined if there is none left. */
+export type NextPoint = (trials: readonly Trial[]) => Promise<Params | undefined>;
+
+export function seedOf(run: SweepRun): number {
+  return run.spec.search.seed ?? run.record.seed;
+}
+
+export function pointSource(run: SweepRun): NextPoint {
+  const { search, metric } = run.spec;
+  const seed = seedOf(run);
+  if (learnsFromResults(search))
+    return (trials) => askThread({ search, seed, history: observationsOf(trials, metric) });
+
+  // Results make no difference here, so the history only grows, and a long sweep's next point costs no more than its first.
+  const sampler = createSampler(search, seed);
+  const history: Observation[] = [];
+  let trialsSeen = 0;
+  return (trials) => {
+    for (const { params, point } of trials.slice(trialsSeen)) history[point - 1] ??= { params, state: 'running' };
+    trialsSeen = trials.length;
+    return Promise.resolve(sampler.suggest(history));
+  };
+}
+
+let thread: Worker | undefined;
+const questions = new Serial();
+
+/** A fit may take a second, and the worker's own thread has heartbeats to send and jobs to watch. */
+function askThread(question: Question): Promise<Params | undefined> {
+  return questions.run(async () => {
+    const asked = (thread ??= new Worker(new URL('./sampler-thread.js', import.meta.url)));
+    try {
+      asked.ref();
+      asked.postMessage(question);
+      return ((await once(asked, 'message')) as [Params | undefined])[0];
+    } catch (error) {
+      thread = undefined;
+      throw error;
+    } finally {
+      asked.unref();
+    }
+  });
+}
