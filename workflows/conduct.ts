@@ -1,0 +1,141 @@
+import {
+  ApplicationFailure,
+  CancellationScope,
+  CancelledFailure,
+  condition,
+  continueAsNew,
+  defineQuery,
+  isCancellation,
+  setHandler,
+  workflowInfo,
+} from '@temporalio/workflow';
+import type { PositionOf } from '../activities/kinds.js';
+import type { Opened } from '../activities/runs/activities.js';
+import { hasEnded, publicState, type Conclusion, type Request, type RunState } from '../domain/lifecycle.js';
+import type { Kind } from '../domain/spec/index.js';
+import { Run } from './run.js';
+import { Steering } from './steering.js';
+import { stepsOf, userMessageOf } from './steps.js';
+
+export interface RunInput {
+  /** The absolute path of the spec. A run that exists needs none. */
+  spec?: string;
+  /** Signals that the execution before this one had no time to record. */
+  requests?: Request[];
+}
+
+export interface RunStatus {
+  name: string;
+  kind: Kind;
+  dir?: string;
+  state: RunState;
+  reason?: string;
+  /** Why the last signal that could not be obeyed was not. */
+  refusal?: string;
+}
+
+export const statusQuery = defineQuery<RunStatus>('status');
+
+type Procedure<K extends Kind> = (run: Run, position: PositionOf<K>) => Promise<Conclusion>;
+
+/**
+ * The frame around every kind of run: open it, follow its procedure, close it. The procedure starts from the position
+ * that the run's folder gives, so it can be dropped at any point and begun again, with its jobs still running.
+ */
+export async function conduct<K extends Kind>(
+  kind: K,
+  input: RunInput | undefined,
+  procedure: Procedure<K>,
+): Promise<RunStatus> {
+  const name = runName();
+  const steering = new Steering(input?.requests);
+  let details = (): object => ({});
+  const status = (): RunStatus => {
+    const { expectedPhase, controls, refusal } = steering;
+    return { name, kind, state: publicState(expectedPhase), reason: controls.reason, refusal, ...details() };
+  };
+  setHandler(statusQuery, status);
+
+  const opened = await open(name, kind, input?.spec, steering);
+  const steps = stepsOf(name, opened.hostQueue);
+  details = () => ({ dir: opened.dir });
+  if (!hasEnded(steering.controls.phase)) {
+    const run = new Run(steps, steering);
+    details = () => ({ dir: opened.dir, ...run.progress });
+    const conclusion = await follow(run, steering, opened, () => procedure(run, opened.position as PositionOf<K>));
+    if (conclusion) await CancellationScope.nonCancellable(() => close(run, steering, conclusion));
+  }
+
+  if (!hasEnded(steering.controls.phase) || steering.requests.length > 0)
+    return continueAsNew({ requests: steering.requests });
+  const { phase, reason } = steering.controls;
+  if (phase === 'cancelled') throw new CancelledFailure(`${name} was cancelled.`);
+  if (phase === 'failed') throw ApplicationFailure.nonRetryable(reason, 'RunFailed');
+  return status();
+}
+
+/** All of a Schedule's workflows work on the one run that has its name. */
+function runName(): string {
+  const { workflowId, searchAttributes } = workflowInfo();
+  return String(searchAttributes.TemporalScheduledById?.[0] ?? workflowId);
+}
+
+async function open(name: string, kind: Kind, spec: unknown, steering: Steering): Promise<Opened> {
+  try {
+    // Even a cancelled workflow has to find its jobs, to kill them.
+    return await CancellationScope.nonCancellable(() =>
+      steering.record((requests) => stepsOf(name).openRun({ kind, spec, requests })),
+    );
+  } catch (error) {
+    throw ApplicationFailure.nonRetryable(userMessageOf(error), 'BadInput');
+  }
+}
+
+/** Returns the procedure's conclusion, or nothing if it is to be begun again from a fresh history. */
+async function follow(
+  run: Run,
+  steering: Steering,
+  opened: Opened,
+  procedure: () => Promise<Conclusion>,
+): Promise<Conclusion | undefined> {
+  const isCancelling = (): boolean => steering.controls.phase === 'cancelling';
+  const isOutdated = (): boolean => {
+    const { historyLength, continueAsNewSuggested } = workflowInfo();
+    const { plan, phase } = steering.controls;
+    return (
+      plan > opened.controls.plan || hasEnded(phase) || historyLength > opened.historyLimit || continueAsNewSuggested
+    );
+  };
+  const interruption = async (): Promise<Conclusion | undefined> => {
+    await condition(() => isCancelling() || isOutdated(), '1 day');
+    if (isCancelling()) return { state: 'cancelled' };
+    // The next execution counts the live jobs, and must not miss one that is being launched.
+    await run.jobs.launches.close();
+    return undefined;
+  };
+
+  const scope = new CancellationScope();
+  try {
+    const conclusion = await scope.run(() => {
+      const chores = [run.jobs.watch(), run.jobs.launches.serve(), steering.serve(run.steps), run.backgroundFailure];
+      return Promise.race([procedure(), interruption(), ...chores]);
+    });
+    return isCancelling()
+      ? { state: 'cancelled' }
+      : steering.controls.plan > opened.controls.plan
+        ? undefined
+        : conclusion;
+  } catch (error) {
+    return isCancellation(error) ? { state: 'cancelled' } : { state: 'failed', reason: userMessageOf(error) };
+  } finally {
+    scope.cancel();
+  }
+}
+
+async function close({ steps }: Run, steering: Steering, conclusion: Conclusion): Promise<void> {
+  if (conclusion.state === 'cancelled' && steering.controls.phase !== 'cancelling') {
+    steering.ask('cancel');
+    await steering.record((requests) => steps.recordRequests({ requests }));
+  }
+  steering.learn({ controls: await steps.closeRun({ conclusion, revision: steering.controls.revision }) });
+}

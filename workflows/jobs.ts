@@ -1,0 +1,54 @@
+import { condition } from '@temporalio/workflow';
+import { attemptId, type AttemptRef } from '../domain/jobs/keys.js';
+import { deservesAnotherAttempt, type Ending, type RetryPolicy } from '../domain/jobs/policy.js';
+import { Batcher } from './batcher.js';
+import type { Steering } from './steering.js';
+import type { Steps } from './steps.js';
+
+/** Runs jobs for a workflow. Launches go in batches and one activity watches them all, so a waiting job costs nothing. */
+export class Jobs {
+  readonly launches = new Batcher((attempts: AttemptRef[]) => this.launch(attempts));
+  private readonly awaited = new Map<string, (ending: Ending) => void>();
+
+  constructor(
+    private readonly steps: Steps,
+    private readonly steering: Steering,
+  ) {}
+
+  /** Sees a job through to its last attempt. Attempts that the run's folder knows of are re-attached, never repeated. */
+  async run(key: string, policy: RetryPolicy): Promise<Ending> {
+    const endings: Ending[] = [];
+    do endings.push(await this.attempt({ key, attempt: endings.length + 1 }));
+    while (deservesAnotherAttempt(endings, policy));
+    return endings.at(-1) as Ending;
+  }
+
+  async watch(): Promise<never> {
+    for (let seen: string[] = []; ;) {
+      const { endings, controls } = await this.steps.watchJobs({ seen, revision: this.steering.controls.revision });
+      this.steering.learn({ controls });
+      this.deliver(endings);
+      seen = endings.map(attemptId);
+    }
+  }
+
+  private async attempt(ref: AttemptRef): Promise<Ending> {
+    const ending = new Promise<Ending>((resolve) => this.awaited.set(attemptId(ref), resolve));
+    while ((await this.launches.call(ref)) === 'held') await condition(() => this.steering.controls.phase !== 'paused');
+    return ending;
+  }
+
+  private async launch(attempts: AttemptRef[]): Promise<('held' | 'launched')[]> {
+    const { endings, held, controls } = await this.steps.launchJobs({ attempts });
+    this.steering.learn({ controls });
+    this.deliver(endings);
+    return attempts.map((ref) => (held.includes(attemptId(ref)) ? 'held' : 'launched'));
+  }
+
+  private deliver(endings: readonly Ending[]): void {
+    for (const ending of endings) {
+      this.awaited.get(attemptId(ending))?.(ending);
+      this.awaited.delete(attemptId(ending));
+    }
+  }
+}

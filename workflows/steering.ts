@@ -1,0 +1,56 @@
+import { condition, defineSignal, setHandler, uuid4 } from '@temporalio/workflow';
+import { nextPhase, requestTypes, type Controls, type Phase, type Request } from '../domain/lifecycle.js';
+import type { Steps } from './steps.js';
+
+/** The run's controls as the workflow last heard them, and the signals that its folder has yet to record. */
+export class Steering {
+  controls: Controls = { phase: 'running', revision: 0, plan: 0 };
+  refusal?: string;
+  readonly requests: Request[];
+
+  constructor(carriedOver: unknown) {
+    this.requests = Array.isArray(carriedOver)
+      ? (carriedOver as Request[]).filter((request) => requestTypes.includes(request?.type))
+      : [];
+    for (const type of requestTypes) {
+      setHandler(defineSignal<[argument?: unknown]>(type), (argument) => this.ask(type, argument));
+    }
+  }
+
+  /** The phase that the run will be in once the signals so far are recorded. */
+  get expectedPhase(): Phase {
+    const follow = (phase: Phase, { type }: Request): Phase =>
+      (type === 'pause' || type === 'resume' || type === 'stop' ? nextPhase(phase, { type }) : undefined) ?? phase;
+    return this.requests.reduce(follow, this.controls.phase);
+  }
+
+  ask(type: Request['type'], argument?: unknown): void {
+    // Anyone may send a signal, with anything in it. All that any request needs is a number or a key.
+    const text = typeof argument === 'string' ? argument : JSON.stringify(argument ?? undefined);
+    this.requests.push({ type, argument: text?.slice(0, 250), id: uuid4() });
+  }
+
+  /** Answers of several activities may cross, so older news is ignored. */
+  learn({ controls, refusal }: { controls: Controls; refusal?: string }): void {
+    if (controls.revision >= this.controls.revision) this.controls = controls;
+    this.refusal = refusal ?? this.refusal;
+  }
+
+  /** Hands the waiting requests to `record`, and drops them only once it has answered. */
+  async record<Answer extends { controls: Controls }>(
+    record: (requests: Request[]) => Promise<Answer>,
+  ): Promise<Answer> {
+    const requests = this.requests.slice(0, 1000);
+    const answer = await record(requests);
+    this.requests.splice(0, requests.length);
+    this.learn(answer);
+    return answer;
+  }
+
+  async serve(steps: Steps): Promise<never> {
+    for (;;) {
+      await condition(() => this.requests.length > 0);
+      await this.record((requests) => steps.recordRequests({ requests }));
+    }
+  }
+}

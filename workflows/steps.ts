@@ -1,0 +1,50 @@
+import { ActivityCancellationType, ActivityFailure, ApplicationFailure, scheduleActivity } from '@temporalio/workflow';
+import type { Activities } from '../activities/index.js';
+
+/** The activities of one run, called without its name. */
+export type Steps = {
+  [Name in keyof Activities]: (...input: InputOf<Parameters<Activities[Name]>[0]>) => ReturnType<Activities[Name]>;
+};
+
+type InputOf<Input> = keyof Input extends 'run' ? [] : [Omit<Input, 'run'>];
+
+/** What Temporal's UI shows beside each step. */
+const summaries: Record<keyof Activities, string> = {
+  openRun: 'Find where the run stands, from its folder',
+  recordRequests: 'Record what was asked of the run',
+  verifyDigests: 'Check the pinned files',
+  digestOutputs: 'Digest the outputs',
+  writeReceipt: 'Write the receipt',
+  closeRun: 'Clear up, and record how the run ended',
+  launchJobs: 'Launch jobs, or re-attach to them',
+  watchJobs: 'Wait for jobs to end',
+  suggestTrials: 'Choose values for the next trials',
+  listItems: "Match a stage's for_each",
+  scoreTrials: 'Score finished trials',
+  pruneTrials: 'Watch learning curves for trials to stop early',
+  readMeasurements: "Check the probe's measurements",
+  chooseSchedule: 'Fit the training schedule to the time left',
+};
+
+export function stepsOf(run: string, taskQueue?: string): Steps {
+  const step = ([name, summary]: [string, string]): [string, (input?: object) => Promise<unknown>] => [
+    name,
+    (input) =>
+      scheduleActivity(name, [{ ...input, run }], {
+        summary,
+        taskQueue,
+        // Every step is idempotent and sends heartbeats, so a dead worker shows by its silence and not by the clock.
+        startToCloseTimeout: '2 days',
+        heartbeatTimeout: '20s',
+        retry: { initialInterval: '100ms', maximumInterval: '5s' },
+        cancellationType: ActivityCancellationType.TRY_CANCEL,
+      }),
+  ];
+  return Object.fromEntries(Object.entries(summaries).map(step)) as Steps;
+}
+
+/** The message of a step that failed for a cause that only the user can mend. Any other error is thrown on. */
+export function userMessageOf(error: unknown): string {
+  if (error instanceof ActivityFailure && error.cause instanceof ApplicationFailure) return error.cause.message;
+  throw error;
+}

@@ -1,0 +1,59 @@
+import { condition } from '@temporalio/workflow';
+import type { SweepPosition } from '../activities/sweep/handler.js';
+import type { TrialRef } from '../activities/sweep/score.js';
+import { trialKey } from '../domain/jobs/keys.js';
+import type { Conclusion } from '../domain/lifecycle.js';
+import { conclusionOf, describeTally, reasonToHalt, withScore } from '../domain/sweep/tally.js';
+import { conduct, type RunInput, type RunStatus } from './conduct.js';
+import type { Run } from './run.js';
+import { trialRunner } from './trial.js';
+
+const mostSuggestionsAtOnce = 1000;
+
+/** A hyperparameter sweep: keep every slot busy with a trial, until there are no more to try. */
+export function sweep(input?: RunInput): Promise<RunStatus> {
+  return conduct('sweep', input, runSweep);
+}
+
+async function runSweep(run: Run, position: SweepPosition): Promise<Conclusion> {
+  const { concurrency, rules, waiting } = position;
+  let { made, tally, cap = Infinity } = position;
+  let running = 0;
+
+  const runTrial = trialRunner(run, position.stages);
+  const occupySlot = async (trial: TrialRef): Promise<void> => {
+    running++;
+    const score = await runTrial(trial);
+    tally = withScore(tally, score, rules);
+    running--;
+  };
+  for (const trial of position.running) run.inBackground(occupySlot(trial));
+  if (position.stopsEarly) run.inBackground(pruneForever(run));
+
+  const wantsNewTrials = (): boolean => made < cap && reasonToHalt(tally, rules) === undefined;
+  const hasWork = (): boolean => run.phase !== 'stopping' && (waiting.length > 0 || wantsNewTrials());
+  const canStart = (): boolean => run.phase === 'running' && running < concurrency && hasWork();
+
+  while (running > 0 || hasWork()) {
+    run.report(describeTally(tally, running), { running, ...tally.counts, best: tally.best });
+    const before = tally;
+    await condition(() => canStart() || tally !== before || (running === 0 && !hasWork()));
+    if (!canStart()) continue;
+
+    if (waiting.length === 0) {
+      const wanted = Math.min(made + concurrency - running, made + mostSuggestionsAtOnce, cap);
+      const last = await run.steps.suggestTrials({ last: wanted });
+      if (last < wanted) cap = last;
+      while (made < last) waiting.push({ key: trialKey(++made), round: 1 });
+    }
+    for (const trial of waiting.splice(0, concurrency - running)) run.inBackground(occupySlot(trial));
+  }
+
+  run.report(describeTally(tally, running), { running, ...tally.counts, best: tally.best });
+  return run.phase === 'stopping' ? { state: 'stopped' } : conclusionOf(tally, rules);
+}
+
+/** A pruned trial's jobs end as cancelled, and its slot is freed as any other's. */
+async function pruneForever(run: Run): Promise<never> {
+  for (;;) await run.steps.pruneTrials();
+}
