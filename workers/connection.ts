@@ -1,0 +1,40 @@
+import { loadClientConnectConfig, type ClientConnectConfig } from '@temporalio/envconfig';
+import { messageOf, UserError } from '../domain/errors.js';
+
+/** Where a Temporal server is, and how to get in. */
+export interface Target {
+  address: string;
+  namespace: string;
+  taskQueue: string;
+  /** TLS, the API key and metadata. */
+  options: ClientConnectConfig['connectionOptions'];
+}
+
+/** The cluster that Temporal's standard variables or its temporal.toml name, if they name one. */
+export function configuredTarget(): Target | undefined {
+  let config: ClientConnectConfig;
+  try {
+    config = loadClientConnectConfig();
+  } catch (error) {
+    throw new UserError(`Temporal's settings cannot be read: ${messageOf(error)}. Check the TEMPORAL_* variables.`);
+  }
+  const { connectionOptions: options, namespace } = config;
+  if (!options.address) return undefined;
+  return {
+    address: options.address,
+    namespace: namespace || 'default',
+    taskQueue: process.env.LONGHAUL_TASK_QUEUE || 'longhaul',
+    options,
+  };
+}
+
+export function embeddedTarget(address: string): Target {
+  return { address, namespace: 'default', taskQueue: 'longhaul', options: { address } };
+}
+
+export function unreachable({ address }: Target, error: unknown): UserError {
+  const cause = messageOf((error as Error).cause ?? error).split('\n')[0];
+  return new UserError(
+    `Temporal at ${address} does not answer (${cause}). Check that it is up, and the address, TLS and API key.`,
+  );
+}

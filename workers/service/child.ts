@@ -1,0 +1,76 @@
+import { closeSync, openSync, readSync, renameSync, statSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import { UserError } from '../../domain/errors.js';
+import { identify, isAlive, signalProcess, type ProcessId } from '../../store/processes.js';
+
+const largestLog = 20 * 1024 * 1024;
+
+/** A process that writes to a log file and outlives its parent. */
+export interface Child {
+  id: ProcessId;
+  exited: Promise<unknown>;
+  /** Waits until it has printed `line`. If it exits first, throws the last thing that it said. */
+  untilPrinted(line: RegExp): Promise<void>;
+  lastWords(): string;
+}
+
+export function startChild(name: string, argv: string[], log: string, env: Record<string, string> = {}): Child {
+  if ((statSync(log, { throwIfNoEntry: false })?.size ?? 0) > largestLog) renameSync(log, `${log}.old`);
+  const descriptor = openSync(log, 'a', 0o600);
+  const offset = statSync(log).size;
+  const [file = '', ...args] = argv;
+  // execa's types know only the standard descriptors, but it passes any on.
+  const output = descriptor as 1;
+  const subprocess = execa(file, args, {
+    detached: true,
+    cleanup: false,
+    reject: false,
+    cwd: '/',
+    env,
+    stdio: ['ignore', output, output],
+  });
+  subprocess.unref();
+  closeSync(descriptor);
+
+  let ending: string | undefined;
+  const exited = subprocess.then(
+    ({ signal, exitCode, originalMessage }) => (ending = originalMessage || signal || `exit code ${exitCode}`),
+  );
+  const lastWords = (): string => {
+    const lines = readFrom(log, offset).trim().split('\n');
+    const said = lines.findLast((line) => /^(\w*error|longhaul|panic)\b/i.test(line)) ?? lines.at(-1);
+    if (said?.startsWith('longhaul: ')) return said.slice('longhaul: '.length);
+    return `The ${name} did not start: ${said?.replace(/^error: /i, '') || ending} (see ${log})`;
+  };
+  return {
+    id: identify(subprocess.pid ?? 0),
+    exited,
+    lastWords,
+    async untilPrinted(line) {
+      while (!line.test(readFrom(log, offset))) {
+        if (ending !== undefined) throw new UserError(lastWords());
+        await sleep(25);
+      }
+    },
+  };
+}
+
+/** Asks the process to end, kills it if it has not after `graceMs`, and waits until it is gone. */
+export async function endProcess(id: ProcessId | undefined, graceMs: number): Promise<void> {
+  if (id === undefined) return;
+  const killAt = Date.now() + graceMs;
+  for (signalProcess(id, 'SIGTERM'); isAlive(id); await sleep(20)) {
+    if (Date.now() >= killAt) signalProcess(id, 'SIGKILL');
+  }
+}
+
+function readFrom(path: string, position: number): string {
+  const descriptor = openSync(path, 'r');
+  try {
+    const buffer = Buffer.alloc(256 * 1024);
+    return buffer.toString('utf8', 0, readSync(descriptor, buffer, { position }));
+  } finally {
+    closeSync(descriptor);
+  }
+}

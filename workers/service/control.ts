@@ -1,0 +1,127 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { UserError } from '../../domain/errors.js';
+import type { Home } from '../../store/home.js';
+import { isAlive, isOnThisHost } from '../../store/processes.js';
+import { configuredTarget, embeddedTarget, type Target } from '../connection.js';
+import { endProcess, startChild } from './child.js';
+import {
+  isHeld,
+  isServing,
+  passLease,
+  readForegroundWorker,
+  readLease,
+  readState,
+  servicePath,
+  type ServiceState,
+} from './state.js';
+import type { ServiceOptions } from './supervisor.js';
+import { findTemporal } from './temporal-program.js';
+
+export interface Service {
+  state: ServiceState;
+  target: Target;
+}
+
+export interface StartOptions {
+  port?: number;
+  say: (message: string) => void;
+}
+
+const supervisorEntry = fileURLToPath(new URL('./supervisor-main.js', import.meta.url));
+const patienceMs = 120_000;
+
+/** The cluster that the user has configured. The embedded server's own address, set for Temporal's CLI, is not one. */
+export function externalTarget(home: Home): Target | undefined {
+  const [target, state] = [configuredTarget(), readState(home)];
+  const isOurs =
+    state?.embedded !== undefined && target?.address.replace(/^localhost:/, '127.0.0.1:') === state.address;
+  return isOurs ? undefined : target;
+}
+
+/** The service, started first if it is not up. */
+export async function ensureService(home: Home, options: StartOptions): Promise<Service> {
+  const external = externalTarget(home);
+  let complaint: string | undefined;
+  let isStarting = false;
+  for (const giveUpAt = Date.now() + patienceMs; Date.now() < giveUpAt; await sleep(25)) {
+    const [lease, state] = [readLease(home), readState(home)];
+    checkHost(home);
+    if (state && isServing(state))
+      return { state: checkTarget(state, external), target: external ?? embeddedTarget(state.address) };
+    if (complaint !== undefined) throw new UserError(complaint);
+    if (state?.error !== undefined && isAlive(state.supervisor)) throw new UserError(state.error);
+    if (isHeld(lease) || isStarting) continue;
+
+    const argv = [
+      process.execPath,
+      supervisorEntry,
+      home.dir,
+      JSON.stringify(await serviceOptions(home, external, options)),
+    ];
+    const supervisor = startChild('service', argv, servicePath(home, 'service.log'));
+    isStarting = true;
+    void supervisor.exited.then(() => {
+      // One that lost the race for the lease has left quietly.
+      if (!isHeld(readLease(home))) complaint = supervisor.lastWords();
+      isStarting = false;
+    });
+  }
+  throw new UserError(
+    `The service has not come up in ${patienceMs / 1000} s. See the logs in ${home.path('service')}.`,
+  );
+}
+
+/** Ends the service, and says whether there was one. Jobs go on. */
+export async function stopService(home: Home): Promise<boolean> {
+  checkHost(home);
+  const { holder } = readLease(home);
+  const wasUp = [holder, readState(home)?.server, readState(home)?.worker].some((id) => id && isAlive(id));
+  await endProcess(holder, 10_000);
+  // A supervisor that was killed has left its children and its lease behind.
+  const [lease, state] = [readLease(home), readState(home)];
+  await Promise.all([endProcess(state?.worker, 4000), endProcess(state?.server, 1000)]);
+  if (lease.holder && !isHeld(lease)) await passLease(home, lease, undefined);
+  return wasUp;
+}
+
+async function serviceOptions(
+  home: Home,
+  external: Target | undefined,
+  { port, say }: StartOptions,
+): Promise<ServiceOptions> {
+  await home.privateFolder('service');
+  if (external) return {};
+  // Temporal's CLI needs no --address for its usual port, but only one of a user's homes can have that.
+  const defaults = process.env.LONGHAUL_HOME ? undefined : { port: 7233, uiPort: 8233 };
+  return {
+    temporal: await findTemporal(say),
+    port: port ?? (Number(process.env.LONGHAUL_PORT) || undefined),
+    defaults,
+  };
+}
+
+/** Homes are often shared between login nodes, and two servers on one database would ruin it. */
+function checkHost(home: Home): void {
+  const { holder } = readLease(home);
+  if (holder === undefined || isOnThisHost(holder)) return;
+  throw new UserError(
+    `The service of ${home.dir} runs on ${holder.host}. Log in there, or stop it there with "longhaul down".`,
+  );
+}
+
+function checkTarget(state: ServiceState, external: Target | undefined): ServiceState {
+  const matches = external
+    ? state.address === external.address && state.namespace === external.namespace
+    : state.embedded;
+  if (matches) return state;
+  throw new UserError(
+    `The service is working for Temporal at ${state.address}, which your settings do not name. Run "longhaul down" first.`,
+  );
+}
+
+/** Where to reach a worker of this home. With an outside cluster, one that runs in the foreground will do. */
+export async function ensureWorker(home: Home, options: StartOptions): Promise<Target> {
+  const [external, foreground] = [externalTarget(home), readForegroundWorker(home)];
+  return external && foreground && isAlive(foreground) ? external : (await ensureService(home, options)).target;
+}

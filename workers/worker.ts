@@ -1,0 +1,69 @@
+import { hostname } from 'node:os';
+import { Client } from '@temporalio/client';
+import { DefaultLogger, NativeConnection, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
+import { createActivities } from '../activities/index.js';
+import { messageOf } from '../domain/errors.js';
+import type { Home } from '../store/home.js';
+import { workflowBundle } from './bundle.js';
+import { unreachable, type Target } from './connection.js';
+import { takeOver, workerIdentity } from './take-over.js';
+
+export interface WorkerSettings {
+  home: Home;
+  target: Target;
+  /** The server is this service's own, so there are no other hosts to keep local jobs from. */
+  isEmbedded: boolean;
+  onReady: () => void;
+}
+
+const retentionSeconds = 365 * 86_400;
+
+/** Serves runs until it gets INT or TERM. Their jobs go on without it. */
+export async function runWorker({ home, target, isEmbedded, onReady }: WorkerSettings): Promise<void> {
+  const logger = new DefaultLogger('WARN');
+  Runtime.install({
+    logger,
+    telemetryOptions: { logging: { filter: { core: 'ERROR', other: 'ERROR' }, forward: {} } },
+  });
+  // Without a listener of ours, execa's exit hook would raise the signal again and cut the shutdown short.
+  process.on('SIGTERM', () => undefined);
+  const connection = await NativeConnection.connect(target.options).catch((error: unknown) => {
+    throw unreachable(target, error);
+  });
+  const { namespace, taskQueue } = target;
+  const client = new Client({ connection, namespace });
+  if (isEmbedded) {
+    const config = { workflowExecutionRetentionTtl: { seconds: retentionSeconds as never } };
+    await client.workflowService.updateNamespace({ namespace, config });
+  }
+
+  const hostQueue = isEmbedded ? taskQueue : `${taskQueue}@${hostname()}`;
+  const options: Omit<WorkerOptions, 'taskQueue'> = {
+    connection,
+    namespace,
+    identity: workerIdentity(),
+    activities: createActivities(home, { hostQueue, historyLimit: Number(process.env.LONGHAUL_HISTORY_LIMIT) || 4000 }),
+    // Each open run holds a slot or two for as long as it waits.
+    maxConcurrentActivityTaskExecutions: 2000,
+    maxHeartbeatThrottleInterval: '2s',
+    shutdownForceTime: '3s',
+  };
+  const workers = [
+    await Worker.create({
+      ...options,
+      taskQueue,
+      workflowBundle,
+      stickyQueueScheduleToStartTimeout: '1s',
+      maxCachedWorkflows: 500,
+    }),
+    ...(isEmbedded ? [] : [await Worker.create({ ...options, taskQueue: hostQueue })]),
+  ];
+  const running = Promise.all(workers.map((worker) => worker.run()));
+  const ready = takeOver(client, taskQueue)
+    .catch((error: unknown) =>
+      logger.warn(`Could not take over from a dead worker, so its work waits for timeouts: ${messageOf(error)}`),
+    )
+    .then(onReady);
+  await Promise.all([running, ready]);
+  await connection.close();
+}
