@@ -4,7 +4,7 @@ set -eu
 changed_since() { [ ! -e "$1" ] || [ -n "$(mark=$1 && shift && find "$@" -newer "$mark" 2>/dev/null | head -n 1)" ]; }
 
 if changed_since node_modules/.package-lock.json package-lock.json; then
-  npm ci --ignore-scripts --include=dev >&2
+  npm ci --ignore-scripts --include=dev --loglevel=error >&2
 fi
 if changed_since dist/.built activities bench cli dashboard domain store workers workflows package-lock.json; then
   npm run -s build >&2

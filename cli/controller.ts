@@ -1,0 +1,86 @@
+import { WorkflowNotFoundError, type Client } from '@temporalio/client';
+import { messageOf, UserError } from '../domain/errors.js';
+import { workflowTypes } from '../domain/workflow-types.js';
+import type { Home } from '../store/home.js';
+import { checkNotOwnedElsewhere } from '../store/presence.js';
+import type { RunFolder } from '../store/run-folder.js';
+import { withClient } from '../workers/client.js';
+import { ensureWorker } from '../workers/service/control.js';
+import { say } from './output.js';
+
+/** The CLI's line to the workflows. Each workflow's id is its run's name. */
+export class Controller {
+  constructor(
+    private readonly home: Home,
+    readonly client: Client,
+    private readonly taskQueue: string,
+  ) {}
+
+  /** Starts the service if need be, and keeps a connection for as long as `use` runs. */
+  static async use<T>(home: Home, use: (controller: Controller) => Promise<T>): Promise<T> {
+    const target = await ensureWorker(home, { say });
+    return withClient(target, (client) => use(new Controller(home, client, target.taskQueue)));
+  }
+
+  /** Has the run's workflow look at its folder, and starts one if there is none. Even one that is just ending will look. */
+  async wake(run: RunFolder): Promise<void> {
+    checkNotOwnedElsewhere(run, this.home);
+    await this.client.workflow.signalWithStart(workflowTypes[run.spec.kind], {
+      workflowId: run.name,
+      taskQueue: this.taskQueue,
+      args: [{}],
+      signal: 'refresh',
+      staticSummary: `${run.spec.kind} ${run.name}`,
+      staticDetails: `Results are in \`${run.dir}\`.`,
+    });
+  }
+
+  /** Makes Temporal's own record of the workflow say that it was cancelled. */
+  async cancel(name: string): Promise<void> {
+    await this.client.workflow.getHandle(name).cancel().catch(ignoreNotFound);
+  }
+
+  /** Ends the workflow of a run whose folder is gone, so that a new run can have its name. */
+  async dismiss(name: string): Promise<void> {
+    await this.client.workflow.getHandle(name).terminate('Its folder is gone.').catch(ignoreNotFound);
+  }
+
+  /** Whether a workflow with no folder yet may still make one. Throws the reason if it has failed to. */
+  async isStarting(name: string): Promise<boolean> {
+    const status = (await this.client.workflow.getHandle(name).describe().catch(ignoreNotFound))?.status.name;
+    if (status === 'FAILED') throw new UserError(await this.failureOf(name));
+    return status === 'RUNNING';
+  }
+
+  /** What keeps a run that has not ended from going on, if Temporal knows of anything. */
+  async diagnose(run: RunFolder): Promise<{ fault?: string; fatal?: string }> {
+    const handle = this.client.workflow.getHandle(run.name);
+    const description = await this.client
+      .withDeadline(Date.now() + 3000, () => handle.describe())
+      .catch(ignoreNotFound);
+    // The database is new.
+    if (description === undefined) return this.wake(run).then(() => ({}));
+    const { name: status } = description.status;
+    if (status === 'TERMINATED' || status === 'TIMED_OUT') return { fatal: 'Its workflow was terminated.' };
+    if (status === 'FAILED') return { fatal: await this.failureOf(run.name) };
+    const failure = description.raw.pendingActivities?.find(
+      ({ lastFailure, lastStartedTime }) => !lastStartedTime && lastFailure?.applicationFailureInfo?.type === 'Fault',
+    );
+    return { fault: failure?.lastFailure?.message ?? undefined };
+  }
+
+  private failureOf(name: string): Promise<string | undefined> {
+    return this.client.workflow
+      .getHandle(name)
+      .result()
+      .then(
+        () => undefined,
+        (error: Error) => messageOf(error.cause ?? error),
+      );
+  }
+}
+
+function ignoreNotFound(error: unknown): undefined {
+  if (error instanceof WorkflowNotFoundError) return undefined;
+  throw error;
+}

@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import { createBackend } from '../activities/backends/index.js';
+import { showCommand, type JobPlan } from '../activities/jobs/plan.js';
+import { pythonOn } from '../activities/jobs/programs.js';
+import { handlerOf } from '../activities/kinds.js';
+import { jobEnvironment } from '../domain/jobs/environment.js';
+import { quote } from '../domain/jobs/shell.js';
+import { nameBatch } from '../store/batches.js';
+import { lockPathOf, pinnedPaths } from '../store/digests/pins.js';
+import type { Home } from '../store/home.js';
+import type { RunFolder } from '../store/run-folder.js';
+import { answer, type JsonOption } from './output.js';
+import { missingProgram } from './preflight.js';
+import { columns } from './views/format.js';
+
+const mostJobs = 10;
+
+/** Shows what a run would do. It needs no server, and writes nothing. */
+export async function dryRun(home: Home, run: RunFolder, options: JsonOption): Promise<void> {
+  const { jobs: plans, facts = {}, warnings: own } = await handlerOf(run).preview(run, mostJobs);
+  const lock = lockPathOf(run.record.specPath);
+  const noLock =
+    pinnedPaths(run.spec).length > 0 && !existsSync(lock)
+      ? `${lock} does not exist yet. "longhaul pin" writes it.`
+      : [];
+  const warnings = [own, missingProgram(run, plans[0]) ?? [], noLock].flat();
+  const jobs = plans.map((plan) => ({
+    job: plan.key,
+    argv: showCommand(plan, pythonOn(process.env.PATH), process.env),
+    params: run.spec.kind === 'sweep' ? plan.macros.params : undefined,
+    backend: plan.settings.backend.type,
+    submission: describeSubmission(home, run, plan),
+  }));
+
+  answer(options, { name: run.name, kind: run.spec.kind, dir: run.dir, ...facts, jobs, warnings }, () => {
+    const firstOfEachKind = jobs.filter(
+      (_, index) => plans.findIndex(({ settings }) => settings === plans[index]?.settings) === index,
+    );
+    return [
+      `${run.name} (${run.spec.kind}) would run in ${run.dir}`,
+      ...columns(
+        Object.entries(facts).flatMap(([name, fact]) => (fact === undefined ? [] : [[name, formatFact(fact)]])),
+        '  ',
+      ),
+      '',
+      ...columns(jobs.map(({ job, argv }) => [job, argv.map(quote).join(' ')])),
+      ...firstOfEachKind.flatMap(({ job, submission }) =>
+        submission === undefined ? [] : ['', `${job} would be submitted as:`, submission],
+      ),
+      ...(warnings.length > 0 ? [''] : []),
+      ...warnings.map((warning) => `Warning: ${warning}`),
+    ].join('\n');
+  });
+}
+
+function describeSubmission(home: Home, run: RunFolder, { key, settings }: JobPlan): string | undefined {
+  const backend = createBackend(settings.backend, {
+    home,
+    run,
+    environment: jobEnvironment(process.env),
+    onExit: () => undefined,
+  });
+  const attempts = [run.attempt({ key, attempt: 1 })];
+  return backend.describe({ name: nameBatch(run, attempts), attempts, settings });
+}
+
+function formatFact(fact: unknown): string {
+  if (!Array.isArray(fact)) return fact === null ? 'no limit' : JSON.stringify(fact);
+  return fact.slice(0, 8).join(', ') + (fact.length > 8 ? ', ...' : '');
+}

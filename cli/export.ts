@@ -1,0 +1,74 @@
+import { TrialMetrics } from '../activities/sweep/curves.js';
+import { lastValues } from '../domain/metrics/stats.js';
+import type { SweepSpec } from '../domain/spec/sweep.js';
+import { scoreOf } from '../domain/sweep/trial.js';
+import { flatten } from '../domain/values.js';
+import { Home } from '../store/home.js';
+import { readPresence } from '../store/presence.js';
+import type { RunFolder } from '../store/run-folder.js';
+import { liveJobs } from '../store/summary/live-jobs.js';
+import { jobRows } from '../store/summary/single-jobs.js';
+import { trialRows, type TrialRow } from '../store/summary/sweep.js';
+import { findRun } from './find-run.js';
+import { answer, type JsonOption } from './output.js';
+import { csvText, type Cells } from './views/csv.js';
+
+export interface ExportOptions extends JsonOption {
+  format: 'json' | 'csv';
+}
+
+interface Table {
+  data: unknown;
+  csv: () => string;
+}
+
+export async function exportRun(name: string, options: ExportOptions): Promise<void> {
+  const { data, csv } = await tableOf(findRun(new Home(), name));
+  answer({ json: options.json || options.format === 'json' }, data, csv);
+}
+
+function tableOf(run: RunFolder): Table | Promise<Table> {
+  switch (run.spec.kind) {
+    case 'sweep':
+      return trialTable(run.as('sweep'));
+    case 'job':
+    case 'probe-train':
+      return jobTable(run);
+  }
+}
+
+async function trialTable(run: RunFolder<SweepSpec>): Promise<Table> {
+  const rows = trialRows(run, liveJobs(run, readPresence(run)));
+  for (const row of rows.filter(({ state }) => state === 'running')) await addReportsSoFar(run, row);
+  const own = ['trial', 'state', 'value', 'reason', 'seed'];
+  const paramNames = new Set(rows.flatMap(({ params }) => flatten(params).map(([name]) => name)));
+  // Columns have the bare names that users know, unless two would have the same.
+  const paramColumn = (name: string): string => (own.includes(name) ? `params.${name}` : name);
+  const metricColumn = (name: string): string =>
+    own.includes(name) || paramNames.has(name) ? `metrics.${name}` : name;
+  const cellsOf = ({ trial, state, value, reason, seed, params, metrics }: TrialRow): Cells => [
+    ...Object.entries({ trial, state, value, reason, seed }).filter(([, cell]) => cell !== null && cell !== undefined),
+    ...flatten(params).map(([name, cell]): Cells[number] => [paramColumn(name), cell]),
+    ...Object.entries(metrics).map(([name, cell]): Cells[number] => [metricColumn(name), cell]),
+  ];
+  return {
+    data: rows,
+    csv: () => csvText(rows.map(cellsOf), ['trial', 'state', 'value', ...[...paramNames].map(paramColumn), 'reason']),
+  };
+}
+
+async function addReportsSoFar(run: RunFolder<SweepSpec>, row: TrialRow): Promise<void> {
+  const { metric } = run.spec;
+  const { stats } = await new TrialMetrics(run, row.trial).read();
+  const stat = metric && stats[metric.name];
+  row.metrics = lastValues(stats);
+  row.value = metric && stat ? scoreOf(stat, metric) : null;
+}
+
+function jobTable(run: RunFolder): Table {
+  const rows = jobRows(run);
+  const cells = rows.map(({ job, outcome, attempts, reason, metrics }): Cells =>
+    Object.entries({ ...metrics, job, outcome, attempts, reason }),
+  );
+  return { data: rows, csv: () => csvText(cells, ['job', 'outcome', 'attempts', 'reason']) };
+}

@@ -1,0 +1,20 @@
+import { plural } from '../domain/text.js';
+import { writeLock } from '../store/digests/pins.js';
+import { Home } from '../store/home.js';
+import { loadSpec } from '../store/spec-file.js';
+import { hashingProgress } from './hashing-progress.js';
+import { answer, type JsonOption } from './output.js';
+
+export async function pin(specPath: string, options: JsonOption & { rehash?: boolean }): Promise<void> {
+  const file = loadSpec(specPath);
+  const lock = await writeLock(new Home(), file, {
+    rehash: options.rehash || file.spec.rehash,
+    onProgress: hashingProgress(),
+  });
+  answer(
+    options,
+    lock,
+    () =>
+      `Pinned ${plural(lock.files, 'file')} in ${lock.path}\nTo run exactly these: longhaul run ${specPath} --expect ${lock.sha256}`,
+  );
+}

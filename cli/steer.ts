@@ -1,0 +1,40 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasEnded, type Request } from '../domain/lifecycle.js';
+import { Home } from '../store/home.js';
+import { isPresent, readPresence } from '../store/presence.js';
+import { isOnThisHost } from '../store/processes.js';
+import { recordRequest } from '../store/requests.js';
+import type { RunFolder } from '../store/run-folder.js';
+import { summarize } from '../store/summary/index.js';
+import { answer, type JsonOption } from './output.js';
+import { plainText } from './views/status.js';
+
+export interface Steer {
+  request: Request;
+  /** What to wait for, for a while, before answering. */
+  until?: (run: RunFolder) => boolean;
+}
+
+const patienceMs = 60_000;
+
+/** Records a request in the run's folder, where it holds whatever happens next, and sees that a workflow acts on it. */
+export async function steer(name: string, options: JsonOption, { request, until }: Steer): Promise<void> {
+  const home = new Home();
+  const run = home.getRun(name);
+  const isOver = (): boolean => hasEnded(run.journal.controls().phase);
+  const presence = isOver() ? undefined : readPresence(run);
+  await recordRequest(run, request);
+
+  // A controller on another login node cannot be reached, but it watches the folder.
+  const isWatchedFromAfar = presence !== undefined && !isOnThisHost(presence.worker) && isPresent(presence);
+  if (!isOver() && !isWatchedFromAfar) {
+    const { Controller } = await import('./controller.js');
+    await Controller.use(home, async (controller) => {
+      if (request.type === 'cancel') await controller.cancel(name);
+      if (!isOver()) await controller.wake(run);
+    });
+  }
+  for (const giveUpAt = Date.now() + patienceMs; until && !until(run) && Date.now() < giveUpAt;) await sleep(100);
+  const summary = summarize(run);
+  answer(options, summary, () => plainText(summary));
+}

@@ -1,0 +1,20 @@
+import { command, globals, program } from './command.js';
+
+export function addCheckCommands(): void {
+  program.commandsGroup('Check:');
+  command('pin <spec>', 'write SPEC.lock: the digests of the spec and of the files under its pin key', 'pin train.yaml')
+    .option('--rehash', 'hash every file, even those that look unchanged')
+    .action(async (spec, options) => (await import('../pin.js')).pin(spec, { ...options, ...globals() }));
+  command(
+    'verify <name>',
+    "check a run's receipt against the files",
+    'verify my-training',
+    'verify runs/my-training',
+  ).action(async (name) => (await import('../verify.js')).verify(name, globals()));
+  command(
+    'replay <name|file>',
+    "check that this version's workflows replay a run's history",
+    'replay my-sweep',
+    'replay history.json',
+  ).action(async (name) => (await import('../replay.js')).replay(name, globals()));
+}

@@ -1,0 +1,26 @@
+import { Command } from '@commander-js/extra-typings';
+import type { JsonOption } from '../output.js';
+
+export const program = new Command('longhaul')
+  .description('Machine-learning experiments as durable Temporal workflows.')
+  .option('--json', 'print one JSON value on standard output, and nothing else there')
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError('Add --help for usage and examples.')
+  .exitOverride();
+
+export const globals = (): JsonOption => program.opts();
+
+export function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  longhaul ${line}`).join('\n')}`;
+}
+
+/** Declares a command. Its action imports its code only when it runs, so that `status` never waits for Temporal's client. */
+export function command<Usage extends string>(
+  usage: Usage,
+  description: string,
+  ...lines: string[]
+): ReturnType<typeof program.command<Usage>> {
+  const added = program.command(usage);
+  added.description(description).addHelpText('after', examples(...lines));
+  return added;
+}

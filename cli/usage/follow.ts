@@ -1,0 +1,37 @@
+import { Option } from '@commander-js/extra-typings';
+import { command, globals, program } from './command.js';
+
+export function addFollowCommands(): void {
+  program.commandsGroup('Start and follow:');
+  command(
+    'run <spec>',
+    'start a run, or attach to it, and follow it to its end',
+    'run sweep.yaml',
+    'run sweep.yaml --name wide --set run_cap=100 --set parameters.lr.max=0.1',
+    'run sweep.yaml --detach',
+  )
+    .option('--name <name>', "the run's name (default: FOLDER-STEM)")
+    .option(
+      '--set <key=value>',
+      'change a key of the spec; may be repeated',
+      (pair: string, earlier: string[] = []) => [...earlier, pair],
+    )
+    .option('--detach', 'return as soon as the run has started')
+    .option('--dry-run', 'show the first jobs and any warnings, and start nothing')
+    .option('--expect <sha256>', 'start only if the lock file has this digest')
+    .option('--rehash', 'hash pinned files at every check, even those that look unchanged')
+    .action(async (spec, options) => (await import('../run.js')).run(spec, { ...options, ...globals() }));
+  command('status [name]', 'show one run, or list them all', 'status', 'status my-sweep --json').action(async (name) =>
+    (await import('../status.js')).status(name, globals()),
+  );
+  command('wait <name>', 'follow a run to its end', 'wait my-sweep && echo done').action(async (name) =>
+    (await import('../wait.js')).wait(name, globals()),
+  );
+  command('logs <name> [job]', "print the jobs' output", 'logs my-sweep 7 -f', 'logs my-sweep trial-0007/train')
+    .option('-f, --follow', 'go on printing until the end')
+    .option('--raw', 'keep colours and other escape sequences')
+    .action(async (name, job, options) => (await import('../logs.js')).logs(name, job, { ...options, ...globals() }));
+  command('export <name>', "print a run's results", 'export my-sweep --format csv > trials.csv')
+    .addOption(new Option('--format <format>').choices(['json', 'csv'] as const).default('json' as const))
+    .action(async (name, options) => (await import('../export.js')).exportRun(name, { ...options, ...globals() }));
+}

@@ -1,0 +1,40 @@
+import prettyMs from 'pretty-ms';
+import { pythonStr } from '../../domain/python.js';
+import { flatten, type Params } from '../../domain/values.js';
+
+export function formatNumber(value: number): string {
+  return Number.isInteger(value) ? String(value) : String(Number(value.toPrecision(6)));
+}
+
+export function formatSeconds(seconds: number): string {
+  return seconds < 0.5 ? '0s' : prettyMs(Math.round(seconds) * 1000, { unitCount: 2 });
+}
+
+export function formatAgo(time: string): string {
+  return `${formatSeconds((Date.now() - Date.parse(time)) / 1000)} ago`;
+}
+
+export function formatParams(params: Params): string {
+  const pairs = flatten(params).map(([name, value]) => `${name}=${pythonStr(value)}`);
+  return pairs.join(' ').replace(/[\r\n]+/g, ' ');
+}
+
+export function formatMetrics(metrics: Record<string, number>): string {
+  return Object.entries(metrics)
+    .map(([name, value]) => `${name}=${formatNumber(value)}`)
+    .join(' ');
+}
+
+export function progressBar(share: number, width = 24): string {
+  const filled = Math.floor(Math.min(1, Math.max(0, share)) * width);
+  return '█'.repeat(filled) + '░'.repeat(width - filled);
+}
+
+/** Rows as aligned columns. */
+export function columns(rows: readonly (readonly string[])[], indent = ''): string[] {
+  const widths = rows.reduce<number[]>(
+    (widths, row) => row.map((cell, index) => Math.max(cell.length, widths[index] ?? 0)),
+    [],
+  );
+  return rows.map((row) => (indent + row.map((cell, index) => cell.padEnd(widths[index] ?? 0)).join('  ')).trimEnd());
+}

@@ -1,0 +1,103 @@
+import type { RunSummary } from '../../store/summary/index.js';
+import type { LiveJob } from '../../store/summary/live-jobs.js';
+import { columns, formatAgo, formatSeconds, progressBar } from './format.js';
+import { viewOf } from './kinds.js';
+
+const mostJobsShown = 10;
+
+export function statusText(summary: RunSummary): string {
+  const { name, kind, phase, reason, failedJob, trouble, jobs, dir, endedAt } = summary;
+  const view = viewOf(summary);
+  const left = view.secondsLeft === undefined ? '' : `; about ${formatSeconds(view.secondsLeft)} left`;
+  const rows = [
+    ['progress', view.progress + left],
+    ...view.details,
+    ...labelled('jobs', jobLines(jobs)),
+    ...labelled('reason', reason?.split('\n')),
+    ...labelled('trouble', trouble?.split('\n')),
+    ...labelled(
+      'log',
+      failedJob?.logTail
+        ? [
+            `the end of "longhaul logs ${name} ${failedJob.job}":`,
+            ...failedJob.logTail.split('\n').map((line) => `| ${line}`),
+          ]
+        : [],
+    ),
+    ...labelled('controller', endedAt ? [] : [controllerText(summary)]),
+    ['folder', dir],
+  ];
+  return [
+    `${name} (${kind}) ${endedAt ? `${phase}, ${formatAgo(endedAt)}` : `is ${phase}`}`,
+    ...columns(rows, '  '),
+  ].join('\n');
+}
+
+export function listText(summaries: readonly RunSummary[]): string {
+  if (summaries.length === 0) return 'There are no runs yet. Start one with: longhaul run sweep.yaml';
+  const rows = summaries.map((summary) => {
+    const { progress, best = '' } = viewOf(summary);
+    return [
+      summary.name,
+      summary.kind,
+      summary.phase,
+      progress,
+      best,
+      summary.lastSeen ? formatAgo(summary.lastSeen) : 'never',
+    ];
+  });
+  return columns([['NAME', 'KIND', 'STATE', 'PROGRESS', 'BEST', 'LAST SEEN'], ...rows]).join('\n');
+}
+
+/** For a terminal, where it is redrawn in place. */
+export function liveText(summary: RunSummary): string {
+  const { share, progress, best, secondsLeft } = viewOf(summary);
+  const bar = share === undefined ? '' : `${progressBar(share)} `;
+  const left =
+    secondsLeft === undefined || summary.phase !== 'running' ? '' : `  about ${formatSeconds(secondsLeft)} left`;
+  return [
+    `${summary.name} is ${summary.phase}. Ctrl-C detaches.`,
+    `${bar}${progress}${left}`,
+    ...(best ? [`best ${best}`] : []),
+  ].join('\n');
+}
+
+/** For a log file. It stays the same until something happens. */
+export function plainText(summary: RunSummary): string {
+  const { progress, best } = viewOf(summary);
+  return `${summary.name} ${summary.phase}: ${progress}${best ? `; best ${best}` : ''}`;
+}
+
+function labelled(label: string, lines: readonly string[] = []): string[][] {
+  return lines.map((line, index) => [index === 0 ? label : '', line]);
+}
+
+function jobLines(jobs: readonly LiveJob[]): string[] {
+  // Jobs that wait for one reason take one line, so that no reason is crowded out.
+  const waiting = new Map<string | undefined, LiveJob[]>();
+  for (const job of jobs.filter(({ state }) => state === 'waiting')) {
+    if (!waiting.has(job.reason)) waiting.set(job.reason, []);
+    waiting.get(job.reason)?.push(job);
+  }
+  const started = jobs.filter(({ state }) => state !== 'waiting');
+  return [
+    ...started.slice(0, mostJobsShown).map(startedLine),
+    ...(started.length > mostJobsShown ? [`... and ${started.length - mostJobsShown} more`] : []),
+    ...[...waiting].slice(0, mostJobsShown).map(([reason, [first, ...others]]) => {
+      return `${first?.job} ${others.length > 0 ? `and ${others.length} more wait` : 'waits'}${reason ? `: ${reason}` : ''}`;
+    }),
+  ];
+}
+
+function startedLine({ job, attempt, state, host, schedulerId, startedAt = Date.now() }: LiveJob): string {
+  const name = `${job}${attempt > 1 ? ` (attempt ${attempt})` : ''}`;
+  if (state === 'ended') return `${name} has ended, and is yet to be taken in`;
+  return `${name} has run for ${formatSeconds((Date.now() - startedAt) / 1000)} on ${host}${schedulerId ? ` as job ${schedulerId}` : ''}`;
+}
+
+function controllerText({ name, controller, lastSeen }: RunSummary): string {
+  const seen = lastSeen === undefined ? 'not seen yet' : `last seen ${formatAgo(lastSeen)}`;
+  return controller === 'present'
+    ? seen
+    : `${seen}. Running jobs go on; "longhaul wait ${name}" takes the run up again`;
+}
