@@ -3,13 +3,13 @@ import { tallyOf } from '../domain/games/sources.js';
 import { checkPrior, defaultPrior, fitRatings } from '../domain/ratings/fit.js';
 import { ratingTable } from '../domain/ratings/table.js';
 import { importGames } from '../store/games/import.js';
-import { describeImport, describeRatings, printableJson } from './views/ratings.js';
+import { answer, say, type JsonOption } from './output.js';
+import { describeImport, describeRatings } from './views/ratings.js';
 
-export interface RatingsOptions {
+export interface RatingsOptions extends JsonOption {
   advantage: boolean;
   anchor?: string;
   prior?: string;
-  json?: boolean;
 }
 
 export async function ratings(files: string[], options: RatingsOptions): Promise<void> {
@@ -22,9 +22,9 @@ export async function ratings(files: string[], options: RatingsOptions): Promise
   if (sources.length === 0) {
     throw new UserError(['There is no finished game between two named players to rate.', ...warnings].join('\n'));
   }
-  for (const warning of warnings) console.error(warning);
+  for (const warning of warnings) say(warning);
 
   const fit = fitRatings(tallyOf(sources), { advantage: options.advantage, prior });
   const table = ratingTable(fit, { anchor: options.anchor });
-  console.log(options.json ? printableJson({ ...table, skipped, copies, problems }) : describeRatings(table));
+  answer(options, { ...table, skipped, copies, problems }, () => describeRatings(table));
 }

@@ -1,6 +1,4 @@
 import { relative } from 'node:path';
-import { formatJson } from '../../domain/json.js';
-import { printable } from '../../domain/ratings/printable.js';
 import type { Rating, RatingTable } from '../../domain/ratings/table.js';
 import { plural } from '../../domain/text.js';
 import type { Imported } from '../../store/games/import.js';
@@ -32,7 +30,7 @@ export function describeRatings(table: RatingTable): string {
   });
   const notes = [
     `${plural(games, 'game')}, ${plural(players.length, 'player')}. ` +
-      `Elo and its standard error (SE) are relative to ${anchor === undefined ? 'the mean' : printable(anchor)}.`,
+      `Elo and its standard error (SE) are relative to ${anchor === undefined ? 'the mean' : anchor}.`,
   ];
   if (advantage) notes.push(`Moving first is worth ${signed(advantage.elo)} Elo (SE ${advantage.se.toFixed(0)}).`);
   if (groups > 1) {
@@ -54,7 +52,7 @@ export function describeImport({ problems, copies, skipped }: Imported): string[
       copies.map(({ path, of }) => `${shortPath(path)}: Its games are also in ${shortPath(of)}, and count once.`),
     ),
     ...(reasons.length > 0 ? [`Skipped ${reasons.map(({ count, noun }) => plural(count, noun)).join(', ')}.`] : []),
-  ].map(printable);
+  ];
 }
 
 function formatRows(players: Rating[]): string {
@@ -63,7 +61,7 @@ function formatRows(players: Rating[]): string {
     const width = Math.max(...cells.map((cell) => cell.length));
     return cells.map((cell) => cell.padStart(width));
   });
-  const names = ['Player', ...players.map(({ name }) => printable(name))];
+  const names = ['Player', ...players.map(({ name }) => name)];
   return names.map((name, row) => [...columns.map((cells) => cells[row]), name].join('  ')).join('\n');
 }
 
@@ -84,9 +82,4 @@ function signed(elo: number): string {
 
 function percent(chance: number): string {
   return chance < 0.01 ? '<1%' : chance > 0.99 ? '>99%' : `${Math.round(100 * chance)}%`;
-}
-
-/** JSON leaves some control characters as they are; escaping them too does not change its value. */
-export function printableJson(data: unknown): string {
-  return formatJson(data, 2).split('\n').map(printable).join('\n');
 }

@@ -2,7 +2,6 @@ import { UserError } from '../errors.js';
 import { nearestWord } from '../text.js';
 import { chancesOfBeingBest } from './chance-of-best.js';
 import type { Fit, FittedPlayer } from './fit.js';
-import { printable } from './printable.js';
 
 export interface TableOptions {
   /** The player to put at 0, with no error. Default: the mean rating is 0. */
@@ -82,5 +81,5 @@ function positionOf(anchor: string, { players }: Fit): number {
   const nearest = nearestWord(anchor, lowered);
   const advice =
     nearest === undefined ? 'Use a name from the table.' : `Did you mean "${names[lowered.indexOf(nearest)]}"?`;
-  throw new UserError(printable(`The anchor "${anchor}" has no finished games. ${advice}`));
+  throw new UserError(`The anchor "${anchor}" has no finished games. ${advice}`);
 }

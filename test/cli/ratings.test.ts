@@ -7,8 +7,8 @@ afterEach(() => void jest.restoreAllMocks());
 
 async function run(files: string[], options: Partial<RatingsOptions> = {}): Promise<{ out: string; err: string }> {
   const written = { out: '', err: '' };
-  jest.spyOn(console, 'log').mockImplementation((text) => void (written.out += `${text}\n`));
-  jest.spyOn(console, 'error').mockImplementation((text) => void (written.err += `${text}\n`));
+  jest.spyOn(process.stdout, 'write').mockImplementation((text) => Boolean((written.out += String(text))));
+  jest.spyOn(process.stderr, 'write').mockImplementation((text) => Boolean((written.err += String(text))));
   await ratings(files, { advantage: true, ...options });
   return written;
 }
@@ -53,5 +53,5 @@ test('a name with control characters is exact in JSON and harmless in a terminal
   const { out } = await run([file], { json: true });
   expect(out).toContain('"engine\\u001b\\u009b"');
   expect(JSON.parse(out)).toMatchObject({ players: [{ name }, { name: 'b' }] });
-  await expect(run([file], { anchor: 'engine' })).rejects.toThrow('Did you mean "engine\\u001b\\u009b"?');
+  expect((await run([file])).out).toContain('  engine\ufffd\ufffd\n');
 });

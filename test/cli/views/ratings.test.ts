@@ -25,14 +25,6 @@ test('groups that never met have a table each', () => {
   );
 });
 
-test('control characters in names, paths and messages are spelt out', () => {
-  const name = '\u001b[2J\u009b\u202e';
-  const warnings = describeImport({ ...clean, problems: [{ path: name, message: name }] });
-  const spelt = '\\u001b[2J\\u009b\\u202e';
-  expect(view([name, 'b', 1, 0, 0])).toContain(spelt);
-  expect(warnings).toEqual([`${spelt}: ${spelt}`]);
-});
-
 test('a clean import has no warnings, and a very bad one has few', () => {
   const problems = Array.from({ length: 25 }, (_, i) => ({ path: 'games.csv', line: i + 1, message: 'Bad.' }));
   expect(describeImport(clean)).toEqual([]);
