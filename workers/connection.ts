@@ -14,7 +14,7 @@ export interface Target {
 export function configuredTarget(): Target | undefined {
   let config: ClientConnectConfig;
   try {
-    config = loadClientConnectConfig();
+    config = loadSettings();
   } catch (error) {
     throw new UserError(`Temporal's settings cannot be read: ${messageOf(error)}. Check the TEMPORAL_* variables.`);
   }
@@ -37,4 +37,14 @@ export function unreachable({ address }: Target, error: unknown): UserError {
   return new UserError(
     `Temporal at ${address} does not answer (${cause}). Check that it is up, and the address, TLS and API key.`,
   );
+}
+
+function loadSettings(): ClientConnectConfig {
+  try {
+    return loadClientConnectConfig();
+  } catch (error) {
+    // The library trips over a temporal.toml that has no profile.
+    if (!(error instanceof TypeError)) throw error;
+    return loadClientConnectConfig({ disableFile: true });
+  }
 }
