@@ -1,0 +1,58 @@
+import { hasEnded, type Conclusion, type Controls, type Request } from '../../domain/lifecycle.js';
+import type { Kind } from '../../domain/spec/index.js';
+import type { Home } from '../../store/home.js';
+import { digestOutputs, writeReceipt } from '../../store/receipt.js';
+import { guard, type Activity } from '../guard.js';
+import { handlerOf } from '../kinds.js';
+import { closeRun } from './close.js';
+import type { OpenRuns } from './open-runs.js';
+import { checkKind, ensureRun, recordRequests, type Steering } from './open.js';
+
+export interface WorkerFacts {
+  /** The task queue that only this worker's host serves. */
+  hostQueue: string;
+  /** A workflow continues as new once its history has this many events. */
+  historyLimit: number;
+}
+
+export interface Opened<Position = unknown> extends Steering, WorkerFacts {
+  dir: string;
+  position: Position;
+}
+
+export interface RunActivities {
+  /** Finds the run's position from its folder: on a first start, after continue-as-new or a reset, or with a new database. */
+  openRun: Activity<{ kind: Kind; spec?: unknown; requests: Request[] }, Opened>;
+  recordRequests: Activity<{ requests: Request[] }, Steering>;
+  digestOutputs: Activity<{ key: string }, void>;
+  writeReceipt: Activity<object, void>;
+  closeRun: Activity<{ conclusion: Conclusion; revision: number }, Controls>;
+}
+
+export function runActivities(home: Home, runs: OpenRuns, worker: WorkerFacts): RunActivities {
+  return {
+    openRun: guard(async ({ run: name, kind, spec, requests }) => {
+      await ensureRun(home, name, kind, spec);
+      const { run, launches } = runs.get(name);
+      checkKind(run.spec.kind, kind);
+      // The controls come first, so that whatever changes the position after them shows as news.
+      const steering = await recordRequests(run, requests);
+      const position = await launches.run(() => Promise.resolve(handlerOf(run).position(run)));
+      return { ...steering, ...worker, dir: run.dir, position };
+    }),
+    recordRequests: guard(async ({ run: name, requests }) => {
+      const { run, watcher } = runs.get(name);
+      const steering = await recordRequests(run, requests);
+      watcher.lookNow();
+      return steering;
+    }),
+    digestOutputs: guard(({ run, key }) => digestOutputs(runs.get(run).run, key)),
+    writeReceipt: guard(({ run }) => writeReceipt(runs.get(run).run)),
+    closeRun: guard(async ({ run: name, conclusion, revision }, signal) => {
+      const { run, watcher } = runs.get(name);
+      const controls = await closeRun(run, watcher, conclusion, revision, signal);
+      if (hasEnded(controls.phase)) runs.forget(name);
+      return controls;
+    }),
+  };
+}

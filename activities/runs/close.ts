@@ -1,0 +1,29 @@
+import { hasEnded, type Conclusion, type Controls } from '../../domain/lifecycle.js';
+import type { RunFolder } from '../../store/run-folder.js';
+import { explainFailure } from '../../store/units.js';
+import type { Watcher } from '../jobs/watcher.js';
+import { handlerOf } from '../kinds.js';
+
+/**
+ * Waits until the backends hold nothing of the run's, and records its end. If anything was asked of the run since
+ * `revision`, the conclusion may no longer hold, so the run is left open for its workflow to look again.
+ */
+export async function closeRun(
+  run: RunFolder,
+  watcher: Watcher,
+  conclusion: Conclusion,
+  revision: number,
+  signal: AbortSignal,
+): Promise<Controls> {
+  await watcher.drain(revision, signal);
+  const controls = run.journal.controls();
+  if (hasEnded(controls.phase) || controls.revision !== revision) return controls;
+
+  const { job, reason = job && `${job}: ${explainFailure(run, job)}` } = conclusion;
+  const explained = { ...conclusion, reason };
+  await run.journal.appendAfter(revision, {
+    type: 'end',
+    ...((await handlerOf(run).close?.(run, explained)) ?? explained),
+  });
+  return run.journal.controls();
+}
