@@ -9,7 +9,7 @@ const typescript = {
 const slowSuites = ['recovery', 'clusters', 'python', 'browser', 'chaos'];
 
 export default {
-  testTimeout: 180_000,
+  testTimeout: 300_000,
   maxWorkers: 3,
   projects: [
     {

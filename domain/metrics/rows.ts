@@ -29,16 +29,29 @@ export function printedRow(line: string): Row {
 
 /** The rows of a JSON object or of a list of them; none if the text is torn or is not JSON. */
 export function jsonRows(text: string): Row[] {
-  let parsed: Value;
-  try {
-    parsed = parsePythonJson(text);
-  } catch {
-    return [];
-  }
+  const parsed = tryParse(text) ?? tryParse(pythonDictAsJson(text)) ?? null;
   return [parsed]
     .flat()
     .filter(isMap)
     .map((map) => flatten(map).flatMap(([name, value]) => numbersOf(name, value)));
+}
+
+function tryParse(json: string): Value | undefined {
+  try {
+    return parsePythonJson(json);
+  } catch {
+    return undefined;
+  }
+}
+
+const jsonWords: Record<string, string> = { None: 'null', True: 'true', False: 'false', nan: 'NaN', inf: 'Infinity' };
+
+/** For a script that wrote `str(metrics)` where it meant `json.dumps(metrics)`. */
+function pythonDictAsJson(text: string): string {
+  const token = /'([^'\\]*)'|"[^"\\]*"|\b(?:None|True|False|nan|inf)\b/g;
+  return text.replace(token, (whole, quoted?: string) =>
+    quoted === undefined ? (jsonWords[whole] ?? whole) : JSON.stringify(quoted),
+  );
 }
 
 /** A list of numbers, as in Keras's `history`, is one report each. */

@@ -12,7 +12,13 @@ export interface SpecDocument {
 }
 
 /** Reads YAML or JSON. `root` is where the text stands in a spec, for a value given on the command line. */
-export function readDocument(text: string, source: string, root: KeyPath = []): SpecDocument {
+export function readDocument(saved: string, source: string, root: KeyPath = []): SpecDocument {
+  // The parser would take a closing `---` for a second document.
+  const text =
+    saved
+      .replace(/\r\n?/g, '\n')
+      .trimEnd()
+      .replace(/\n---$/, '') + '\n';
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const document = parseDocument(text, { lineCounter, intAsBigInt: true, prettyErrors: false, uniqueKeys: false });

@@ -1,0 +1,97 @@
+import { gridOf, useLab } from '../support/lab.js';
+import { until } from '../support/until.js';
+
+const twenty = Array.from({ length: 20 }, (_, index) => String(index + 1));
+const gatedSweep = (ledger) => ({
+  ...gridOf(20),
+  concurrency: 4,
+  command: ledger.command('${params.n}', { gated: true, work: 'echo loss=$1' }),
+});
+
+async function expectNothingRedone(lab, { name, ledger }) {
+  expect(ledger.starts().sort()).toEqual([...twenty].sort());
+  expect(ledger.ends().sort()).toEqual([...twenty].sort());
+  expect(ledger.mostAtOnce()).toBe(4);
+  expect((await lab.json('export', name)).map(({ state, value }) => [state, value])).toEqual(
+    twenty.map((n) => ['completed', Number(n)]),
+  );
+}
+
+describe('a 20-trial sweep', () => {
+  const lab = useLab();
+
+  test('survives SIGKILL of the CLI, the worker and the server, and the loss of the database', async () => {
+    const project = lab.project(gatedSweep);
+    const { spec, name, ledger } = project;
+    const finish = async (...ids) => {
+      for (const id of ids) ledger.open(id);
+      await until(`${ids} have ended`, () => ids.every((id) => ledger.ends().includes(String(id))));
+    };
+
+    const first = lab.cli(['run', spec]);
+    await ledger.untilStarted(4);
+    first.kill('SIGKILL');
+    await first;
+
+    await finish(1, 2);
+    await lab.kill('worker');
+    await finish(3, 5);
+    await lab.kill('server');
+    await finish(6, 7);
+    await ledger.untilStarted(10);
+
+    await lab.blackout();
+    await finish(8, 9);
+    expect(await lab.json('status', name)).toMatchObject({
+      state: 'running',
+      controller: 'absent',
+      lastSeen: expect.any(String),
+    });
+    await lab.json('run', spec, '--detach');
+    await ledger.untilStarted(12);
+
+    await lab.blackout();
+    lab.deleteDatabase();
+    await finish(10);
+    const last = lab.cli(['run', spec]);
+    await ledger.untilStarted(13);
+    ledger.open();
+    expect(await last).toMatchObject({ exitCode: 0 });
+    await expectNothingRedone(lab, project);
+  });
+});
+
+describe('with a short history limit', () => {
+  const lab = useLab({ LONGHAUL_HISTORY_LIMIT: '60' });
+
+  test('it continues as new with trials running, and so it does after a terminate and a reset', async () => {
+    const project = lab.project(gatedSweep);
+    const { spec, name, ledger } = project;
+    await lab.json('run', spec, '--detach');
+    // Trials 1 to 3 run all along, while the fourth slot gets through the others.
+    for (let n = 4; n <= 12; n++) ledger.open(n);
+    await ledger.untilStarted(13);
+    const executions = JSON.parse((await lab.temporal('workflow', 'list', '--output', 'json')).stdout);
+    expect(executions.filter(({ status }) => status.endsWith('CONTINUED_AS_NEW')).length).toBeGreaterThan(1);
+
+    const reset = await lab.temporal(
+      'workflow',
+      'reset',
+      '--workflow-id',
+      name,
+      '--type',
+      'FirstWorkflowTask',
+      '--reason',
+      'test',
+    );
+    expect(reset.exitCode).toBe(0);
+    ledger.open(13);
+    await ledger.untilStarted(14);
+    expect(await lab.temporal('workflow', 'terminate', '--workflow-id', name)).toMatchObject({ exitCode: 0 });
+    ledger.open();
+
+    expect(await lab.json('wait', name)).toMatchObject({ state: 'completed' });
+    await expectNothingRedone(lab, project);
+    expect(await lab.json('replay', name)).toMatchObject({ ok: true, failures: [] });
+  });
+});
