@@ -2,12 +2,14 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { reportCost } from './cost.js';
 import { reportHeldOut, reportParallel, reportQuality } from './quality.js';
+import { reportStopping } from './stopping.js';
 
 const parts = new Map<string, (seeds: number) => void | Promise<void>>([
   ['quality', reportQuality],
   ['parallel', reportParallel],
   ['held-out', reportHeldOut],
   ['cost', reportCost],
+  ['stopping', reportStopping],
 ]);
 
 const { values, positionals } = parseArgs({

@@ -1,6 +1,8 @@
 import type { Position, Space } from '../space/space.js';
 import type { Prior } from './likelihood.js';
 
+const { exp, sqrt } = Math;
+
 /** Writes the squared gap between two positions along each axis into `gaps`, from `offset` on. */
 export type Metric = (one: Position, other: Position, gaps: Float64Array, offset: number) => void;
 
@@ -34,10 +36,10 @@ export class Kernel {
 
   /** The logs of: the joint and additive variances, the ratio of their length scales, and each axis's length scale. */
   constructor([logJoint = 0, logAdditive = 0, logRatio = 0, ...logLengths]: readonly number[]) {
-    this.joint = Math.exp(logJoint);
-    this.additive = Math.exp(logAdditive) / logLengths.length;
-    this.weights = Float64Array.from(logLengths, (logLength) => 5 * Math.exp(-2 * logLength));
-    this.additiveWeights = Float64Array.from(logLengths, (logLength) => Math.exp(-2 * (logLength + logRatio)) / 4);
+    this.joint = exp(logJoint);
+    this.additive = exp(logAdditive) / logLengths.length;
+    this.weights = Float64Array.from(logLengths, (logLength) => 5 * exp(-2 * logLength));
+    this.additiveWeights = Float64Array.from(logLengths, (logLength) => exp(-2 * (logLength + logRatio)) / 4);
   }
 
   /** For the constructor's settings. The one-axis kernels are expected to be the more detailed. */
@@ -59,8 +61,8 @@ export class Kernel {
       squared += gap * weights[axis]!;
       additive += nearness * nearness;
     }
-    const distance = Math.sqrt(squared);
-    return levelVariance + this.joint * (1 + distance + squared / 3) * Math.exp(-distance) + this.additive * additive;
+    const distance = sqrt(squared);
+    return levelVariance + this.joint * (1 + distance + squared / 3) * exp(-distance) + this.additive * additive;
   }
 
   /** Adds `factor` times the covariance's gradient, with respect to the constructor's arguments, to `gradient`. */
@@ -68,8 +70,8 @@ export class Kernel {
     const { weights, additiveWeights } = this;
     let squared = 0;
     for (let axis = 0; axis < weights.length; axis++) squared += gaps[offset + axis]! * weights[axis]!;
-    const distance = Math.sqrt(squared);
-    const decay = factor * this.joint * Math.exp(-distance);
+    const distance = sqrt(squared);
+    const decay = factor * this.joint * exp(-distance);
     const jointSlope = (decay * (1 + distance)) / 3;
 
     let additive = 0;

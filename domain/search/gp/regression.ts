@@ -14,14 +14,12 @@ export interface Regression {
 }
 
 const leastNoise = 1e-8;
-/** From a noise near zero the likelihood is too flat to find that the losses are noisy, so the fit starts higher. */
-const firstLogNoise = -4;
 
 /** The most probable warp, noise and kernel for the losses at the sites. */
 export function fitLosses(sites: Sites, losses: readonly number[]): Regression {
   const warp = lossWarp(losses);
   const priors = priorsFor(sites.axes);
-  const start = priors.map(({ centre }) => centre).with(1, firstLogNoise);
+  const start = priors.map(({ centre }) => centre);
   const settings = mostProbable((settings) => warpedMisfit(sites, warp, settings), priors, { start, steps: 30 });
   const [strength = 0, logNoise = 0, ...kernelSettings] = settings;
   return { kernel: new Kernel(kernelSettings), noise: leastNoise + Math.exp(logNoise), values: warp(strength).values };
@@ -30,8 +28,9 @@ export function fitLosses(sites: Sites, losses: readonly number[]): Regression {
 /** Distances grow with the root of the number of axes, so the length scales expected do too. */
 function priorsFor(axes: number): Prior[] {
   const warpStrength = { centre: 0.3, spread: 1 };
-  const logNoise = { centre: -7, spread: 4 };
-  const logLength = { centre: Math.log(0.22 * Math.sqrt(axes)), spread: 0.85 };
+  // Exact losses pull the noise down easily, but a prior near zero would have the kernel explain real noise away.
+  const logNoise = { centre: -3, spread: 4 };
+  const logLength = { centre: Math.log(0.24 * Math.sqrt(axes)), spread: 1.2 };
   return [warpStrength, logNoise, ...Kernel.priors(axes, { centre: -0.5, spread: 1.5 }, logLength)];
 }
 

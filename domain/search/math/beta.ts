@@ -1,3 +1,5 @@
+const { abs, exp, floor, log, log1p, PI } = Math;
+
 /** The regularised incomplete beta function, by its continued fraction (DLMF 8.17.22). */
 export function betaCdf(x: number, a: number, b: number): number {
   if (x <= 0) return 0;
@@ -8,7 +10,7 @@ export function betaCdf(x: number, a: number, b: number): number {
 
 /** Bisects the log-odds, so that values very near 0 keep their precision. */
 export function betaQuantile(probability: number, a: number, b: number): number {
-  const fromLogOdds = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
+  const fromLogOdds = (logOdds: number): number => 1 / (1 + exp(-logOdds));
   let [low, high] = [-700, 40];
   for (let step = 0; step < 60; step++) {
     const middle = (low + high) / 2;
@@ -20,16 +22,16 @@ export function betaQuantile(probability: number, a: number, b: number): number 
 
 function lowerTail(x: number, a: number, b: number): number {
   const logBeta = logGamma(a) + logGamma(b) - logGamma(a + b);
-  const front = Math.exp(a * Math.log(x) + b * Math.log1p(-x) - logBeta) / a;
+  const front = exp(a * log(x) + b * log1p(-x) - logBeta) / a;
   let [fraction, upper, lower] = [1, 1, 0];
   for (let term = 1; term < 10_000; term++) {
-    const m = Math.floor(term / 2);
+    const m = floor(term / 2);
     const numerator = term % 2 === 0 ? m * (b - m) : -(a + m) * (a + b + m);
     const coefficient = (numerator * x) / ((a + term - 1) * (a + term));
     upper = 1 + coefficient / upper || Number.EPSILON ** 2;
     lower = 1 / (1 + coefficient * lower || Number.EPSILON ** 2);
     fraction *= upper * lower;
-    if (Math.abs(upper * lower - 1) < 1e-15) break;
+    if (abs(upper * lower - 1) < 1e-15) break;
   }
   return front / fraction;
 }
@@ -39,5 +41,5 @@ function logGamma(x: number): number {
   let product = 1;
   for (; x < 20; x++) product *= x;
   const series = 1 / (12 * x) - 1 / (360 * x ** 3) + 1 / (1260 * x ** 5) - 1 / (1680 * x ** 7);
-  return (x - 0.5) * Math.log(x) - x + Math.log(2 * Math.PI) / 2 + series - Math.log(product);
+  return (x - 0.5) * log(x) - x + log(2 * PI) / 2 + series - log(product);
 }
