@@ -6,6 +6,7 @@ import { Sites } from '../../../../domain/search/gp/sites.js';
 import { logChanceOfSuccess } from '../../../../domain/search/gp/success.js';
 import { lossWarp } from '../../../../domain/search/gp/warp.js';
 import { Random } from '../../../../domain/search/math/random.js';
+import { median } from '../../../../domain/search/math/statistics.js';
 import { Space, type Position } from '../../../../domain/search/space/space.js';
 import { specOf } from '../support.js';
 
@@ -30,9 +31,12 @@ test("the likelihood's gradient matches finite differences", () => {
 });
 
 test('a fit tells noisy losses from exact ones', () => {
-  const noisy = losses.map((loss, index) => loss + 0.3 * new Random('noise', index).normal());
+  const random = new Random('noise');
+  const noisy = (): number[] => losses.map((loss) => loss + 0.3 * random.normal());
+  const estimates = Array.from({ length: 7 }, () => fitLosses(sites, noisy()).noise);
   expect(fitLosses(sites, losses).noise).toBeLessThan(0.001);
-  expect(fitLosses(sites, noisy).noise).toBeGreaterThan(0.05);
+  // The noise is about 0.15 of the losses' variance.
+  expect(median(estimates)).toBeCloseTo(0.15, 0.8);
 });
 
 test('a fit learns which parameters do nothing', () => {
