@@ -8,11 +8,12 @@ import { differences, type Difference } from '../domain/spec/overrides.js';
 import { defaultConcurrency } from './default-concurrency.js';
 import { hashText } from './digests/hash.js';
 import { checkLock, frozenLockPath, type PinOptions } from './digests/pins.js';
-import { createOnce, listFolder, makeFolder, replaceFile } from './files.js';
+import { createOnce, listFolder, replaceFile } from './files.js';
 import { nameTaken, type Home } from './home.js';
 import { formatRecord, formatVersion, RunFolder } from './run-folder.js';
 import { takeSnapshot } from './snapshot.js';
 import type { SpecFile } from './spec-file.js';
+import { runFolderMark } from './walk.js';
 
 export class SpecChangedError extends UserError {
   constructor(
@@ -67,18 +68,17 @@ export async function createRun(
   file: SpecFile,
   pins: PinOptions = {},
 ): Promise<RunFolder> {
-  const copyName = `spec${extname(file.path)}`;
-  const leftovers = [copyName, 'snapshot', 'inputs.sha256', 'run.json'];
-  if (listFolder(draft.dir).some((entry) => !leftovers.includes(entry)) && !RunFolder.open(draft.dir)) {
+  const entries = listFolder(draft.dir);
+  if (entries.length > 0 && !entries.includes(runFolderMark)) {
     throw new UserError(`${draft.dir} holds other files. Empty it, or choose another folder with "output".`);
   }
   const lock = await checkLock(home, draft, hashText(file.bytes), pins);
 
-  await makeFolder(draft.dir);
+  await createOnce(draft.path(runFolderMark), '');
   await takeSnapshot(draft);
   if (!RunFolder.open(draft.dir)) await rm(frozenLockPath(draft), { force: true });
   if (lock !== undefined) await createOnce(frozenLockPath(draft), lock);
-  replaceFile(draft.path(copyName), file.bytes);
+  replaceFile(draft.path(`spec${extname(file.path)}`), file.bytes);
   await createOnce(draft.path('run.json'), formatRecord(draft.record));
   return findRepeatedRun(home, draft) as RunFolder;
 }

@@ -2,6 +2,9 @@ import { existsSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 
+/** The first file in a run's folder. It tells a start that was cut short from a folder of the user's own. */
+export const runFolderMark = '.longhaul';
+
 /**
  * Every file at or under `paths`, as written from `root`, sorted. Links are followed, and missing paths give nothing.
  * Run folders are passed over, since a run changes its own.
@@ -15,7 +18,7 @@ export async function walkFiles(root: string, paths: readonly string[]): Promise
     if (entry.isFile()) files.add(path);
     if (!entry.isDirectory()) return;
     const real = await realpath(absolute);
-    if (above.includes(real) || isRunFolder(absolute)) return;
+    if (above.includes(real) || existsSync(join(absolute, runFolderMark))) return;
     for (const inner of await readdir(absolute, { withFileTypes: true })) {
       if (inner.isFile()) files.add(join(path, inner.name));
       else if (!inner.name.endsWith('.draft')) await visit(join(path, inner.name), [...above, real]);
@@ -23,10 +26,4 @@ export async function walkFiles(root: string, paths: readonly string[]): Promise
   };
   for (const path of paths) await visit(join(path, '.'), []);
   return [...files].sort();
-}
-
-function isRunFolder(dir: string): boolean {
-  return (
-    existsSync(join(dir, 'run.json')) && ['yaml', 'yml', 'json'].some((type) => existsSync(join(dir, `spec.${type}`)))
-  );
 }
