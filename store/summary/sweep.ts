@@ -1,7 +1,9 @@
 import { unitOf } from '../../domain/jobs/keys.js';
 import { hasEnded } from '../../domain/lifecycle.js';
 import { mean } from '../../domain/metrics/stats.js';
+import { parameterImportance, type Importance } from '../../domain/search/importance.js';
 import type { Metric, SweepSpec } from '../../domain/spec/sweep.js';
+import { observationsOf } from '../../domain/sweep/observations.js';
 import { expectedTrials, planAfter } from '../../domain/sweep/plan.js';
 import { lossOf, type Trial, type TrialEnd } from '../../domain/sweep/trial.js';
 import type { Params } from '../../domain/values.js';
@@ -34,6 +36,8 @@ export interface SweepSummary {
   /** With repeats, `value` is the mean over the best point's trials, and `trial` is the first of them. */
   best?: { trial: string; value: number; params: Params };
   secondsLeft?: number;
+  /** Of a sweep that has ended; empty if its trials do not tell. */
+  importance?: Importance[];
   /** The last few. */
   failures: { trial: string; reason: string | null }[];
 }
@@ -75,11 +79,16 @@ export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob
     concurrency,
     best: metric && bestPoint(readTrials(run), metric),
     secondsLeft: total === undefined || isOver ? undefined : estimateSecondsLeft(rows, jobs, total, concurrency),
+    importance: isOver ? importanceOf(run) : undefined,
     failures: rows
       .filter(({ state }) => state === 'failed')
       .slice(-5)
       .map(({ trial, reason }) => ({ trial, reason })),
   };
+}
+
+export function importanceOf(run: RunFolder<SweepSpec>): Importance[] {
+  return parameterImportance(run.spec.search, observationsOf(readTrials(run), run.spec.metric));
 }
 
 function bestPoint(trials: readonly Trial[], metric: Metric): SweepSummary['best'] {
