@@ -1,11 +1,14 @@
 import type { Home } from '../store/home.js';
+import { evaluateActivities, type EvaluateActivities } from './evaluate/activities.js';
 import { jobActivities, type JobActivities } from './jobs/activities.js';
+import { noticeActivities, type NoticeActivities } from './notices/activities.js';
 import { probeTrainActivities, type ProbeTrainActivities } from './probe-train/activities.js';
 import { runActivities, type RunActivities, type WorkerFacts } from './runs/activities.js';
 import { OpenRuns } from './runs/open-runs.js';
 import { sweepActivities, type SweepActivities } from './sweep/activities.js';
+import { zooActivities, type ZooActivities } from './zoo/activities.js';
 
-export type Activities = RunActivities & JobActivities & SweepActivities & ProbeTrainActivities;
+export type Activities = RunActivities & JobActivities & SweepActivities & ProbeTrainActivities & ZooActivities & EvaluateActivities & NoticeActivities;
 
 /** Every activity takes a run's name and checked keys, and builds paths and commands from the run's folder alone. */
 export function createActivities(home: Home, worker: WorkerFacts): Activities {
@@ -15,5 +18,8 @@ export function createActivities(home: Home, worker: WorkerFacts): Activities {
     ...jobActivities(home, runs),
     ...sweepActivities(runs),
     ...probeTrainActivities(home, runs),
+    ...zooActivities(runs),
+    ...evaluateActivities(runs),
+    ...noticeActivities(runs),
   };
 }

@@ -1,13 +1,18 @@
 import type { Conclusion, RunEvent } from '../domain/lifecycle.js';
 import type { Kind, Spec, SpecOf } from '../domain/spec/index.js';
 import type { JobSettings } from '../domain/spec/job-settings.js';
+import { NoticeAnnex } from '../store/notices.js';
 import type { RunFolder } from '../store/run-folder.js';
+import { evalHandler } from './evaluate/handler.js';
 import { jobHandler } from './job/handler.js';
 import type { JobPlan } from './jobs/plan.js';
+import { noticeHandler } from './notices/handler.js';
 import { probeTrainHandler } from './probe-train/handler.js';
 import { sweepHandler } from './sweep/handler.js';
+import { zooHandler } from './zoo/handler.js';
 
 export type EndRecord = Omit<Extract<RunEvent, { type: 'end' }>, 'type'>;
+export type Reopening = Extract<RunEvent, { type: 'reopen' }>;
 
 /** What sets one kind of run apart, for the activities that all kinds share. */
 export interface KindHandler<S extends Spec = Spec, Position = unknown> {
@@ -20,6 +25,8 @@ export interface KindHandler<S extends Spec = Spec, Position = unknown> {
   preview(run: RunFolder<S>, most: number): Preview | Promise<Preview>;
   /** Completes the run's records once its last job has gone, and says what to record as its end. */
   close?(run: RunFolder<S>, conclusion: Conclusion): Promise<EndRecord>;
+  /** Looks for what has turned up since the run ended. */
+  findNewWork?(run: RunFolder<S>): Promise<Reopening | undefined>;
   /** A run of many jobs waits for a changed file to be restored, rather than fail each job in turn. */
   pausesOnMismatch?: boolean;
 }
@@ -31,12 +38,12 @@ export interface Preview {
   facts?: Record<string, unknown>;
 }
 
-const handlers = { sweep: sweepHandler, job: jobHandler, 'probe-train': probeTrainHandler } satisfies {
+const handlers = { sweep: sweepHandler, job: jobHandler, 'probe-train': probeTrainHandler, zoo: zooHandler, eval: evalHandler } satisfies {
   [K in Kind]: KindHandler<SpecOf<K>>;
 };
 
 export type PositionOf<K extends Kind> = ReturnType<(typeof handlers)[K]['position']>;
 
 export function handlerOf(run: RunFolder): KindHandler {
-  return handlers[run.spec.kind];
+  return run instanceof NoticeAnnex ? noticeHandler(run) : handlers[run.spec.kind];
 }

@@ -1,14 +1,18 @@
 import { TrialMetrics } from '../activities/sweep/curves.js';
 import { lastValues } from '../domain/metrics/stats.js';
+import type { EvalSpec } from '../domain/spec/eval.js';
 import type { SweepSpec } from '../domain/spec/sweep.js';
 import { scoreOf } from '../domain/sweep/trial.js';
 import { flatten } from '../domain/values.js';
 import { Home } from '../store/home.js';
 import { readPresence } from '../store/presence.js';
 import type { RunFolder } from '../store/run-folder.js';
+import { evaluationRows } from '../store/summary/eval.js';
 import { liveJobs } from '../store/summary/live-jobs.js';
 import { jobRows } from '../store/summary/single-jobs.js';
 import { trialRows, type TrialRow } from '../store/summary/sweep.js';
+import type { ZooRun } from '../store/zoo/league.js';
+import { currentRatings } from '../store/zoo/ratings.js';
 import { findRun } from './find-run.js';
 import { answer, type JsonOption } from './output.js';
 import { csvText, type Cells } from './views/csv.js';
@@ -34,6 +38,10 @@ function tableOf(run: RunFolder): Table | Promise<Table> {
     case 'job':
     case 'probe-train':
       return jobTable(run);
+    case 'zoo':
+      return leagueTable(run.as('zoo'));
+    case 'eval':
+      return evaluationTable(run.as('eval'));
   }
 }
 
@@ -71,4 +79,20 @@ function jobTable(run: RunFolder): Table {
     Object.entries({ ...metrics, job, outcome, attempts, reason }),
   );
   return { data: rows, csv: () => csvText(cells, ['job', 'outcome', 'attempts', 'reason']) };
+}
+
+function leagueTable(run: ZooRun): Table {
+  const table = currentRatings(run);
+  const cells = table.players.map((player): Cells => Object.entries(player));
+  return { data: table, csv: () => csvText(cells, ['name', 'elo', 'se', 'games']) };
+}
+
+function evaluationTable(run: RunFolder<EvalSpec>): Table {
+  const rows = evaluationRows(run, liveJobs(run, readPresence(run)));
+  const own = ['model', 'state', 'reason', 'digest'];
+  const cells = rows.map(({ model, state, reason, digest, metrics }): Cells => [
+    ...Object.entries(metrics).map(([name, cell]): Cells[number] => [own.includes(name) ? `metrics.${name}` : name, cell]),
+    ...Object.entries({ model, state, reason: reason ?? undefined, digest }),
+  ]);
+  return { data: rows, csv: () => csvText(cells, ['model', 'state']) };
 }

@@ -16,8 +16,8 @@ export interface Conclusion {
 export type RunEvent =
   | { type: 'pause'; reason?: string }
   | { type: 'resume' | 'stop' | 'cancel' }
-  /** A run that looks for new work, on each tick of its Schedule, does so again. */
-  | { type: 'reopen' }
+  /** A run that looks for new work, on each tick of its Schedule, does so again. A zoo has played `games` so far. */
+  | { type: 'reopen'; games?: number }
   | { type: 'extend'; trials: number }
   | { type: 'concurrency'; limit: number }
   /** `key` names a file of values in the run folder. */

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { UserError } from '../domain/errors.js';
 import { checkKey, keyFromUser, unitOf } from '../domain/jobs/keys.js';
-import { hasEnded, type Phase, type Request, type RunEvent } from '../domain/lifecycle.js';
+import { hasEnded, nextPhase, type Phase, type Request, type RunEvent } from '../domain/lifecycle.js';
 import { mostAtOnce } from '../domain/spec/stages.js';
 import { planAfter, trialsInSpace } from '../domain/sweep/plan.js';
 import { planRetry } from './retry.js';
 import type { RunFolder } from './run-folder.js';
+import { readTimetable } from './timetable.js';
 import { addedPointPath, readTrials } from './trials.js';
 import { recordStopOrder } from './units.js';
 
@@ -22,12 +23,19 @@ export async function recordRequest(run: RunFolder, request: Request): Promise<v
   const { type, argument, id } = request;
   if (type === 'refresh' || (id !== undefined && run.journal.events().some((event) => event.id === id))) return;
   if (type === 'cancelTrial') return cancelTrial(run, keyFromUser(argument ?? ''));
+  if (isBetweenTicks(run) && ['pause', 'stop', 'cancel'].includes(type)) await run.journal.append({ type: 'reopen' });
   if (await run.journal.append(eventFor(run, request), id)) return;
 
   const { phase } = run.journal.controls();
-  if (alreadyDone[type]?.includes(phase)) return;
-  const advice = hasEnded(phase) ? '"retry" and "extend" give it more to do.' : 'Wait for it to end.';
+  if (alreadyDone[type]?.includes(phase) || (type === 'resume' && isBetweenTicks(run))) return;
+  const more = run.spec.kind === 'sweep' ? '"retry" and "extend" give' : '"retry" gives';
+  const advice = hasEnded(phase) ? `${more} it more to do.` : 'Wait for it to end.';
   throw new UserError(`${run.name} is ${phase}, so it cannot do that. ${advice}`);
+}
+
+/** Such a run has finished only for now, so it can still be told not to go on. */
+function isBetweenTicks(run: RunFolder): boolean {
+  return nextPhase(run.journal.controls().phase, { type: 'reopen' }) !== undefined && readTimetable(run) !== undefined;
 }
 
 function eventFor(run: RunFolder, { type, argument = '' }: Request): RunEvent {

@@ -5,20 +5,48 @@ import { hasEnded } from '../domain/lifecycle.js';
 import type { SweepSpec } from '../domain/spec/sweep.js';
 import { stageKey } from '../domain/sweep/stage-keys.js';
 import type { Trial } from '../domain/sweep/trial.js';
+import { leagueUnit } from '../domain/zoo/field.js';
+import { readEvaluation } from './models/evaluations.js';
+import { readRoster } from './models/roster.js';
 import type { RunFolder } from './run-folder.js';
 import { readTrials } from './trials.js';
 import { latestVerdict } from './units.js';
+import { readField } from './zoo/league.js';
 
 /** What `retry` runs again: every failed job, or those of one trial that did not complete. */
 export function planRetry(run: RunFolder, only?: string): RunEvent {
-  const { units, keys } = run.spec.kind === 'sweep' ? trialsToRetry(run.as('sweep'), only) : jobsToRetry(run);
-  if (units.length === 0) throw new UserError(`${only ?? run.name} has nothing failed to run again.`);
+  const { units, keys, goesOn } = retryOf(run, only);
+  if (units.length === 0 && !goesOn) throw new UserError(`${only ?? run.name} has nothing failed to run again.`);
   return { type: 'retry', units, attempts: keys.flatMap((key) => run.attempts(key).at(-1)?.id ?? []) };
 }
 
 interface Retry {
   units: string[];
   keys: string[];
+  /** The run was ended early, and has more to do even if nothing has failed. */
+  goesOn?: boolean;
+}
+
+function retryOf(run: RunFolder, only: string | undefined): Retry {
+  const { phase } = run.journal.controls();
+  const goesOn = only === undefined && hasEnded(phase) && phase !== 'completed';
+  switch (run.spec.kind) {
+    case 'sweep':
+      return trialsToRetry(run.as('sweep'), only);
+    case 'job':
+      return jobsToRetry(run);
+    case 'probe-train':
+      return phasesToRetry(run);
+    case 'zoo':
+      // Failed pairs are not run again as they were. The models that were set aside are paired anew.
+      return { units: readField(run.as('zoo')).setAside.length > 0 ? [leagueUnit] : [], keys: [], goesOn };
+    case 'eval': {
+      const keys = readRoster(run.as('eval'))
+        .present.filter(({ key, name }) => only === undefined || only === key || only === name)
+        .flatMap(({ key }) => ([undefined, 'completed'].includes(readEvaluation(run, key)?.state) ? [] : [key]));
+      return { units: keys, keys, goesOn };
+    }
+  }
 }
 
 function trialsToRetry(run: RunFolder<SweepSpec>, only: string | undefined): Retry {
@@ -40,7 +68,6 @@ function jobsOfTrial(run: RunFolder<SweepSpec>, { key, result }: Trial): string[
 
 function jobsToRetry(run: RunFolder): Retry {
   const { phase } = run.journal.controls();
-  if (run.spec.kind === 'probe-train') return phasesToRetry(run);
   const keys = run.jobKeys().filter((key) => didNotSucceed(run, key));
   // A run may fail before its job has any attempt, as on a changed digest.
   const units =

@@ -4,18 +4,20 @@ import {
   CancelledFailure,
   condition,
   continueAsNew,
-  defineQuery,
   isCancellation,
   setHandler,
   workflowInfo,
 } from '@temporalio/workflow';
 import type { PositionOf } from '../activities/kinds.js';
 import type { Opened } from '../activities/runs/activities.js';
-import { hasEnded, publicState, type Conclusion, type Request, type RunState } from '../domain/lifecycle.js';
+import { hasEnded, publicState, type Conclusion, type Request } from '../domain/lifecycle.js';
 import type { Kind } from '../domain/spec/index.js';
+import { Notices } from './notices.js';
 import { Run } from './run.js';
+import { statusQuery, type RunStatus } from './status.js';
 import { Steering } from './steering.js';
-import { stepsOf, userMessageOf } from './steps.js';
+import { asBadInput, stepsOf, userMessageOf } from './steps.js';
+import { scheduleId, tick } from './tick.js';
 
 export interface RunInput {
   /** The absolute path of the spec. A run that exists needs none. */
@@ -24,17 +26,7 @@ export interface RunInput {
   requests?: Request[];
 }
 
-export interface RunStatus {
-  name: string;
-  kind: Kind;
-  dir?: string;
-  state: RunState;
-  reason?: string;
-  /** Why the last signal that could not be obeyed was not. */
-  refusal?: string;
-}
-
-export const statusQuery = defineQuery<RunStatus>('status');
+export type { RunStatus };
 
 type Procedure<K extends Kind> = (run: Run, position: PositionOf<K>) => Promise<Conclusion>;
 
@@ -47,8 +39,12 @@ export async function conduct<K extends Kind>(
   input: RunInput | undefined,
   procedure: Procedure<K>,
 ): Promise<RunStatus> {
-  const name = runName();
+  const schedule = scheduleId();
+  if (schedule !== undefined) return tick(kind, schedule, input?.spec);
+
+  const name = workflowInfo().workflowId;
   const steering = new Steering(input?.requests);
+  steering.listen();
   let details = (): object => ({});
   const status = (): RunStatus => {
     const { expectedPhase, controls, refusal } = steering;
@@ -57,38 +53,26 @@ export async function conduct<K extends Kind>(
   setHandler(statusQuery, status);
 
   const opened = await open(name, kind, input?.spec, steering);
-  const steps = stepsOf(name, opened.hostQueue);
-  details = () => ({ dir: opened.dir });
+  const run = new Run(stepsOf(name, opened.hostQueue), steering, new Notices(name, opened));
+  details = () => ({ dir: opened.dir, ...run.progress });
   if (!hasEnded(steering.controls.phase)) {
-    const run = new Run(steps, steering);
-    details = () => ({ dir: opened.dir, ...run.progress });
     const conclusion = await follow(run, steering, opened, () => procedure(run, opened.position as PositionOf<K>));
     if (conclusion) await CancellationScope.nonCancellable(() => close(run, steering, conclusion));
   }
+  if (hasEnded(steering.controls.phase)) await CancellationScope.nonCancellable(() => takeLeave(run, steering));
 
-  if (!hasEnded(steering.controls.phase) || steering.requests.length > 0)
-    return continueAsNew({ requests: steering.requests });
+  if (!hasEnded(steering.controls.phase)) return continueAsNew({ requests: steering.requests });
   const { phase, reason } = steering.controls;
   if (phase === 'cancelled') throw new CancelledFailure(`${name} was cancelled.`);
   if (phase === 'failed') throw ApplicationFailure.nonRetryable(reason, 'RunFailed');
   return status();
 }
 
-/** All of a Schedule's workflows work on the one run that has its name. */
-function runName(): string {
-  const { workflowId, searchAttributes } = workflowInfo();
-  return String(searchAttributes.TemporalScheduledById?.[0] ?? workflowId);
-}
-
-async function open(name: string, kind: Kind, spec: unknown, steering: Steering): Promise<Opened> {
-  try {
-    // Even a cancelled workflow has to find its jobs, to kill them.
-    return await CancellationScope.nonCancellable(() =>
-      steering.record((requests) => stepsOf(name).openRun({ kind, spec, requests })),
-    );
-  } catch (error) {
-    throw ApplicationFailure.nonRetryable(userMessageOf(error), 'BadInput');
-  }
+/** Even a cancelled workflow has to find its jobs, to kill them. */
+function open(name: string, kind: Kind, spec: unknown, steering: Steering): Promise<Opened> {
+  return CancellationScope.nonCancellable(() =>
+    steering.record((requests) => stepsOf(name).openRun({ kind, spec, requests })),
+  ).catch(asBadInput);
 }
 
 /** Returns the procedure's conclusion, or nothing if it is to be begun again from a fresh history. */
@@ -118,7 +102,7 @@ async function follow(
   try {
     const conclusion = await scope.run(() => {
       const chores = [run.jobs.watch(), run.jobs.launches.serve(), steering.serve(run.steps), run.backgroundFailure];
-      return Promise.race([procedure(), interruption(), ...chores]);
+      return Promise.race([procedure(), interruption(), run.notices.serve(steering), ...chores]);
     });
     return isCancelling()
       ? { state: 'cancelled' }
@@ -137,5 +121,16 @@ async function close({ steps }: Run, steering: Steering, conclusion: Conclusion)
     steering.ask('cancel');
     await steering.record((requests) => steps.recordRequests({ requests }));
   }
-  steering.learn({ controls: await steps.closeRun({ conclusion, revision: steering.controls.revision }) });
+  const record = async (conclusion: Conclusion): Promise<void> =>
+    steering.learn({ controls: await steps.closeRun({ conclusion, revision: steering.controls.revision }) });
+  await record(conclusion);
+  // Continuing as new would forget that Temporal has cancelled the workflow.
+  while (steering.controls.phase === 'cancelling') await record({ state: 'cancelled' });
+}
+
+/** Tells the user of the run's end, and hears the last signals, any of which may open it again. */
+async function takeLeave({ steps, notices }: Run, steering: Steering): Promise<void> {
+  await notices.send();
+  while (hasEnded(steering.controls.phase) && steering.requests.length > 0)
+    await steering.record((requests) => steps.recordRequests({ requests }));
 }

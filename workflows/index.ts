@@ -1,3 +1,5 @@
+export { evaluate } from './evaluate.js';
 export { job } from './job.js';
 export { probeThenTrain } from './probe-train.js';
 export { sweep } from './sweep.js';
+export { zoo } from './zoo.js';

@@ -2,6 +2,7 @@ import { setCurrentDetails, Trigger } from '@temporalio/workflow';
 import type { Ending } from '../domain/jobs/policy.js';
 import type { Conclusion, Phase } from '../domain/lifecycle.js';
 import { Jobs } from './jobs.js';
+import type { Notices } from './notices.js';
 import type { Steering } from './steering.js';
 import type { Steps } from './steps.js';
 
@@ -16,6 +17,7 @@ export class Run {
   constructor(
     readonly steps: Steps,
     private readonly steering: Steering,
+    readonly notices: Notices,
   ) {
     this.jobs = new Jobs(steps, steering);
   }

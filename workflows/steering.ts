@@ -8,10 +8,13 @@ export class Steering {
   refusal?: string;
   readonly requests: Request[];
 
-  constructor(carriedOver: unknown) {
+  constructor(carriedOver?: unknown) {
     this.requests = Array.isArray(carriedOver)
       ? (carriedOver as Request[]).filter((request) => requestTypes.includes(request?.type))
       : [];
+  }
+
+  listen(): void {
     for (const type of requestTypes) {
       setHandler(defineSignal<[argument?: unknown]>(type), (argument) => this.ask(type, argument));
     }

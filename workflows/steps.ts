@@ -11,6 +11,7 @@ type InputOf<Input> = keyof Input extends 'run' ? [] : [Omit<Input, 'run'>];
 /** What Temporal's UI shows beside each step. */
 const summaries: Record<keyof Activities, string> = {
   openRun: 'Find where the run stands, from its folder',
+  reopenRun: 'Look for anything new since the last tick',
   recordRequests: 'Record what was asked of the run',
   verifyDigests: 'Check the pinned files',
   digestOutputs: 'Digest the outputs',
@@ -24,6 +25,17 @@ const summaries: Record<keyof Activities, string> = {
   pruneTrials: 'Watch learning curves for trials to stop early',
   readMeasurements: "Check the probe's measurements",
   chooseSchedule: 'Fit the training schedule to the time left',
+  findModels: 'Find the models that have settled, and digest them',
+  scoreModels: "Record the models' results",
+  importGames: 'Import earlier games',
+  awaitArrivals: 'Wait for a model to come or go, or for a pair asked for by hand',
+  rateModels: 'Refit the ratings',
+  judgeChallengers: 'Test the challenger against the champion',
+  queuePairs: "Queue new models' pairs, and refill from the ratings",
+  startPairs: 'Take the next pairs from the queue',
+  takeInPairs: 'Take in the games of finished pairs',
+  listNotices: 'See what the notify command has yet to be told',
+  clearNotices: 'Clear up after the notify command',
 };
 
 export function stepsOf(run: string, taskQueue?: string): Steps {
@@ -47,4 +59,9 @@ export function stepsOf(run: string, taskQueue?: string): Steps {
 export function userMessageOf(error: unknown): string {
   if (error instanceof ActivityFailure && error.cause instanceof ApplicationFailure) return error.cause.message;
   throw error;
+}
+
+/** Fails the workflow with the message of a step that was given a bad spec or name. */
+export function asBadInput(error: unknown): never {
+  throw ApplicationFailure.nonRetryable(userMessageOf(error), 'BadInput');
 }

@@ -1,12 +1,16 @@
+import { retryPolicy, type RetryPolicy } from '../../domain/jobs/policy.js';
 import { hasEnded, type Conclusion, type Controls, type Request } from '../../domain/lifecycle.js';
 import type { Kind } from '../../domain/spec/index.js';
 import type { Home } from '../../store/home.js';
+import { needsWorkflow } from '../../store/notices.js';
 import { digestOutputs, writeReceipt } from '../../store/receipt.js';
+import { updateTimetable } from '../../store/timetable.js';
 import { guard, type Activity } from '../guard.js';
 import { handlerOf } from '../kinds.js';
 import { closeRun } from './close.js';
 import type { OpenRuns } from './open-runs.js';
 import { checkKind, ensureRun, recordRequests, type Steering } from './open.js';
+import { reopenForNewWork } from './reopen.js';
 
 export interface WorkerFacts {
   /** The task queue that only this worker's host serves. */
@@ -18,11 +22,15 @@ export interface WorkerFacts {
 export interface Opened<Position = unknown> extends Steering, WorkerFacts {
   dir: string;
   position: Position;
+  /** Only a run with a `notify` command has it. */
+  notifyPolicy?: RetryPolicy;
 }
 
 export interface RunActivities {
   /** Finds the run's position from its folder: on a first start, after continue-as-new or a reset, or with a new database. */
   openRun: Activity<{ kind: Kind; spec?: unknown; requests: Request[] }, Opened>;
+  /** For a tick of a Schedule: starts the run, or opens it again if it has finished and there is something new. */
+  reopenRun: Activity<{ kind: Kind; spec?: unknown }, { dir: string; controls: Controls; hasWork: boolean }>;
   recordRequests: Activity<{ requests: Request[] }, Steering>;
   digestOutputs: Activity<{ key: string }, void>;
   writeReceipt: Activity<object, void>;
@@ -38,7 +46,16 @@ export function runActivities(home: Home, runs: OpenRuns, worker: WorkerFacts): 
       // The controls come first, so that whatever changes the position after them shows as news.
       const steering = await recordRequests(run, requests);
       const position = await launches.run(() => Promise.resolve(handlerOf(run).position(run)));
-      return { ...steering, ...worker, dir: run.dir, position };
+      const notifyPolicy = run.spec.notify && retryPolicy(run.spec.notify);
+      return { ...steering, ...worker, dir: run.dir, position, notifyPolicy };
+    }),
+    reopenRun: guard(async ({ run: name, kind, spec }) => {
+      await ensureRun(home, name, kind, spec);
+      const { run } = runs.get(name);
+      checkKind(run.spec.kind, kind);
+      updateTimetable(run, { lastTickAt: new Date().toISOString() });
+      await reopenForNewWork(run);
+      return { dir: run.dir, controls: run.journal.controls(), hasWork: needsWorkflow(run) };
     }),
     recordRequests: guard(async ({ run: name, requests }) => {
       const { run, watcher } = runs.get(name);

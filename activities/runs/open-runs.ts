@@ -1,6 +1,9 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { UserError } from '../../domain/errors.js';
+import { annexSuffix } from '../../domain/notices.js';
 import type { Home } from '../../store/home.js';
+import { annexOf } from '../../store/notices.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { Serial } from '../jobs/serial.js';
 import { Watcher } from '../jobs/watcher.js';
@@ -18,10 +21,10 @@ export class OpenRuns {
   constructor(private readonly home: Home) {}
 
   get(name: string): OpenRun {
-    const stamp = this.stampOf(name);
+    const stamp = this.stampOf(ownerOf(name));
     const known = this.byName.get(name);
     if (known?.stamp === stamp) return known;
-    const run = this.home.getRun(name);
+    const run = this.open(name);
     const opened = { run, watcher: new Watcher(this.home, run), launches: new Serial(), stamp };
     this.byName.set(name, opened);
     return opened;
@@ -31,10 +34,21 @@ export class OpenRuns {
     this.byName.delete(name);
   }
 
+  private open(name: string): RunFolder {
+    const owner = this.home.getRun(ownerOf(name));
+    const run = owner.name === name ? owner : annexOf(owner);
+    if (run === undefined) throw new UserError(`${owner.name} has no notify command.`);
+    return run;
+  }
+
   /** Changes when the folder is deleted and another run takes the name. */
   private stampOf(name: string): string {
     const dir = this.home.folderOf(name);
     const record = dir === undefined ? undefined : statSync(join(dir, 'run.json'), { throwIfNoEntry: false });
     return `${dir}:${record?.ino}:${record?.mtimeMs}`;
   }
+}
+
+function ownerOf(name: string): string {
+  return String(name).endsWith(annexSuffix) ? name.slice(0, -annexSuffix.length) : name;
 }

@@ -1,13 +1,14 @@
-import { parentPort } from 'node:worker_threads';
 import { createSampler, type Observation } from '../../domain/search/index.js';
 import type { SearchSpec } from '../../domain/spec/search.js';
+import type { Params } from '../../domain/values.js';
+import { serve } from '../thread.js';
 
-export interface Question {
+interface Question {
   search: SearchSpec;
   seed: number;
   history: readonly Observation[];
 }
 
-parentPort?.on('message', ({ search, seed, history }: Question) => {
-  parentPort?.postMessage(createSampler(search, seed).suggest(history));
+export const tasks = serve({
+  suggest: ({ search, seed, history }: Question): Params | undefined => createSampler(search, seed).suggest(history),
 });

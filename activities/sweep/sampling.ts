@@ -1,12 +1,13 @@
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import { createSampler, learnsFromResults, type Observation } from '../../domain/search/index.js';
 import { observationsOf } from '../../domain/sweep/observations.js';
 import type { Trial } from '../../domain/sweep/trial.js';
 import type { Params } from '../../domain/values.js';
-import { Serial } from '../jobs/serial.js';
+import { Thread } from '../thread.js';
 import type { SweepRun } from './plan-trial.js';
-import type { Question } from './sampler-thread.js';
+import type { tasks } from './sampler-thread.js';
+
+/** A fit may take a second. */
+const thread = new Thread<typeof tasks>(new URL('./sampler-thread.js', import.meta.url));
 
 /** Gives the point to try after these trials, or undefined if there is none left. */
 export type NextPoint = (trials: readonly Trial[]) => Promise<Params | undefined>;
@@ -19,7 +20,7 @@ export function pointSource(run: SweepRun): NextPoint {
   const { search, metric } = run.spec;
   const seed = seedOf(run);
   if (learnsFromResults(search))
-    return (trials) => askThread({ search, seed, history: observationsOf(trials, metric) });
+    return (trials) => thread.ask('suggest', { search, seed, history: observationsOf(trials, metric) });
 
   // Results make no difference here, so the history only grows, and a long sweep's next point costs no more than its first.
   const sampler = createSampler(search, seed);
@@ -30,24 +31,4 @@ export function pointSource(run: SweepRun): NextPoint {
     trialsSeen = trials.length;
     return Promise.resolve(sampler.suggest(history));
   };
-}
-
-let thread: Worker | undefined;
-const questions = new Serial();
-
-/** A fit may take a second, and the worker's own thread has heartbeats to send and jobs to watch. */
-function askThread(question: Question): Promise<Params | undefined> {
-  return questions.run(async () => {
-    const asked = (thread ??= new Worker(new URL('./sampler-thread.js', import.meta.url)));
-    try {
-      asked.ref();
-      asked.postMessage(question);
-      return ((await once(asked, 'message')) as [Params | undefined])[0];
-    } catch (error) {
-      thread = undefined;
-      throw error;
-    } finally {
-      asked.unref();
-    }
-  });
 }

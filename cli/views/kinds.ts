@@ -2,6 +2,7 @@ import type { RunSummary } from '../../store/summary/index.js';
 import type { JobRow, ProbeTrainSummary } from '../../store/summary/single-jobs.js';
 import type { SweepSummary } from '../../store/summary/sweep.js';
 import { formatMetrics, formatNumber, formatParams, formatSeconds } from './format.js';
+import { evalView, zooView } from './league.js';
 
 /** How one kind of run reads in a terminal. */
 export interface KindView {
@@ -23,6 +24,10 @@ export function viewOf(summary: RunSummary): KindView {
       return { progress: stepsProgress(summary, summary.steps), details: stepDetails(summary.steps) };
     case 'probe-train':
       return probeTrainView(summary);
+    case 'zoo':
+      return zooView(summary);
+    case 'eval':
+      return evalView(summary);
   }
 }
 

@@ -55,7 +55,7 @@ export function describeImport({ problems, copies, skipped }: Imported): string[
   ];
 }
 
-function formatRows(players: Rating[]): string {
+export function formatRows(players: Rating[]): string {
   const columns = figures.map((column) => {
     const cells = [column.title, ...players.map((player, index) => column.cell(player, index + 1))];
     const width = Math.max(...cells.map((cell) => cell.length));
@@ -75,7 +75,7 @@ function shortPath(path: string): string {
   return short === '' || short.startsWith('..') ? path : short;
 }
 
-function signed(elo: number): string {
+export function signed(elo: number): string {
   const rounded = Math.round(elo);
   return rounded > 0 ? `+${rounded}` : String(rounded);
 }

@@ -1,12 +1,14 @@
 import type { RunSummary } from '../../store/summary/index.js';
 import type { LiveJob } from '../../store/summary/live-jobs.js';
+import type { Timetable } from '../../store/timetable.js';
 import { columns, formatAgo, formatSeconds, progressBar } from './format.js';
 import { viewOf } from './kinds.js';
+import { labelled } from './league.js';
 
 const mostJobsShown = 10;
 
 export function statusText(summary: RunSummary): string {
-  const { name, kind, phase, reason, failedJob, trouble, jobs, dir, endedAt } = summary;
+  const { name, kind, phase, reason, failedJob, trouble, jobs, dir, endedAt, timetable, notifyFailure } = summary;
   const view = viewOf(summary);
   const left = view.secondsLeft === undefined ? '' : `; about ${formatSeconds(view.secondsLeft)} left`;
   const rows = [
@@ -24,6 +26,8 @@ export function statusText(summary: RunSummary): string {
           ]
         : [],
     ),
+    ...labelled('notify', notifyFailure?.split('\n')),
+    ...labelled('schedule', timetable && [timetableText(timetable)]),
     ...labelled('controller', endedAt ? [] : [controllerText(summary)]),
     ['folder', dir],
   ];
@@ -40,7 +44,7 @@ export function listText(summaries: readonly RunSummary[]): string {
     return [
       summary.name,
       summary.kind,
-      summary.phase,
+      summary.timetable ? `${summary.phase}, ${summary.timetable.when ?? 'scheduled'}` : summary.phase,
       progress,
       best,
       summary.lastSeen ? formatAgo(summary.lastSeen) : 'never',
@@ -68,8 +72,10 @@ export function plainText(summary: RunSummary): string {
   return `${summary.name} ${summary.phase}: ${progress}${best ? `; best ${best}` : ''}`;
 }
 
-function labelled(label: string, lines: readonly string[] = []): string[][] {
-  return lines.map((line, index) => [index === 0 ? label : '', line]);
+export function timetableText({ when = 'a Temporal Schedule', paused, lastTickAt, nextTickAt = '' }: Timetable): string {
+  const secondsToGo = (Date.parse(nextTickAt) - Date.now()) / 1000;
+  const next = paused ? ['paused in Temporal'] : secondsToGo > 0 ? [`next in ${formatSeconds(secondsToGo)}`] : [];
+  return [when, ...(lastTickAt ? [`last tick ${formatAgo(lastTickAt)}`] : []), ...next].join('; ');
 }
 
 function jobLines(jobs: readonly LiveJob[]): string[] {

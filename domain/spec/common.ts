@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Value } from '../values.js';
 import { anyValue, flag, text } from './fields.js';
 import { jobKeys, type JobSettings } from './job-settings.js';
+import { notifySettings } from './notify.js';
 import type { Problem } from './problems.js';
 
 /** The keys that every kind of spec has. */
@@ -13,6 +14,7 @@ export const commonKeys = {
   output: text.optional(),
   notes: anyValue.optional(),
   rehash: flag.default(false),
+  notify: notifySettings.optional(),
 };
 
 export interface CommonSpec {
@@ -22,12 +24,15 @@ export interface CommonSpec {
   notes?: Value;
   /** Hash pinned files at every check, even those that look unchanged. */
   rehash: boolean;
+  /** Runs when the run ends, pauses itself or crowns a champion. It is not one of `jobs`. */
+  notify?: JobSettings;
   /** Every kind of job that the run has, in the order of their first use. */
   jobs: JobSettings[];
 }
 
 export function commonSpec(written: z.output<z.ZodObject<typeof commonKeys>>, jobs: JobSettings[]): CommonSpec {
-  return { output: written.output, notes: written.notes, rehash: written.rehash, jobs };
+  const { output, notes, rehash, notify } = written;
+  return { output, notes, rehash, notify, jobs };
 }
 
 export function report(context: z.RefinementCtx, problems: Problem[]): void {

@@ -2,13 +2,15 @@ import type { z } from 'zod';
 import { didYouMean } from '../text.js';
 import { isMap, type ValueMap } from '../values.js';
 import { readDocument } from './document.js';
+import { evalSpec } from './eval.js';
 import { jobSpec } from './job.js';
 import { applyOverride } from './overrides.js';
 import { probeTrainSpec } from './probe-train.js';
 import { explainIssue, SpecError, type KeyPath, type Problem } from './problems.js';
 import { sweepSpec } from './sweep.js';
+import { zooSpec } from './zoo.js';
 
-const schemas = { sweep: sweepSpec, job: jobSpec, 'probe-train': probeTrainSpec };
+const schemas = { sweep: sweepSpec, job: jobSpec, 'probe-train': probeTrainSpec, zoo: zooSpec, eval: evalSpec };
 
 export type Kind = keyof typeof schemas;
 export type Spec = z.output<(typeof schemas)[Kind]>;

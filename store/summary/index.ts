@@ -1,10 +1,14 @@
 import { hasEnded, publicState, type Phase, type RunState } from '../../domain/lifecycle.js';
 import { logTail } from '../logs.js';
+import { noticeFailure } from '../notices.js';
 import { isPresent, readPresence } from '../presence.js';
 import type { RunFolder } from '../run-folder.js';
+import { readTimetable, type Timetable } from '../timetable.js';
+import { summarizeEval, type EvalSummary } from './eval.js';
 import { liveJobs, type LiveJob } from './live-jobs.js';
 import { jobRows, summarizeProbeTrain, type JobSummary, type ProbeTrainSummary } from './single-jobs.js';
 import { summarizeSweep, type SweepSummary } from './sweep.js';
+import { summarizeZoo, type ZooSummary } from './zoo.js';
 
 interface CommonSummary {
   name: string;
@@ -21,10 +25,14 @@ interface CommonSummary {
   lastSeen?: string;
   controller: 'present' | 'absent';
   trouble?: string;
+  /** Present if a Temporal Schedule starts the run. */
+  timetable?: Timetable;
+  /** Why the `notify` command failed, if it did the last time. */
+  notifyFailure?: string;
   jobs: LiveJob[];
 }
 
-export type KindSummary = SweepSummary | JobSummary | ProbeTrainSummary;
+export type KindSummary = SweepSummary | JobSummary | ProbeTrainSummary | ZooSummary | EvalSummary;
 export type RunSummary = CommonSummary & KindSummary;
 
 /** How a run stands, from its folder alone. */
@@ -46,6 +54,8 @@ export function summarize(run: RunFolder): RunSummary {
     lastSeen: end?.at ?? (presence && new Date(presence.seenAt).toISOString()),
     controller: isAttended ? 'present' : 'absent',
     trouble: isAttended ? presence.trouble : undefined,
+    timetable: readTimetable(run),
+    notifyFailure: noticeFailure(run),
     ...summarizeKind(run, jobs),
     jobs,
   };
@@ -59,5 +69,9 @@ function summarizeKind(run: RunFolder, jobs: readonly LiveJob[]): KindSummary {
       return { kind: 'job', steps: jobRows(run) };
     case 'probe-train':
       return summarizeProbeTrain(run.as('probe-train'));
+    case 'zoo':
+      return summarizeZoo(run.as('zoo'));
+    case 'eval':
+      return summarizeEval(run.as('eval'), jobs);
   }
 }

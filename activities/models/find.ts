@@ -1,0 +1,71 @@
+import pMap from 'p-map';
+import { oldestFirst } from '../../domain/models/roster.js';
+import { listModelFiles, lookAt, type FileLook } from '../../store/models/files.js';
+import { readRoster, sightingsOf, type ModelRun } from '../../store/models/roster.js';
+import { perRun } from '../../store/run-folder.js';
+import { Serial } from '../jobs/serial.js';
+import { checkModel, digestOf } from './intact.js';
+
+export interface Found {
+  /** How many models the run has ever known. */
+  count: number;
+  /** When the next file will have settled, if any is on its way to. One that was seen to change is not waited for. */
+  settlesInMs?: number;
+}
+
+interface Candidate extends FileLook {
+  path: string;
+  stem: string;
+  settlesAt: number;
+  hasChanged: boolean;
+}
+
+/** A file's own time is set by another machine's clock, and is believed only this far back. */
+const clockSkewMs = 60_000;
+
+const scoutOf = perRun(() => ({ looks: new Serial(), candidates: new Map<string, Candidate>() }));
+
+/** Takes one look: checks the known models, and digests and records the files that have settled, oldest first. */
+export function findModels(run: ModelRun): Promise<Found> {
+  const scout = scoutOf(run);
+  return scout.looks.run(async () => {
+    await pMap(readRoster(run).present, (model) => checkModel(run, model), { concurrency: 16 });
+    const files = await unknownFiles(run);
+    const now = Date.now();
+    const candidates = files.map((file) => candidateOf(run, file, now, scout.candidates.get(file.path)));
+    scout.candidates = new Map(candidates.map((candidate) => [candidate.path, candidate]));
+
+    const settled = candidates.filter(({ settlesAt }) => settlesAt <= now);
+    for (const candidate of oldestFirst(settled, run.spec.models.number)) await admit(run, candidate);
+    const awaited = candidates.filter(({ settlesAt, hasChanged }) => settlesAt > now && !hasChanged);
+    const next = awaited.reduce((soonest, { settlesAt }) => Math.min(soonest, settlesAt), Infinity);
+    return { count: readRoster(run).models.length, settlesInMs: awaited.length > 0 ? next - now : undefined };
+  });
+}
+
+type UnknownFile = Omit<Candidate, 'settlesAt' | 'hasChanged'>;
+
+/** The files that match the spec, and are not known to be those of a model. */
+export async function unknownFiles(run: ModelRun): Promise<UnknownFile[]> {
+  const stamps = new Map(readRoster(run).present.map(({ path, stamp }) => [path, stamp]));
+  const describe = async (file: { path: string; stem: string }): Promise<UnknownFile[]> => {
+    const look = await lookAt(file.path);
+    return look && look.stamp !== stamps.get(file.path) ? [{ ...file, ...look }] : [];
+  };
+  return (await pMap(await listModelFiles(run), describe, { concurrency: 16 })).flat();
+}
+
+function candidateOf(run: ModelRun, file: UnknownFile, now: number, before: Candidate | undefined): Candidate {
+  if (before?.stamp === file.stamp) return before;
+  const stillSince = before ? now : Math.min(now, file.modifiedAt + clockSkewMs);
+  return { ...file, settlesAt: stillSince + run.spec.models.settle * 1000, hasChanged: before !== undefined };
+}
+
+async function admit(run: ModelRun, { path, stem, stamp }: Candidate): Promise<void> {
+  const digest = await digestOf(path);
+  if (digest === undefined || (await lookAt(path))?.stamp !== stamp) return;
+  // A known file that changed in the middle of this look is left for the next, which reports it first.
+  await sightingsOf(run).append(({ present }) =>
+    present.some((model) => model.path === path) ? undefined : { type: 'seen', path, stem, digest, stamp },
+  );
+}

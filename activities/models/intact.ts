@@ -1,0 +1,29 @@
+import type { Model } from '../../domain/models/roster.js';
+import { digestFiles } from '../../store/digests/digest-files.js';
+import { errorCode } from '../../store/files.js';
+import { lookAt } from '../../store/models/files.js';
+import { sightingsOf, type ModelRun } from '../../store/models/roster.js';
+
+/** Compares a model with its file, and records any difference. Afterwards, `model.lost` is up to date. */
+export async function checkModel(run: ModelRun, model: Model): Promise<void> {
+  if (model.lost) return;
+  const { key, path, stem, digest } = model;
+  for (let look; (look = await lookAt(path))?.stamp !== model.stamp && !model.lost;) {
+    const found = look && (await digestOf(path));
+    const why = look === undefined ? 'deleted' : 'overwritten';
+    await sightingsOf(run).append(() =>
+      look && found === digest ? { type: 'seen', path, stem, digest, stamp: look.stamp } : { type: 'lost', key, why },
+    );
+    sightingsOf(run).state();
+  }
+}
+
+/** Undefined if the file has gone, or is not ours to read. */
+export async function digestOf(path: string): Promise<string | undefined> {
+  try {
+    return (await digestFiles('/', [path])).get(path);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'EACCES') return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,51 @@
+import { readCadence } from '../domain/cadence.js';
+import { UserError } from '../domain/errors.js';
+import type { Spec } from '../domain/spec/index.js';
+import { Home } from '../store/home.js';
+import { summarize } from '../store/summary/index.js';
+import { removeTimetable } from '../store/timetable.js';
+import { Controller } from './controller.js';
+import { answer, say, type JsonOption } from './output.js';
+import { draftFrom, openFolder, type StartOptions } from './start.js';
+import { timetableText } from './views/status.js';
+
+export interface ScheduleOptions extends StartOptions, JsonOption {
+  every?: string;
+  cron?: string;
+}
+
+export async function schedule(specPath: string, options: ScheduleOptions): Promise<void> {
+  const home = new Home();
+  const cadence = readCadence(options);
+  const { file, draft } = draftFrom(specPath, options);
+  checkSchedulable(draft.spec);
+  const run = await openFolder(home, draft, file, options);
+  await Controller.use(home, async ({ schedules }) => {
+    await schedules.set(run, cadence);
+    await schedules.copyTo(run);
+  });
+
+  const summary = summarize(run);
+  const { name, phase, dir, timetable = {} } = summary;
+  const revival = { paused: 'resume', stopped: 'retry', cancelled: 'retry' }[phase as string];
+  if (revival) say(`${name} is ${phase}, so its ticks do nothing until "longhaul ${revival} ${name}".`);
+  answer(options, summary, () => `${name} is scheduled: ${timetableText(timetable)}\nIts results go to ${dir}`);
+}
+
+export async function unschedule(name: string, options: JsonOption): Promise<void> {
+  const home = new Home();
+  const run = home.findRun(name);
+  const removed = await Controller.use(home, ({ schedules }) => schedules.remove(name));
+  if (removed === false) home.getRun(name);
+  if (run) removeTimetable(run);
+  answer(options, { name, removed }, () =>
+    removed ? `${name} is no longer scheduled. A tick that is under way goes on.` : `${name} has no schedule.`,
+  );
+}
+
+function checkSchedulable(spec: Spec): void {
+  if (spec.kind !== 'eval' && spec.kind !== 'zoo')
+    throw new UserError(`Only an eval or a zoo finds new work on each tick. Start a ${spec.kind} with "longhaul run".`);
+  if (spec.kind === 'zoo' && spec.maxGames === undefined)
+    throw new UserError('A zoo without max_games never ends, so it needs no schedule. Add it, or use "longhaul run".');
+}

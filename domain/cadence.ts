@@ -1,0 +1,27 @@
+import { UserError } from './errors.js';
+import { FieldError } from './spec/fields.js';
+import { readDuration } from './spec/units.js';
+
+/** How often a Schedule ticks. */
+export type Cadence = { everySeconds: number } | { cron: string };
+
+export function readCadence({ every, cron }: { every?: string; cron?: string }): Cadence {
+  if (cron !== undefined && every === undefined) return { cron };
+  if (every === undefined || cron !== undefined)
+    throw new UserError('Give one of --every and --cron, as in --every 1h or --cron "0 6 * * *".');
+  try {
+    const everySeconds = readDuration(every);
+    if (everySeconds >= 1) return { everySeconds };
+    throw new FieldError('must be a second or more.');
+  } catch (error) {
+    throw error instanceof FieldError ? new UserError(`--every ${error.message}`) : error;
+  }
+}
+
+/**
+ * How late a missed tick may still be made. One tick does all that is new, so after an outage there is no use in more.
+ * Temporal's default is a year, and its least is ten seconds.
+ */
+export function catchUpSeconds(cadence: Cadence): number {
+  return 'cron' in cadence ? 60 : Math.max(10, cadence.everySeconds);
+}

@@ -1,0 +1,39 @@
+import type { z } from 'zod';
+import { field, FieldError, listOf, readText, text, wholeNumber } from './fields.js';
+import { mostAtOnce } from './stages.js';
+import { duration } from './units.js';
+
+/** Where a run's models come from. */
+export interface ModelSource {
+  patterns: string[];
+  /** How many seconds a file must be unchanged to count. */
+  settle: number;
+  /** A regular expression that finds a model's number in its name. */
+  number?: string;
+}
+
+export const patterns = listOf(
+  text.refine((pattern) => pattern.trim() !== '' && !pattern.includes('${'), 'must be a file pattern, with no macro.'),
+);
+
+const regularExpression = field((value) => {
+  const source = readText(value);
+  try {
+    RegExp(source);
+  } catch {
+    throw new FieldError("is not a regular expression. Write one such as 'step-(\\d+)', in single quotes.");
+  }
+  return source;
+});
+
+/** The keys that a zoo and an eval share. */
+export const modelKeys = {
+  models: patterns.refine((list) => list.length > 0, 'is empty. Give a pattern, such as "checkpoints/*.pt".'),
+  settle: duration.default(5),
+  number: regularExpression.optional(),
+  concurrency: wholeNumber(1, mostAtOnce).optional(),
+};
+
+export function modelSource({ models, settle, number }: z.output<z.ZodObject<typeof modelKeys>>): ModelSource {
+  return { patterns: models, settle, number };
+}

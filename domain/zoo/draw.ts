@@ -1,0 +1,31 @@
+import type { Fixture } from './entries.js';
+import type { League } from './league.js';
+
+/** The queued pairs whose models can both play: those asked for by hand, then the newest models', then refills. */
+export function waitingFixtures({ queue }: League, playable: readonly string[]): Fixture[] {
+  const ages = new Map(playable.map((model, index) => [model, index]));
+  const urgency = ({ cause, models }: Fixture): number =>
+    cause === 'request' ? playable.length : cause === 'newcomer' ? ages.get(models[0])! : -1;
+  return queue.filter(({ models }) => models.every((model) => ages.has(model))).sort((a, b) => urgency(b) - urgency(a));
+}
+
+/** The pair that the gate wants played, if it is testing a challenger. */
+export function gateFixture({ challenge }: League, playable: readonly string[]): Fixture | undefined {
+  if (challenge === undefined) return undefined;
+  const models = [challenge.challenger, challenge.champion] as const;
+  return models.every((model) => playable.includes(model)) ? { models, cause: 'gate' } : undefined;
+}
+
+/** The next pairs to start. The gate takes turns with the refills, so that neither starves the other. */
+export function drawFixtures(league: League, playable: readonly string[], count: number): Fixture[] {
+  const waiting = waitingFixtures(league, playable);
+  const gate = gateFixture(league, playable);
+  const drawn: Fixture[] = [];
+  while (drawn.length < count) {
+    const isGatesTurn = waiting[0]?.cause === 'refill' && (league.counts.started + drawn.length) % 2 === 0;
+    const next = (isGatesTurn ? gate : undefined) ?? waiting.shift() ?? gate;
+    if (next === undefined) break;
+    drawn.push(next);
+  }
+  return drawn;
+}

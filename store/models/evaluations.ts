@@ -1,0 +1,19 @@
+import { readMetricRecord, recordOnce } from '../files.js';
+import type { RunFolder } from '../run-folder.js';
+import { roundPath } from '../units.js';
+
+/** What came of evaluating one model. */
+export interface Evaluation {
+  state: 'completed' | 'failed' | 'cancelled';
+  metrics: Record<string, number>;
+  reason?: string;
+  endedAt: number;
+}
+
+export function readEvaluation(run: RunFolder, key: string): Evaluation | undefined {
+  return readMetricRecord(roundPath(run, key, 'result'));
+}
+
+export async function recordEvaluation(run: RunFolder, key: string, evaluation: Evaluation): Promise<void> {
+  await recordOnce(roundPath(run, key, 'result'), evaluation);
+}
