@@ -8,7 +8,13 @@ import { OpenRuns } from './runs/open-runs.js';
 import { sweepActivities, type SweepActivities } from './sweep/activities.js';
 import { zooActivities, type ZooActivities } from './zoo/activities.js';
 
-export type Activities = RunActivities & JobActivities & SweepActivities & ProbeTrainActivities & ZooActivities & EvaluateActivities & NoticeActivities;
+export type Activities = RunActivities &
+  JobActivities &
+  SweepActivities &
+  ProbeTrainActivities &
+  ZooActivities &
+  EvaluateActivities &
+  NoticeActivities;
 
 /** Every activity takes a run's name and checked keys, and builds paths and commands from the run's folder alone. */
 export function createActivities(home: Home, worker: WorkerFacts): Activities {

@@ -38,7 +38,13 @@ export interface Preview {
   facts?: Record<string, unknown>;
 }
 
-const handlers = { sweep: sweepHandler, job: jobHandler, 'probe-train': probeTrainHandler, zoo: zooHandler, eval: evalHandler } satisfies {
+const handlers = {
+  sweep: sweepHandler,
+  job: jobHandler,
+  'probe-train': probeTrainHandler,
+  zoo: zooHandler,
+  eval: evalHandler,
+} satisfies {
   [K in Kind]: KindHandler<SpecOf<K>>;
 };
 

@@ -7,8 +7,9 @@ import type { RunFolder } from '../store/run-folder.js';
 import { withClient } from '../workers/client.js';
 import { ensureWorker } from '../workers/service/control.js';
 import { say } from './output.js';
+import { Schedules } from './schedules.js';
 
-/** The CLI's line to the workflows. Each workflow's id is its run's name. */
+/** The CLI's line to the workflows. The one that owns a run has its name for an id, even if a Schedule started it. */
 export class Controller {
   constructor(
     private readonly home: Home,
@@ -20,6 +21,10 @@ export class Controller {
   static async use<T>(home: Home, use: (controller: Controller) => Promise<T>): Promise<T> {
     const target = await ensureWorker(home, { say });
     return withClient(target, (client) => use(new Controller(home, client, target.taskQueue)));
+  }
+
+  get schedules(): Schedules {
+    return new Schedules(this.client, this.taskQueue);
   }
 
   /** Has the run's workflow look at its folder, and starts one if there is none. Even one that is just ending will look. */

@@ -91,7 +91,10 @@ function evaluationTable(run: RunFolder<EvalSpec>): Table {
   const rows = evaluationRows(run, liveJobs(run, readPresence(run)));
   const own = ['model', 'state', 'reason', 'digest'];
   const cells = rows.map(({ model, state, reason, digest, metrics }): Cells => [
-    ...Object.entries(metrics).map(([name, cell]): Cells[number] => [own.includes(name) ? `metrics.${name}` : name, cell]),
+    ...Object.entries(metrics).map(([name, cell]): Cells[number] => [
+      own.includes(name) ? `metrics.${name}` : name,
+      cell,
+    ]),
     ...Object.entries({ model, state, reason: reason ?? undefined, digest }),
   ]);
   return { data: rows, csv: () => csvText(cells, ['model', 'state']) };

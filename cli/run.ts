@@ -1,83 +1,36 @@
-import { handlerOf } from '../activities/kinds.js';
-import { UserError } from '../domain/errors.js';
-import { hasEnded } from '../domain/lifecycle.js';
-import type { Difference } from '../domain/spec/overrides.js';
-import { createRun, draftRun, findRepeatedRun, SpecChangedError } from '../store/create-run.js';
-import { checkExpected, lockPathOf, readFrozenLock } from '../store/digests/pins.js';
+import { reopenForNewWork } from '../activities/runs/reopen.js';
 import { Home } from '../store/home.js';
-import { checkNotOwnedElsewhere } from '../store/presence.js';
-import type { RunFolder } from '../store/run-folder.js';
-import { defaultRunName, loadSpec, type SpecFile } from '../store/spec-file.js';
+import { needsWorkflow } from '../store/notices.js';
 import { summarize } from '../store/summary/index.js';
 import { dryRun } from './dry-run.js';
-import { follow, showEnd } from './follow.js';
-import { hashingProgress } from './hashing-progress.js';
-import { answer, say, type JsonOption } from './output.js';
-import { missingProgram } from './preflight.js';
+import { showEnd } from './follow.js';
+import { answer, type JsonOption } from './output.js';
+import { draftFrom, openFolder, type StartOptions } from './start.js';
+import { followToLastNotice } from './wait.js';
 
-export interface RunOptions extends JsonOption {
-  name?: string;
-  set?: string[];
+export interface RunOptions extends StartOptions, JsonOption {
   detach?: boolean;
   dryRun?: boolean;
-  expect?: string;
-  rehash?: boolean;
 }
 
 export async function run(specPath: string, options: RunOptions): Promise<void> {
   const home = new Home();
-  const file = loadSpec(specPath, options.set);
-  const draft = draftRun(file, options.name ?? defaultRunName(file.path), options.rehash);
+  const { file, draft } = draftFrom(specPath, options);
   if (options.dryRun) return dryRun(home, draft, options);
 
-  const existing = findOrShowChanges(home, draft);
-  if (existing) checkExpected(lockPathOf(file.path), readFrozenLock(existing)?.digest, options.expect);
-  const folder = existing ?? (await startFolder(home, draft, file, options));
-  const isOver = hasEnded(folder.journal.controls().phase);
-  if (!isOver) checkNotOwnedElsewhere(folder, home);
-  await home.register(folder, process.env);
-  if (isOver) return showEnd(folder, options);
+  const folder = await openFolder(home, draft, file, options);
+  // A finished zoo has played its max_games, and only a Schedule gives it more.
+  if (folder.spec.kind === 'eval') await reopenForNewWork(folder);
+  if (!needsWorkflow(folder)) return showEnd(folder, options);
 
   const { Controller } = await import('./controller.js');
   await Controller.use(home, async (controller) => {
     await controller.wake(folder);
-    if (!options.detach) return follow(folder, controller, options);
+    if (!options.detach) return followToLastNotice(folder, controller, options);
     answer(
       options,
       summarize(folder),
       () => `${folder.name} is under way in ${folder.dir}\nFollow it with: longhaul wait ${folder.name}`,
     );
   });
-}
-
-function findOrShowChanges(home: Home, draft: RunFolder): RunFolder | undefined {
-  try {
-    return findRepeatedRun(home, draft);
-  } catch (error) {
-    if (!(error instanceof SpecChangedError)) throw error;
-    const advice = `Undo the change to attach, or start another run with --name. "longhaul extend" adds trials to a sweep.`;
-    throw new UserError(
-      [`The spec has changed since ${error.run.name} started:`, ...error.changes.flatMap(diffLines), advice].join('\n'),
-    );
-  }
-}
-
-function diffLines({ key, before, after }: Difference): string[] {
-  return [
-    ...(before === undefined ? [] : [`- ${key}: ${before}`]),
-    ...(after === undefined ? [] : [`+ ${key}: ${after}`]),
-  ];
-}
-
-async function startFolder(home: Home, draft: RunFolder, file: SpecFile, { expect }: RunOptions): Promise<RunFolder> {
-  const { jobs, warnings } = await handlerOf(draft).preview(draft, 1);
-  const problem = missingProgram(draft, jobs[0]);
-  if (problem !== undefined) throw new UserError(problem);
-  for (const warning of warnings) say(`Warning: ${warning}`);
-
-  if (home.folderOf(draft.name) !== undefined) {
-    const { Controller } = await import('./controller.js');
-    await Controller.use(home, (controller) => controller.dismiss(draft.name));
-  }
-  return createRun(home, draft, file, { expect, onProgress: hashingProgress() });
 }

@@ -26,17 +26,17 @@ export async function schedule(specPath: string, options: ScheduleOptions): Prom
   });
 
   const summary = summarize(run);
-  const { name, phase, dir, timetable = {} } = summary;
+  const { name, phase, dir, scheduled = {} } = summary;
   const revival = { paused: 'resume', stopped: 'retry', cancelled: 'retry' }[phase as string];
   if (revival) say(`${name} is ${phase}, so its ticks do nothing until "longhaul ${revival} ${name}".`);
-  answer(options, summary, () => `${name} is scheduled: ${timetableText(timetable)}\nIts results go to ${dir}`);
+  answer(options, summary, () => `${name} is scheduled: ${timetableText(scheduled)}\nIts results go to ${dir}`);
 }
 
 export async function unschedule(name: string, options: JsonOption): Promise<void> {
   const home = new Home();
   const run = home.findRun(name);
   const removed = await Controller.use(home, ({ schedules }) => schedules.remove(name));
-  if (removed === false) home.getRun(name);
+  if (!removed) home.getRun(name);
   if (run) removeTimetable(run);
   answer(options, { name, removed }, () =>
     removed ? `${name} is no longer scheduled. A tick that is under way goes on.` : `${name} has no schedule.`,

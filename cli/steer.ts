@@ -7,6 +7,7 @@ import { recordRequest } from '../store/requests.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { summarize } from '../store/summary/index.js';
 import { answer, type JsonOption } from './output.js';
+import { isServiceUp, withController } from './service.js';
 import { plainText } from './views/status.js';
 
 export interface Steer {
@@ -23,13 +24,15 @@ export async function steer(name: string, options: JsonOption, { request, until 
   const run = home.getRun(name);
   const isOver = (): boolean => hasEnded(run.journal.controls().phase);
   const presence = isOver() ? undefined : readPresence(run);
+  // Told only through its folder, the workflow could end before Temporal knew it as cancelled.
+  if (request.type === 'cancel' && !isOver() && isServiceUp(home))
+    await withController(home, (controller) => controller.cancel(name)).catch(() => undefined);
   await recordRequest(run, request);
 
   // A controller on another login node cannot be reached, but it watches the folder.
   const isWatchedFromAfar = presence !== undefined && !isOnThisHost(presence.worker) && isPresent(presence);
   if (!isOver() && !isWatchedFromAfar) {
-    const { Controller } = await import('./controller.js');
-    await Controller.use(home, async (controller) => {
+    await withController(home, async (controller) => {
       if (request.type === 'cancel') await controller.cancel(name);
       if (!isOver()) await controller.wake(run);
     });

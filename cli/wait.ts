@@ -1,21 +1,33 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunFolder } from '../store/run-folder.js';
 import { isServing, readState } from '../workers/service/state.js';
-import { hasEnded } from '../domain/lifecycle.js';
 import { Home } from '../store/home.js';
+import { needsWorkflow, noticeFailure, unsentNotices } from '../store/notices.js';
+import type { Controller } from './controller.js';
 import { follow, showEnd } from './follow.js';
-import type { JsonOption } from './output.js';
+import { say, type JsonOption } from './output.js';
 
 /** Follows a run to its end, and first brings back its controller if that is away. */
 export async function wait(name: string, options: JsonOption): Promise<void> {
   const home = new Home();
   const run = await untilOpened(home, name);
-  if (hasEnded(run.journal.controls().phase)) return showEnd(run, options);
+  if (!needsWorkflow(run)) return showEnd(run, options);
   const { Controller } = await import('./controller.js');
   await Controller.use(home, async (controller) => {
     await controller.wake(run);
-    await follow(run, controller, options);
+    await followToLastNotice(run, controller, options);
   });
+}
+
+const noticePatienceMs = 30_000;
+
+/** A script that goes on after the run may count on its notice, so that gets a while to be sent. */
+export async function followToLastNotice(run: RunFolder, controller: Controller, options: JsonOption): Promise<void> {
+  await follow(run, controller, options);
+  const giveUpAt = Date.now() + noticePatienceMs;
+  while (unsentNotices(run).length > 0 && Date.now() < giveUpAt) await sleep(100);
+  const failure = noticeFailure(run);
+  if (failure !== undefined) say(`Warning: the notify command ${failure}`);
 }
 
 /** A workflow that Temporal's CLI has only just started has yet to make its folder. */

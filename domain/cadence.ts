@@ -6,7 +6,7 @@ import { readDuration } from './spec/units.js';
 export type Cadence = { everySeconds: number } | { cron: string };
 
 export function readCadence({ every, cron }: { every?: string; cron?: string }): Cadence {
-  if (cron !== undefined && every === undefined) return { cron };
+  if (cron !== undefined && every === undefined) return { cron: checkCron(cron.trim()) };
   if (every === undefined || cron !== undefined)
     throw new UserError('Give one of --every and --cron, as in --every 1h or --cron "0 6 * * *".');
   try {
@@ -16,6 +16,12 @@ export function readCadence({ every, cron }: { every?: string; cron?: string }):
   } catch (error) {
     throw error instanceof FieldError ? new UserError(`--every ${error.message}`) : error;
   }
+}
+
+/** Temporal judges the fields themselves. */
+function checkCron(line: string): string {
+  if (/^((CRON_)?TZ=\S+ +)?(@\w+|[\w*?,/-]+( +[\w*?,/-]+){4,6})$/.test(line)) return line;
+  throw new UserError('--cron takes five fields, in quotes: minute, hour, day, month and weekday, as in "0 6 * * *".');
 }
 
 /**

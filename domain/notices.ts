@@ -29,7 +29,9 @@ export function noticesOf(events: readonly RunEvent[], champions: readonly strin
     }
     // A pause that the user asked for has no reason, and is no news to them.
     if (event.type !== 'pause' || event.reason === undefined) return [];
-    return [{ key: `paused-${index + 1}`, event: 'paused', state: 'paused', news: 'paused itself', reason: event.reason }];
+    return [
+      { key: `paused-${index + 1}`, event: 'paused', state: 'paused', news: 'paused itself', reason: event.reason },
+    ];
   });
   return [...crownings, ...turns];
 }

@@ -29,7 +29,8 @@ async function runEvaluations(run: Run, position: EvalPosition): Promise<Conclus
     for (;;) {
       const found = await run.steps.findModels();
       while (count < found.count) waiting.push(modelKey(++count));
-      if (found.settlesInMs === undefined || (await condition(() => run.phase === 'stopping', found.settlesInMs))) break;
+      if (found.settlesInMs === undefined || (await condition(() => run.phase === 'stopping', found.settlesInMs)))
+        break;
     }
     isLooking = false;
   };

@@ -43,7 +43,9 @@ export class Notices {
       for (const key of keys) await jobs.run(key, policy);
     };
     const scope = new CancellationScope();
-    await scope.run(() => Promise.race([runInOrder(), jobs.watch(), jobs.launches.serve()])).finally(() => scope.cancel());
+    await scope
+      .run(() => Promise.race([runInOrder(), jobs.watch(), jobs.launches.serve()]))
+      .finally(() => scope.cancel());
     await steps.clearNotices();
   }
 }

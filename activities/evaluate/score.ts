@@ -16,5 +16,10 @@ export async function scoreModel(run: RunFolder<EvalSpec>, key: string): Promise
     return recordEvaluation(run, key, { state: 'completed', metrics: lastValues(metrics), endedAt });
 
   const reason = outcome === 'succeeded' ? 'was overwritten while it was being evaluated' : explainFailure(run, key);
-  return recordEvaluation(run, key, { state: outcome === 'cancelled' ? outcome : 'failed', metrics: {}, reason, endedAt });
+  return recordEvaluation(run, key, {
+    state: outcome === 'cancelled' ? outcome : 'failed',
+    metrics: {},
+    reason,
+    endedAt,
+  });
 }

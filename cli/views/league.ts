@@ -26,7 +26,10 @@ export function zooView(summary: ZooSummary): KindView {
         ...(ratings.groups > 1 ? [`${ratings.groups} groups have not met, and cannot be compared.`] : []),
       ]),
       ...(gate ? gateDetails(gate) : []),
-      ...labelled('left out', lastFew(out.map(({ name, state, reason }) => `${name} was ${state}${reason ? `: ${reason}` : ''}`))),
+      ...labelled(
+        'left out',
+        lastFew(out.map(({ name, state, reason }) => `${name} was ${state}${reason ? `: ${reason}` : ''}`)),
+      ),
       ...labelled('skipped', skippedGames > 0 ? [plural(skippedGames, 'unfinished or broken game')] : []),
       ...labelled(
         'import',

@@ -8,7 +8,7 @@ import { labelled } from './league.js';
 const mostJobsShown = 10;
 
 export function statusText(summary: RunSummary): string {
-  const { name, kind, phase, reason, failedJob, trouble, jobs, dir, endedAt, timetable, notifyFailure } = summary;
+  const { name, kind, phase, reason, failedJob, trouble, jobs, dir, endedAt, scheduled, notifyFailure } = summary;
   const view = viewOf(summary);
   const left = view.secondsLeft === undefined ? '' : `; about ${formatSeconds(view.secondsLeft)} left`;
   const rows = [
@@ -27,7 +27,7 @@ export function statusText(summary: RunSummary): string {
         : [],
     ),
     ...labelled('notify', notifyFailure?.split('\n')),
-    ...labelled('schedule', timetable && [timetableText(timetable)]),
+    ...labelled('schedule', scheduled && [timetableText(scheduled)]),
     ...labelled('controller', endedAt ? [] : [controllerText(summary)]),
     ['folder', dir],
   ];
@@ -44,7 +44,7 @@ export function listText(summaries: readonly RunSummary[]): string {
     return [
       summary.name,
       summary.kind,
-      summary.timetable ? `${summary.phase}, ${summary.timetable.when ?? 'scheduled'}` : summary.phase,
+      summary.scheduled ? `${summary.phase}, scheduled ${summary.scheduled.when ?? ''}`.trim() : summary.phase,
       progress,
       best,
       summary.lastSeen ? formatAgo(summary.lastSeen) : 'never',
@@ -72,7 +72,12 @@ export function plainText(summary: RunSummary): string {
   return `${summary.name} ${summary.phase}: ${progress}${best ? `; best ${best}` : ''}`;
 }
 
-export function timetableText({ when = 'a Temporal Schedule', paused, lastTickAt, nextTickAt = '' }: Timetable): string {
+export function timetableText({
+  when = 'a Temporal Schedule',
+  paused,
+  lastTickAt,
+  nextTickAt = '',
+}: Timetable): string {
   const secondsToGo = (Date.parse(nextTickAt) - Date.now()) / 1000;
   const next = paused ? ['paused in Temporal'] : secondsToGo > 0 ? [`next in ${formatSeconds(secondsToGo)}`] : [];
   return [when, ...(lastTickAt ? [`last tick ${formatAgo(lastTickAt)}`] : []), ...next].join('; ');

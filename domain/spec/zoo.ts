@@ -53,7 +53,9 @@ const keys = {
     prior: real.refine((elo) => elo >= 1 && elo <= 100_000, 'must be from 1 to 100000 Elo.').optional(),
     anchor: text.optional(),
   }).prefault({}),
-  gate: z.preprocess((value) => (value === true ? {} : value === false ? undefined : value), gate.optional()).optional(),
+  gate: z
+    .preprocess((value) => (value === true ? {} : value === false ? undefined : value), gate.optional())
+    .optional(),
   seed: wholeNumber(0).optional(),
 };
 

@@ -26,7 +26,7 @@ interface CommonSummary {
   controller: 'present' | 'absent';
   trouble?: string;
   /** Present if a Temporal Schedule starts the run. */
-  timetable?: Timetable;
+  scheduled?: Timetable;
   /** Why the `notify` command failed, if it did the last time. */
   notifyFailure?: string;
   jobs: LiveJob[];
@@ -54,7 +54,7 @@ export function summarize(run: RunFolder): RunSummary {
     lastSeen: end?.at ?? (presence && new Date(presence.seenAt).toISOString()),
     controller: isAttended ? 'present' : 'absent',
     trouble: isAttended ? presence.trouble : undefined,
-    timetable: readTimetable(run),
+    scheduled: readTimetable(run),
     notifyFailure: noticeFailure(run),
     ...summarizeKind(run, jobs),
     jobs,

@@ -1,0 +1,73 @@
+import { handlerOf } from '../activities/kinds.js';
+import { UserError } from '../domain/errors.js';
+import { hasEnded } from '../domain/lifecycle.js';
+import type { Difference } from '../domain/spec/overrides.js';
+import { createRun, draftRun, findRepeatedRun, SpecChangedError } from '../store/create-run.js';
+import { checkExpected, lockPathOf, readFrozenLock } from '../store/digests/pins.js';
+import type { Home } from '../store/home.js';
+import { checkNotOwnedElsewhere } from '../store/presence.js';
+import type { RunFolder } from '../store/run-folder.js';
+import { defaultRunName, loadSpec, type SpecFile } from '../store/spec-file.js';
+import { hashingProgress } from './hashing-progress.js';
+import { say } from './output.js';
+import { missingProgram } from './preflight.js';
+
+/** What `run` and `schedule` share. */
+export interface StartOptions {
+  name?: string;
+  set?: string[];
+  expect?: string;
+  rehash?: boolean;
+}
+
+export function draftFrom(specPath: string, options: StartOptions): { file: SpecFile; draft: RunFolder } {
+  const file = loadSpec(specPath, options.set);
+  return { file, draft: draftRun(file, options.name ?? defaultRunName(file.path), options.rehash) };
+}
+
+/** The run that `draft` repeats, or else a new one, listed in the home either way. */
+export async function openFolder(
+  home: Home,
+  draft: RunFolder,
+  file: SpecFile,
+  options: StartOptions,
+): Promise<RunFolder> {
+  const existing = findOrShowChanges(home, draft);
+  if (existing) checkExpected(lockPathOf(file.path), readFrozenLock(existing)?.digest, options.expect);
+  const folder = existing ?? (await startFolder(home, draft, file, options));
+  if (!hasEnded(folder.journal.controls().phase)) checkNotOwnedElsewhere(folder, home);
+  await home.register(folder, process.env);
+  return folder;
+}
+
+function findOrShowChanges(home: Home, draft: RunFolder): RunFolder | undefined {
+  try {
+    return findRepeatedRun(home, draft);
+  } catch (error) {
+    if (!(error instanceof SpecChangedError)) throw error;
+    const advice = `Undo the change to attach, or start another run with --name. "longhaul extend" adds trials to a sweep.`;
+    throw new UserError(
+      [`The spec has changed since ${error.run.name} started:`, ...error.changes.flatMap(diffLines), advice].join('\n'),
+    );
+  }
+}
+
+function diffLines({ key, before, after }: Difference): string[] {
+  return [
+    ...(before === undefined ? [] : [`- ${key}: ${before}`]),
+    ...(after === undefined ? [] : [`+ ${key}: ${after}`]),
+  ];
+}
+
+async function startFolder(home: Home, draft: RunFolder, file: SpecFile, { expect }: StartOptions): Promise<RunFolder> {
+  const { jobs, warnings } = await handlerOf(draft).preview(draft, 1);
+  const problem = missingProgram(draft, jobs[0]);
+  if (problem !== undefined) throw new UserError(problem);
+  for (const warning of warnings) say(`Warning: ${warning}`);
+
+  if (home.folderOf(draft.name) !== undefined) {
+    const { Controller } = await import('./controller.js');
+    await Controller.use(home, (controller) => controller.dismiss(draft.name));
+  }
+  return createRun(home, draft, file, { expect, onProgress: hashingProgress() });
+}

@@ -1,0 +1,44 @@
+import type { Home } from '../store/home.js';
+import { readTimetable, type Timetable } from '../store/timetable.js';
+import type { Schedules } from './schedules.js';
+import { isServiceUp, withController } from './service.js';
+
+/** A Schedule that was made with Temporal's CLI has no run until its first tick. */
+export interface UnstartedSchedule {
+  name: string;
+  scheduled: Timetable;
+}
+
+const patienceMs = 2000;
+
+/**
+ * Brings what run folders say of their Schedules up to date, for one name or for all. If Temporal is away or slow,
+ * they say what they last knew.
+ */
+export async function syncSchedules(home: Home, name: string | undefined): Promise<UnstartedSchedule[]> {
+  if (!isServiceUp(home)) return [];
+  try {
+    if (name !== undefined && !mayBeScheduled(home, name)) return [];
+    return await withController(home, ({ client, schedules }) =>
+      client.withDeadline(Date.now() + patienceMs, async () => {
+        const known = home.runNames().filter((name) => mayBeScheduled(home, name));
+        const names = name === undefined ? new Set([...known, ...(await schedules.names())]) : [name];
+        return (await Promise.all([...names].map((name) => sync(home, schedules, name)))).flat();
+      }),
+    );
+  } catch {
+    return [];
+  }
+}
+
+function mayBeScheduled(home: Home, name: string): boolean {
+  const run = home.findRun(name);
+  return run === undefined || readTimetable(run) !== undefined;
+}
+
+async function sync(home: Home, schedules: Schedules, name: string): Promise<UnstartedSchedule[]> {
+  const run = home.findRun(name);
+  if (run) return schedules.copyTo(run).then(() => []);
+  const scheduled = await schedules.timetableOf(name);
+  return scheduled ? [{ name, scheduled }] : [];
+}
