@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
+import { Refusal } from '../activities/backends/backend.js';
 import { createBackend } from '../activities/backends/index.js';
+import { missingCommand } from '../activities/backends/scheduler/scheduler.js';
 import { showCommand, type JobPlan } from '../activities/jobs/plan.js';
-import { pythonOn } from '../activities/jobs/programs.js';
+import { findProgram, pythonOn } from '../activities/jobs/programs.js';
 import { handlerOf } from '../activities/kinds.js';
 import { jobEnvironment } from '../domain/jobs/environment.js';
 import { quote } from '../domain/jobs/shell.js';
@@ -23,13 +25,15 @@ export async function dryRun(home: Home, run: RunFolder, options: JsonOption): P
     pinnedPaths(run.spec).length > 0 && !existsSync(lock)
       ? `${lock} does not exist yet. "longhaul pin" writes it.`
       : [];
-  const warnings = [own, missingProgram(run, plans[0]) ?? [], noLock].flat();
-  const jobs = plans.map((plan) => ({
+  const submissions = plans.map((plan) => describeSubmission(home, run, plan));
+  const obstacles = new Set(submissions.flatMap(({ obstacle }) => obstacle ?? []));
+  const warnings = [own, missingProgram(run, plans[0]) ?? [], [...obstacles], noLock].flat();
+  const jobs = plans.map((plan, index) => ({
     job: plan.key,
     argv: showCommand(plan, pythonOn(process.env.PATH), process.env),
     params: run.spec.kind === 'sweep' ? plan.macros.params : undefined,
     backend: plan.settings.backend.type,
-    submission: describeSubmission(home, run, plan),
+    submission: submissions[index]?.text,
   }));
 
   answer(options, { name: run.name, kind: run.spec.kind, dir: run.dir, ...facts, jobs, warnings }, () => {
@@ -53,15 +57,26 @@ export async function dryRun(home: Home, run: RunFolder, options: JsonOption): P
   });
 }
 
-function describeSubmission(home: Home, run: RunFolder, { key, settings }: JobPlan): string | undefined {
-  const backend = createBackend(settings.backend, {
+function describeSubmission(
+  home: Home,
+  run: RunFolder,
+  { key, settings }: JobPlan,
+): { text?: string; obstacle?: string } {
+  const backend = createBackend(settings, {
     home,
     run,
     environment: jobEnvironment(process.env),
     onExit: () => undefined,
   });
   const attempts = [run.attempt({ key, attempt: 1 })];
-  return backend.describe({ name: nameBatch(run, attempts), attempts, settings });
+  const missing = backend.programs.find((program) => findProgram(program, process.env.PATH) === undefined);
+  try {
+    const text = backend.describe({ name: nameBatch(run, attempts), attempts, settings });
+    return { text, obstacle: missing && missingCommand(missing).message };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { obstacle: error.message };
+  }
 }
 
 function formatFact(fact: unknown): string {

@@ -104,6 +104,11 @@ export class AttemptFiles implements AttemptRef {
     await createOnce(`${this.stem}.claim`, 'revoked=yes\n');
   }
 
+  /** Whether `forbid` came before any wrapper. */
+  isRevoked(): boolean {
+    return readFields(`${this.stem}.claim`)?.revoked === 'yes';
+  }
+
   verdict(): Verdict | undefined {
     return readMetricRecord<Verdict>(`${this.stem}.json`);
   }

@@ -15,7 +15,11 @@ export interface BatchRecord {
 }
 
 /** The backend's answer. Without one, a batch may or may not have been submitted. */
-export type Submission = { handle: string } | { refusal: string };
+export type Submission =
+  | { handle: string }
+  | { refusal: string }
+  /** It was too large, and gives way to batches of this size. */
+  | { splitInto: number };
 
 /** Starts the name of every scheduler job of this run. */
 export function batchPrefix(run: RunFolder): string {
@@ -62,12 +66,19 @@ export function recordSubmission(run: RunFolder, name: string, submission: Submi
   return recordOnce(run.path('live', `${name}.submitted`), submission);
 }
 
+/** The shell text by which a scheduler's task finds its attempt's script. */
+export function taskListPath(run: RunFolder, name: string): string {
+  return run.path('live', `${name}.tasks`);
+}
+
 export function removeBatch(run: RunFolder, name: string): void {
-  for (const extension of ['json', 'submitted']) rmSync(run.path('live', `${name}.${extension}`), { force: true });
+  for (const extension of ['json', 'submitted', 'tasks'])
+    rmSync(run.path('live', `${name}.${extension}`), { force: true });
 }
 
 /** The attempts that have been launched and have no verdict yet. */
 export function liveAttempts(run: RunFolder): AttemptRef[] {
   const launched = liveBatchNames(run).flatMap((name) => readBatch(run, name)?.attempts ?? []);
-  return launched.filter((ref) => run.attempt(ref).verdict() === undefined);
+  const distinct = new Map(launched.map((ref) => [attemptId(ref), ref]));
+  return [...distinct.values()].filter((ref) => run.attempt(ref).verdict() === undefined);
 }

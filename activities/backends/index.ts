@@ -1,15 +1,27 @@
-import type { BackendSettings } from '../../domain/spec/backend.js';
+import type { JobSettings } from '../../domain/spec/job-settings.js';
 import type { Backend, BackendContext } from './backend.js';
+import { HtcondorBackend } from './htcondor/backend.js';
+import { KubernetesBackend } from './kubernetes/backend.js';
 import { LocalBackend } from './local.js';
+import { SlurmBackend } from './slurm/backend.js';
 
-export function createBackend(settings: BackendSettings, context: BackendContext): Backend {
-  switch (settings.type) {
+export function createBackend({ backend }: JobSettings, context: BackendContext): Backend {
+  switch (backend.type) {
     case 'local':
       return new LocalBackend(context);
+    case 'slurm':
+      return new SlurmBackend(backend, context);
+    case 'htcondor':
+      return new HtcondorBackend(backend, context);
+    case 'kubernetes':
+      return new KubernetesBackend(backend, context);
   }
 }
 
 /** Jobs whose settings give the same name share a queue, and so one status query. */
-export function queueName(settings: BackendSettings): string {
-  return settings.type;
+export function queueName({ backend, resources }: JobSettings): string {
+  // A job that waits for a GPU must not hold up one that needs none.
+  if (backend.type === 'local') return resources.gpus ? 'local GPUs' : 'local';
+  const place = backend.type === 'kubernetes' ? [backend.context, backend.namespace] : [];
+  return JSON.stringify([backend.type, ...place, backend.poll, backend.submit_gap, backend.command_timeout]);
 }

@@ -1,27 +1,41 @@
 import { execa } from 'execa';
+import type { Environment } from '../../domain/jobs/environment.js';
 import type { AttemptFiles } from '../../store/attempt.js';
 import { isAlive, isOnThisHost, signalProcess } from '../../store/processes.js';
-import type { Backend, BackendContext, Batch, Pace, TaskStatus } from './backend.js';
+import type { Backend, BackendContext, Batch, Pace, Selection, TaskStatus } from './backend.js';
+import { LocalGpus } from './local-gpus.js';
 
 /** Runs jobs on the worker's own host. It has no queue: an attempt's claim is all that it knows. */
 export class LocalBackend implements Backend {
-  readonly pace: Pace = { pollMs: [200, 1000], lagMs: 1000, submitGapMs: 0 };
+  readonly pace: Pace = { pollMs: [200, 1000], submitGapMs: 0 };
   readonly explainsEndings = false;
+  readonly programs = [];
   private readonly children = new Set<string>();
+  private readonly gpus: LocalGpus;
 
-  constructor(private readonly context: BackendContext) {}
-
-  largestBatch(): Promise<number> {
-    return Promise.resolve(1000);
+  constructor(private readonly context: BackendContext) {
+    this.gpus = new LocalGpus(context);
   }
 
-  describe(): undefined {
+  lagMs(): number {
+    return 1000;
+  }
+
+  /** Each job waits for its own GPUs. */
+  largestBatch({ settings }: Batch): Promise<number> {
+    return Promise.resolve(settings.resources.gpus ? 1 : Infinity);
+  }
+
+  describe({ settings }: Batch): undefined {
+    this.gpus.check(settings.resources.gpus ?? 0);
     return undefined;
   }
 
-  async submit({ attempts }: Batch): Promise<string> {
+  async submit({ attempts, settings }: Batch): Promise<string> {
+    const { gpus } = settings.resources;
     for (const attempt of attempts) {
-      if (attempt.claim() === undefined && !this.children.has(attempt.id)) await this.start(attempt);
+      if (attempt.claim() !== undefined || this.children.has(attempt.id)) continue;
+      await this.start(attempt, gpus === undefined ? {} : await this.gpus.lease(attempt, gpus));
     }
     return 'local';
   }
@@ -35,8 +49,9 @@ export class LocalBackend implements Backend {
     return Promise.resolve(batches.map(({ attempts }) => attempts.map((attempt) => this.statusOf(attempt))));
   }
 
-  cancel({ attempts }: Batch, tasks: readonly number[]): Promise<void> {
-    for (const wrapper of tasks.flatMap((task) => attempts[task]?.claim()?.wrapper ?? []))
+  cancel(selections: readonly Selection[]): Promise<void> {
+    const attempts = selections.flatMap(({ batch, tasks }) => tasks.map((task) => batch.attempts[task]));
+    for (const wrapper of attempts.flatMap((attempt) => attempt?.claim()?.wrapper ?? []))
       signalProcess(wrapper, 'SIGTERM');
     return Promise.resolve();
   }
@@ -45,11 +60,12 @@ export class LocalBackend implements Backend {
     return Promise.resolve();
   }
 
-  private async start(attempt: AttemptFiles): Promise<void> {
+  private async start(attempt: AttemptFiles, variables: Environment): Promise<void> {
     const { environment, onExit } = this.context;
+    const env = { ...environment, ...variables };
     // Its own session and no pipes, so that nothing that happens to the worker reaches it.
     const options = { detached: true, cleanup: false, stdio: 'ignore', reject: false } as const;
-    const wrapper = execa('/bin/sh', [attempt.script], { ...options, cwd: '/', env: environment, extendEnv: false });
+    const wrapper = execa('/bin/sh', [attempt.script], { ...options, cwd: '/', env, extendEnv: false });
     wrapper.unref();
     this.children.add(attempt.id);
     void wrapper.finally(() => {

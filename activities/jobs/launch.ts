@@ -59,7 +59,10 @@ export async function launch(
     };
     const prepared = await pMap(unlaunched(), prepareOrRefuse, { concurrency: 16 });
     for (const { attempts, settings } of groupBySettings(prepared.flat())) await jobs.add(attempts, settings);
-    await Promise.all(jobs.queues.map((queue) => queue.submitWaiting()));
+    // A queue that is full or down is left to the watcher, so that it holds up no other's launches.
+    await Promise.all(
+      jobs.queues.filter((queue) => !queue.submitter.obstacle).map((queue) => queue.submitter.submitWaiting()),
+    );
   }
 
   const endings = asked.flatMap((files) => {

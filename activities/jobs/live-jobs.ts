@@ -3,6 +3,7 @@ import type { JobSettings } from '../../domain/spec/job-settings.js';
 import type { AttemptFiles } from '../../store/attempt.js';
 import {
   liveBatchNames,
+  nameBatch,
   readBatch,
   readSubmission,
   recordBatch,
@@ -40,12 +41,16 @@ export class LiveJobs {
     return this.tasksById.get(id);
   }
 
-  queueFor({ backend }: JobSettings): Queue {
+  queueFor(settings: JobSettings): Queue {
     const { home, run, onExit } = this;
-    const name = queueName(backend);
+    const name = queueName(settings);
     const queue =
       this.queuesByName.get(name) ??
-      new Queue(run, createBackend(backend, { home, run, onExit, environment: home.environmentOf(run) }));
+      new Queue(
+        run,
+        createBackend(settings, { home, run, onExit, environment: home.environmentOf(run) }),
+        (batch, size) => this.split(batch, size),
+      );
     this.queuesByName.set(name, queue);
     return queue;
   }
@@ -58,20 +63,35 @@ export class LiveJobs {
     }
   }
 
-  /** Records the attempts in as few batches as their backend allows. They are submitted after this. */
-  async add(attempts: readonly AttemptRef[], settings: JobSettings): Promise<void> {
-    const size = await this.queueFor(settings).backend.largestBatch(settings);
-    for (let first = 0; first < attempts.length; first += size) {
-      const record = await recordBatch(this.run, attempts.slice(first, first + size), settings.resources);
-      if (!this.batchesByName.has(record.name)) this.adopt(record).isFresh = true;
-    }
+  /** Records the attempts as one batch. It is submitted after this. */
+  async add(attempts: readonly AttemptRef[], { resources }: JobSettings, createdAt = Date.now()): Promise<void> {
+    const name = nameBatch(this.run, attempts);
+    const isFresh = readBatch(this.run, name) === undefined;
+    const record = await recordBatch(this.run, attempts, resources, createdAt);
+    const batch = this.batchesByName.get(name) ?? this.adopt(record);
+    batch.isFresh ??= isFresh;
+    batch.isAbsent ??= isFresh;
   }
 
   remove(batch: LiveBatch): void {
+    if (this.batchesByName.get(batch.name) !== batch) return;
     removeBatch(this.run, batch.name);
     this.batchesByName.delete(batch.name);
     this.queueFor(batch.settings).batches.delete(batch);
-    for (const { files } of batch.tasks) this.tasksById.delete(files.id);
+    for (const task of batch.tasks) {
+      task.copies.splice(task.copies.indexOf(task), 1);
+      if (task.copies[0] === undefined) this.tasksById.delete(task.files.id);
+      else this.tasksById.set(task.files.id, task.copies[0]);
+    }
+  }
+
+  /** The parts keep the batch's place in the queue. If this is cut short, doing it again gives the same parts. */
+  private async split(batch: LiveBatch, size: number): Promise<void> {
+    const { attempts, settings, createdAt } = batch;
+    for (let first = 0; first < attempts.length; first += size) {
+      await this.add(attempts.slice(first, first + size), settings, createdAt);
+    }
+    this.remove(batch);
   }
 
   private adopt({ name, attempts: refs, resources, createdAt }: BatchRecord): LiveBatch {
@@ -86,8 +106,9 @@ export class LiveJobs {
       submission: readSubmission(this.run, name),
     };
     for (const files of attempts) {
-      const task = { files, batch, copies: this.task(files.id)?.copies ?? [], verdict: files.verdict() };
+      const task: Task = { files, batch, copies: this.task(files.id)?.copies ?? [], verdict: files.verdict() };
       task.copies.push(task);
+      task.unwanted = task.verdict !== undefined && files.isRevoked();
       batch.tasks.push(task);
       this.tasksById.set(files.id, task);
     }

@@ -1,28 +1,28 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../domain/errors.js';
-import { readSubmission, recordSubmission, type Submission } from '../../store/batches.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import { QueueFull, Refusal, type Backend } from '../backends/backend.js';
-import { Serial } from './serial.js';
+import type { Backend, Selection, TaskStatus } from '../backends/backend.js';
+import { Submitter, type Split } from './submitter.js';
 import { wasAccepted, type LiveBatch, type Task } from './task.js';
 
-/** One run's dealings with one backend: it submits what waits, asks after all jobs at once, and repeats cancels. */
+/** Keeps the command that cancels or clears them within what the kernel allows. */
+const mostBatchesAtOnce = 200;
+
+/** One run's dealings with one backend: it asks after all jobs at once, repeats cancels, and clears up. */
 export class Queue {
   readonly batches = new Set<LiveBatch>();
-  /** Why submissions are waiting. */
-  obstacle?: string;
-  /** Why the last poll failed. */
+  readonly submitter: Submitter;
+  /** Why the backend's last answer did not come. */
   outage?: string;
-  private readonly submissions = new Serial();
-  private submitNotBefore = 0;
-  private failedSubmissions = 0;
   private polledAt = 0;
   private pollGapMs = 0;
 
   constructor(
-    private readonly run: RunFolder,
+    run: RunFolder,
     readonly backend: Backend,
-  ) {}
+    split: Split,
+  ) {
+    this.submitter = new Submitter(run, this, split);
+  }
 
   get isPollDue(): boolean {
     return this.batches.size > 0 && Date.now() >= this.polledAt + this.pollGapMs;
@@ -33,118 +33,92 @@ export class Queue {
     if (this.outage === undefined) this.pollGapMs = Math.min(this.pollGapMs, this.backend.pace.pollMs[0]);
   }
 
-  /** Submits in order, until one has to wait. */
-  submitWaiting(): Promise<void> {
-    return this.submissions.run(async () => {
-      if (this.obstacle !== undefined && Date.now() < this.submitNotBefore) return;
-      for (const batch of [...this.batches].filter(needsSubmitting).sort((a, b) => a.createdAt - b.createdAt)) {
-        if (!(await this.submit(batch))) return;
-      }
-      [this.obstacle, this.failedSubmissions] = [undefined, 0];
-    });
-  }
-
   /** Brings the status of every submitted task up to date. If the backend does not answer, nothing changes. */
   async poll(): Promise<void> {
     const [fastest, slowest] = this.backend.pace.pollMs;
     const submitted = [...this.batches].filter(wasAccepted);
-    const recorded = new Set(submitted.flatMap(({ tasks }) => tasks.filter((task) => task.hasRecord)));
-    let changed = false;
+    // Claims are read before the backend is asked, or a job that starts in between would seem to be requeued.
+    for (const task of submitted.flatMap(({ tasks }) => tasks))
+      task.isClaimed ||= task.files.claim()?.wrapper !== undefined;
+    const usualGapMs = Math.min(slowest, Math.max(fastest, this.pollGapMs * 1.5));
+    this.pollGapMs = usualGapMs;
     try {
       const statuses = submitted.length > 0 ? await this.backend.status(submitted) : [];
-      for (const [index, batch] of submitted.entries()) {
-        for (const [number, task] of batch.tasks.entries())
-          changed = update(task, statuses[index]?.[number]) || changed;
-        // A job that waits although its record was there before we asked has been requeued, and would stay for good.
-        for (const task of batch.tasks)
-          task.unwanted ||= recorded.has(task) && ['waiting', 'stuck'].includes(task.status?.state ?? '');
-        const unwanted = batch.tasks.flatMap((task, number) =>
-          task.unwanted && task.endedAt === undefined ? [number] : [],
-        );
-        if (unwanted.length > 0) await this.backend.cancel(batch, unwanted);
-        changed ||= unwanted.length > 0;
-      }
+      const changes = submitted.flatMap(({ tasks }, index) =>
+        tasks.map((task, number) => update(task, statuses[index]?.[number])),
+      );
+      const unwanted = select(submitted, (task) => task.unwanted === true && task.endedAt === undefined);
+      if (unwanted.length > 0) await this.backend.cancel(unwanted.slice(0, mostBatchesAtOnce));
+      if (changes.includes(true) || unwanted.length > 0) this.pollGapMs = fastest;
+      if (changes.includes(true)) this.submitter.hurry();
       this.outage = undefined;
     } catch (error) {
       this.outage = messageOf(error);
+      this.pollGapMs = usualGapMs;
     }
-    this.pollGapMs = changed ? fastest : Math.min(slowest, Math.max(fastest, this.pollGapMs * 1.5));
     this.polledAt = Date.now();
   }
 
-  /** Clears away a batch whose outcomes are all recorded, and says whether the backend is done with it. */
-  async release(batch: LiveBatch): Promise<boolean> {
-    if (wasAccepted(batch) && batch.tasks.some((task) => task.endedAt === undefined)) {
-      this.hurry();
-      return false;
-    }
-    if (this.outage !== undefined && wasAccepted(batch)) return false;
-    try {
-      // A submission whose answer never came may have left something too.
-      if (!batch.isFresh) await this.backend.cleanUp(batch);
-    } catch (error) {
-      // With nothing known to be there, a backend that cannot be reached must not hold up the run's end.
-      if (!wasAccepted(batch)) return true;
-      this.outage = messageOf(error);
-      return false;
-    }
-    return true;
+  /** Clears away the batches whose outcomes the workflow has, and returns those that the backend is done with. */
+  async releaseSpent(): Promise<LiveBatch[]> {
+    const spent = [...this.batches].filter(
+      (batch) => batch !== this.submitter.current && batch.tasks.every((task) => task.delivered),
+    );
+    const accepted = spent.filter(wasAccepted);
+    const ended = accepted.filter(({ tasks }) => tasks.every((task) => task.endedAt !== undefined));
+    if (ended.length < accepted.length) this.hurry();
+    const unaccepted = spent.filter((batch) => !wasAccepted(batch)).slice(0, mostBatchesAtOnce);
+    await this.withdraw(unaccepted.filter((batch) => !batch.isFresh));
+    return [...unaccepted, ...(await this.cleanUp(ended.slice(0, mostBatchesAtOnce)))];
   }
 
   reasonsToWait(): [id: string, reason: string][] {
     return [...this.batches].flatMap(({ tasks, submission }) =>
       tasks.flatMap(({ files, status, verdict }): [string, string][] => {
-        const reason = submission ? status?.state === 'waiting' && status.reason : this.obstacle;
+        const reason = submission ? status?.state === 'waiting' && status.reason : this.submitter.obstacle;
         return reason && !verdict ? [[files.id, reason]] : [];
       }),
     );
   }
 
-  private async submit(batch: LiveBatch): Promise<boolean> {
-    const { pollMs, submitGapMs } = this.backend.pace;
-    const { isFresh } = batch;
-    let submission: Submission | undefined = readSubmission(this.run, batch.name);
+  private async cleanUp(batches: LiveBatch[]): Promise<LiveBatch[]> {
+    if (batches.length === 0 || this.outage !== undefined) return [];
     try {
-      const found = submission || isFresh ? undefined : await this.findEarlierCopy(batch);
-      if (found !== undefined) submission = { handle: found };
-      if (submission === undefined) {
-        if (this.run.journal.controls().phase === 'paused') return true;
-        if (this.submitNotBefore > Date.now()) await sleep(this.submitNotBefore - Date.now());
-        batch.isFresh = false;
-        submission = { handle: await this.backend.submit(batch) };
-        this.submitNotBefore = Date.now() + submitGapMs;
-      }
+      await this.backend.cleanUp(batches);
+      return batches;
     } catch (error) {
-      if (!(error instanceof Refusal)) {
-        batch.isFresh = isFresh && error instanceof QueueFull;
-        this.obstacle = messageOf(error);
-        this.submitNotBefore = Date.now() + Math.min(pollMs[1], pollMs[0] * 1.5 ** this.failedSubmissions++);
-        return false;
-      }
-      submission = { refusal: error.message };
+      this.outage = messageOf(error);
+      return [];
     }
-    batch.submission = await recordSubmission(this.run, batch.name, submission);
-    this.hurry();
-    return true;
   }
 
-  /** A scheduler forgets a job soon after its end, but the claims show that it ran. */
-  private findEarlierCopy(batch: LiveBatch): Promise<string | undefined> {
-    const allRan = batch.attempts.every((attempt) => attempt.claim()?.wrapper !== undefined);
-    return allRan ? Promise.resolve('claimed') : this.backend.find(batch);
+  /** A submission whose answer never came may have left something. */
+  private async withdraw(batches: readonly LiveBatch[]): Promise<void> {
+    if (batches.length === 0) return;
+    try {
+      await this.backend.cancel(select(batches, () => true));
+      await this.backend.cleanUp(batches);
+    } catch {
+      // Their claims are taken, so they can run nothing, and a backend that is down must not hold up the run's end.
+    }
   }
 }
 
-function needsSubmitting({ submission, tasks }: LiveBatch): boolean {
-  return (
-    submission === undefined && tasks.some((task) => !task.verdict && (!task.unwanted || task.files.claim()?.wrapper))
-  );
+function select(batches: readonly LiveBatch[], isSelected: (task: Task) => boolean): Selection[] {
+  return batches
+    .map((batch) => ({ batch, tasks: batch.tasks.flatMap((task, number) => (isSelected(task) ? number : [])) }))
+    .filter(({ tasks }) => tasks.length > 0);
 }
 
-function update(task: Task, status: Task['status']): boolean {
-  const changed = task.status?.state !== status?.state;
-  // A scheduler may forget why a job ended before its record's time is up.
-  if (changed || status?.reason !== undefined || status?.state !== 'ended') task.status = status;
-  task.endedAt = status?.state === 'ended' ? (task.endedAt ?? Date.now()) : undefined;
-  return changed;
+/** Says whether the task's state has changed. */
+function update(task: Task, status: TaskStatus | undefined): boolean {
+  const before = task.status;
+  const hasEnded = status?.state === 'ended';
+  // A scheduler may forget why a job died before we are done with it.
+  const saysLess = hasEnded && !status.cause && (before?.cause || (before?.state === 'ended' && !status.reason));
+  task.status = saysLess ? { ...before, state: 'ended' } : status;
+  task.endedAt = hasEnded ? (task.endedAt ?? Date.now()) : undefined;
+  // It has been requeued, or is a second copy. A claim is never re-entered, so it would only wait in order to exit.
+  task.unwanted ||= task.isClaimed && status?.state === 'waiting';
+  return before?.state !== status?.state;
 }

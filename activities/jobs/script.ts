@@ -58,6 +58,10 @@ function wrapperSettings(
     budget_warning_ms: deadline && Math.round(deadline.warningMs),
     start_by_ms: deadline?.startBy && Math.round(deadline.startBy),
     settle_ms: backend.type === 'local' ? 0 : 500,
+    nodes: resources.nodes,
+    srun: backend.type === 'slurm' && backend.srun && (resources.nodes ?? 1) > 1 ? 'yes' : undefined,
+    copy_log:
+      backend.type === 'slurm' && backend.options.some((option) => /^(-o|--output=)/.test(option)) ? 'yes' : undefined,
   };
 }
 
@@ -81,6 +85,7 @@ function commandLines(plan: JobPlan, { run, files }: ScriptContext): string[] {
     `cd ${quote(run.workDir)} || exit`,
     ...Object.entries(defaults).map(([name, value]) => `[ -n "\${${name}-}" ] || export ${name}=${quote(value)}`),
     ...Object.entries(variables).map(([name, value]) => `export ${name}=${quote(value)}`),
+    ...(settings.resources.nodes === undefined ? [] : ['join_nodes']),
     ...Object.entries(settings.env).map(([name, value]) => `export ${name}=${quoteWord(expandWord(value, macros))}`),
     ...(settings.setup === undefined ? [] : setupLines(settings.setup)),
     `export PYTHONPATH=${quote(run.path('python'))}"\${PYTHONPATH:+:$PYTHONPATH}"`,

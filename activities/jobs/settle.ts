@@ -56,10 +56,15 @@ function followedMetric({ spec }: RunFolder): string | undefined {
   return spec.kind === 'sweep' ? spec.metric?.name : undefined;
 }
 
-async function checkOutputs({ out }: AttemptFiles, { outputs }: JobSettings): Promise<Partial<Verdict>> {
+export function missingOutputs({ out }: AttemptFiles, { outputs }: JobSettings): string[] {
+  return outputs.filter((path) => !existsSync(join(out, path)));
+}
+
+async function checkOutputs(files: AttemptFiles, settings: JobSettings): Promise<Partial<Verdict>> {
+  const [{ out }, { outputs }] = [files, settings];
   if (outputs.length === 0) return {};
   const present = listFolder(out);
-  const missing = outputs.filter((path) => !existsSync(join(out, path)));
+  const missing = missingOutputs(files, settings);
   if (missing.length === 0) return { outputs: Object.fromEntries(await digestFiles(out, outputs)) };
   const holds = present.slice(0, 10).join(', ') || 'nothing';
   return { outcome: 'failed', reason: `did not write ${missing.join(', ')} in \${out}, which holds ${holds}` };

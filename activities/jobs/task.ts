@@ -13,7 +13,12 @@ export interface Task {
   status?: TaskStatus;
   /** When a poll first showed that it had ended, by the worker's clock. */
   endedAt?: number;
-  hasRecord?: boolean;
+  /** A wrapper has been seen to claim the attempt. */
+  isClaimed?: boolean;
+  /** When its exit record was first seen, by the worker's clock. */
+  recordedAt?: number;
+  /** Its command can no longer start. */
+  isForbidden?: boolean;
   /** The backend should be asked to end it. */
   unwanted?: boolean;
   /** Set once the backend has said that it will never start. */
@@ -27,7 +32,9 @@ export interface LiveBatch extends Batch {
   createdAt: number;
   tasks: Task[];
   submission?: Submission;
-  /** No one can have submitted it yet, so there is no need to look for it first. */
+  /** The backend is known not to have it, so there is no need to look for it first. */
+  isAbsent?: boolean;
+  /** No one has ever offered it to the backend, so it can have left nothing there. */
   isFresh?: boolean;
 }
 

@@ -6,9 +6,10 @@ import type { RunFolder } from '../../store/run-folder.js';
 import { endingOf, readStopOrder } from '../../store/units.js';
 import { inspect, needsInspecting } from './inspect.js';
 import { LiveJobs } from './live-jobs.js';
+import type { Queue } from './queue.js';
 import { Alarm } from './serial.js';
 import { settle } from './settle.js';
-import type { LiveBatch, Task } from './task.js';
+import type { Task } from './task.js';
 
 export interface News {
   endings: Ending[];
@@ -80,10 +81,10 @@ export class Watcher {
     this.jobs.refresh();
     for (const batch of this.jobs.batches) {
       for (const task of batch.tasks.filter(({ delivered }) => !delivered)) this.lookAt(task, phase);
-      if (isSpent(batch)) this.inBackground(batch, () => this.retire(batch));
     }
     for (const queue of this.jobs.queues) {
-      this.inBackground(queue.batches, () => queue.submitWaiting());
+      this.inBackground(queue.submitter, () => queue.submitter.submitWaiting());
+      this.inBackground(queue.batches, () => this.retire(queue));
       if (queue.isPollDue) this.inBackground(queue, () => queue.poll());
     }
     this.showPresence();
@@ -113,9 +114,8 @@ export class Watcher {
     task.delivered = true;
   }
 
-  private async retire(batch: LiveBatch): Promise<void> {
-    const queue = this.jobs.queueFor(batch.settings);
-    if (await queue.release(batch)) this.jobs.remove(batch);
+  private async retire(queue: Queue): Promise<void> {
+    for (const batch of await queue.releaseSpent()) this.jobs.remove(batch);
   }
 
   private inBackground(subject: unknown, step: () => Promise<void>): void {
@@ -135,8 +135,4 @@ export class Watcher {
     this.presence = { at: Date.now(), text };
     writePresence(this.run, news);
   }
-}
-
-function isSpent({ tasks }: LiveBatch): boolean {
-  return tasks.every((task) => task.delivered);
 }

@@ -34,7 +34,7 @@ read_why() { [ ! -s "$at.why" ] || read -r why <"$at.why"; }
 
 # Arguments: why, delay, signal, time from that signal to KILL. It is detached, so it outlives even this wrapper.
 start_timer() {
-  (trap '' TERM HUP INT USR1 USR2 && exec setsid sh "$0" timer "$group" "$@") >/dev/null 2>&1 &
+  (trap '' TERM HUP INT USR1 USR2 && exec setsid sh "$0" timer "$group" "$@") >/dev/null 2>&1 3>&- &
   timers="$timers $!"
   identify $! 2>/dev/null
   timer_identities=$timer_identities$identity,
@@ -43,7 +43,12 @@ start_timer() {
 run_timer() {
   sleep_ms "$3" || exit
   note_why "$2"
-  kill "-$4" "-$1" || kill "-$4" "$1" || exit
+  if [ -n "$srun" ]; then
+    # srun would answer TERM by killing its tasks outright.
+    scancel "--signal=$4" "$LONGHAUL_SLURM_JOB"
+  else
+    kill "-$4" "-$1" || kill "-$4" "$1" || exit
+  fi
   sleep_ms "$5" && kill -KILL "-$1"
 }
 
@@ -70,6 +75,19 @@ claim() {
   set +C
 }
 
+# torchrun takes its defaults from the PET_ variables.
+join_nodes() {
+  export NNODES="$nodes" NODE_RANK="${SLURM_NODEID:-0}"
+  export PET_NNODES="$NNODES" PET_NODE_RANK="$NODE_RANK" PET_MASTER_ADDR="$MASTER_ADDR" PET_MASTER_PORT="$MASTER_PORT"
+  # A file on a shared file system can have only one appender.
+  [ "$NODE_RANK" -eq 0 ] || export LONGHAUL_METRICS=/dev/null
+}
+
+restore_path() {
+  # A login shell starts PATH afresh.
+  [ "$PATH" = "$LONGHAUL_PATH" ] || PATH=$LONGHAUL_PATH:$PATH
+}
+
 start_command() {
   # Only waiting in a scheduler's queue moves a budget's deadline.
   budget_ms=${deadline_ms:+$((deadline_ms + queued_ms - now))}
@@ -77,7 +95,8 @@ start_command() {
   for limit in $timeout_ms $wall_ms $budget_ms; do [ "$limit" -gt "${soonest:-$limit}" ] || soonest=$limit; done
   [ -z "$soonest" ] || export LONGHAUL_DEADLINE=$(((now + soonest) / 1000))
 
-  LONGHAUL_PATH=$PATH setsid $shell "$0" command </dev/null &
+  [ -z "$nodes" ] || export MASTER_ADDR="$host" MASTER_PORT=$((20000 + ${SLURM_JOB_ID:-$$} % 10000))
+  LONGHAUL_PATH=$PATH setsid $shell "$0" command </dev/null 3>&- &
   group=$!
   [ -z "$timeout_ms" ] || start_timer timeout "$timeout_ms" TERM "$grace_ms"
   [ -z "$wall_ms" ] || start_timer wall-limit $((wall_ms - warning_ms)) "$warning" $((warning_ms > 0 ? warning_ms : grace_ms))
@@ -121,6 +140,7 @@ record_exit() {
     sleep 1
   done 2>/dev/null
   sync "$at.exit" "${at%/*}" 2>/dev/null
+  [ -z "$copy_log" ] || cat "$at.log" >&3
   exit "$code"
 }
 
@@ -135,8 +155,14 @@ case ${1-} in
     echo "command=$identity" >>"$at.claim" || exit 75
     sync "$at.claim" "${at%/*}" 2>/dev/null
     [ ! -e "$at.why" ] || exit 75
-    # A login shell starts PATH afresh.
-    [ "$PATH" = "$LONGHAUL_PATH" ] || PATH=$LONGHAUL_PATH:$PATH
+    restore_path
+    [ -z "$srun" ] || exec srun --nodes="$nodes" --ntasks="$nodes" --ntasks-per-node=1 --export=ALL \
+      ${SLURM_CPUS_PER_TASK:+"--cpus-per-task=$SLURM_CPUS_PER_TASK"} --kill-on-bad-exit=1 $shell "$0" node
+    unset LONGHAUL_PATH
+    run_command
+    ;;
+  node)
+    restore_path
     unset LONGHAUL_PATH
     run_command
     ;;
@@ -146,7 +172,8 @@ case ${1-} in
     trap 'on_signal signal TERM "$grace_ms"' TERM HUP INT
     trap 'on_signal wall-limit "$warning" $((warning_ms > grace_ms ? warning_ms : grace_ms))' USR1 USR2
     claim "${2-}" "${3-}"
-    exec >>"$at.log" 2>&1
+    [ -z "$srun" ] || export LONGHAUL_SLURM_JOB="$3"
+    exec 3>&1 >>"$at.log" 2>&1
     [ -z "$start_by_ms" ] || [ "$now" -le $((start_by_ms + queued_ms)) ] || note_why late
     read_why
     ended_why=$why

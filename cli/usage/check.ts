@@ -1,4 +1,4 @@
-import { command, globals, program } from './command.js';
+import { command, examples, globals, program } from './command.js';
 
 export function addCheckCommands(): void {
   program.commandsGroup('Check:');
@@ -17,4 +17,17 @@ export function addCheckCommands(): void {
     'replay my-sweep',
     'replay history.json',
   ).action(async (name) => (await import('../replay.js')).replay(name, globals()));
+  program
+    .command('slurm')
+    .description('work with jobs that are already in Slurm')
+    .command('spec <jobid> [command...]')
+    .description('write a resumable job spec that asks for what a Slurm job has')
+    .option('--out <file>', 'write it to this file in place of standard output')
+    .addHelpText(
+      'after',
+      examples('slurm spec 1234 > job.yaml', 'slurm spec 1234 --out job.yaml -- python train.py --resume'),
+    )
+    .action(async (id, words, options) =>
+      (await import('../slurm-spec.js')).slurmSpec(id, words, { ...options, ...globals() }),
+    );
 }

@@ -93,7 +93,7 @@ export function judge({ started, record, why: noted, account = {} }: Evidence): 
   if (!started) return explained({ outcome: 'unstarted', reason: 'never started' });
   const own = why === undefined ? judgeExit(record?.code ?? 0) : judgementByWhy[why];
   if (own.outcome === 'succeeded') return own;
-  if (account.cause === undefined) return explained(own);
+  if (account.cause === undefined) return why === undefined ? own : explained(own);
   // Going on with the same memory would only end the same way.
   return explained({ ...own, outcome: account.cause === 'out-of-memory' ? 'failed' : 'interrupted' });
 }

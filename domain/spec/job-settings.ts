@@ -113,7 +113,7 @@ export function resolveJob(defaults: WrittenJob, own: WrittenJob = {}): JobSetti
 
 /** What is wrong with the job written at `path`, which may use `macros` beside those that every job has. */
 export function jobProblems(job: JobSettings, path: KeyPath, macros: readonly string[]): Problem[] {
-  const { command, env, resumable, resources, growMemory } = job;
+  const { command, env, backend, resumable, resources, growMemory } = job;
   const checks: [KeyPath, (string | false)?][] = [
     [['command'], command.length === 0 && 'is missing. Add one, such as command: [python, train.py].'],
     ...command.map((word, index): [KeyPath, string?] => [['command', index], macroProblem(word, macros, 'command')]),
@@ -124,6 +124,10 @@ export function jobProblems(job: JobSettings, path: KeyPath, macros: readonly st
     [
       ['resumable', 'before'],
       resumable && resumable.before >= (resources.time ?? Infinity) && 'must be shorter than resources.time.',
+    ],
+    [
+      ['resources', 'nodes'],
+      (resources.nodes ?? 1) > 1 && backend.type !== 'slurm' && 'can be more than 1 only with backend: slurm.',
     ],
     [
       ['grow_memory'],

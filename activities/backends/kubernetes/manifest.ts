@@ -1,0 +1,124 @@
+import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Environment } from '../../../domain/jobs/environment.js';
+import { expandCommand, expandWord } from '../../../domain/jobs/macros.js';
+import type { Json, JsonMap, KubernetesSettings } from '../../../domain/spec/backend.js';
+import type { JobSettings } from '../../../domain/spec/job-settings.js';
+import type { RunFolder } from '../../../store/run-folder.js';
+import { Refusal, type Batch } from '../backend.js';
+import { stub, stubArguments } from '../scheduler/stub.js';
+
+export const runLabel = 'longhaul/run';
+export const batchLabel = 'longhaul/batch';
+export const containerName = 'job';
+
+/** An indexed Job in which no pod is ever run again, and one pod's failure leaves the others alone. */
+export function jobManifest(run: RunFolder, batch: Batch<KubernetesSettings>, hasSecret: boolean): JsonMap {
+  const { name, attempts, settings } = batch;
+  const labels = { [runLabel]: run.id, [batchLabel]: name };
+  const { metadata = {}, spec = {}, ...fields } = settings.backend.pod;
+  const { containers = [], ...userPod } = merge(fields, spec) as JsonMap;
+  const [userContainer = {}, ...sidecars] = [containers].flat();
+  const { volumes, volumeMounts } = storage(run, settings.backend.volume);
+
+  const container = {
+    image: imageOf(run, settings.backend, userContainer),
+    env: [{ name: 'LONGHAUL_POD', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } }],
+    ...(hasSecret && { envFrom: [{ secretRef: { name } }] }),
+    resources: resourcesOf(settings),
+    volumeMounts,
+  };
+  const task = ['$(JOB_COMPLETION_INDEX)', '$(LONGHAUL_POD)'];
+  const command = ['/bin/sh', '-c', stub, 'longhaul', ...stubArguments(run, batch), ...task];
+  const pod = {
+    terminationGracePeriodSeconds: Math.ceil(settings.grace) + 5,
+    securityContext: { runAsUser: process.getuid?.() ?? 0, runAsGroup: process.getgid?.() ?? 0 },
+    volumes,
+    containers: [{ ...(merge(container, userContainer) as JsonMap), name: containerName, command }, ...sidecars],
+  };
+  return {
+    apiVersion: 'batch/v1',
+    kind: 'Job',
+    metadata: merge(metadata, { name, labels }),
+    spec: {
+      completionMode: 'Indexed',
+      completions: attempts.length,
+      parallelism: attempts.length,
+      backoffLimitPerIndex: 0,
+      template: {
+        metadata: merge(metadata, { labels }),
+        spec: merge(merge(pod, userPod), { restartPolicy: 'Never' }),
+      },
+    },
+  };
+}
+
+/** A pod inherits nothing, so the variables that `${envvar:X}` names travel in a Secret. */
+export function secretManifest(run: RunFolder, { name, settings }: Batch, shell: Environment): JsonMap | undefined {
+  const data = namedVariables(settings).flatMap((variable): [string, string][] =>
+    shell[variable] === undefined ? [] : [[variable, Buffer.from(shell[variable]).toString('base64')]],
+  );
+  if (data.length === 0) return undefined;
+  const metadata = { name, labels: { [runLabel]: run.id, [batchLabel]: name } };
+  return { apiVersion: 'v1', kind: 'Secret', metadata, data: Object.fromEntries(data) };
+}
+
+function namedVariables({ command, env }: JobSettings): string[] {
+  const values = { params: {}, named: {} };
+  const words = [...expandCommand(command, values), ...Object.values(env).map((value) => expandWord(value, values))];
+  return words.flat().flatMap((part) => (typeof part === 'object' && 'variable' in part ? part.variable : []));
+}
+
+function imageOf({ spec }: RunFolder, backend: KubernetesSettings, container: Json): Json {
+  const ofSweep = spec.kind === 'sweep' ? spec.image : undefined;
+  const image = backend.image ?? (isJsonMap(container) ? container.image : undefined) ?? ofSweep;
+  if (image === undefined) throw new Refusal('A pod needs an image', 'Write backend: {type: kubernetes, image: NAME}.');
+  return image;
+}
+
+function resourcesOf({ resources: { cpus, memory, gpus }, backend }: Batch<KubernetesSettings>['settings']): JsonMap {
+  const limits = {
+    ...(memory && { memory: `${memory}Mi` }),
+    ...(gpus && { [backend.gpu_resource]: String(Math.ceil(gpus)) }),
+  };
+  return { requests: { ...(cpus && { cpu: String(cpus) }), ...limits }, limits };
+}
+
+/** Scripts name files by this host's paths, so a pod must see them at the same ones. */
+function storage(run: RunFolder, volume: KubernetesSettings['volume']): Record<'volumes' | 'volumeMounts', Json[]> {
+  const { claim, host_path, mount_path, sub_path } = volume ?? {};
+  const folders = run.dir.startsWith(`${run.specDir}/`) ? [run.specDir] : [run.specDir, run.dir];
+  const sources = claim
+    ? [{ at: mountPoint(run.specDir), source: { persistentVolumeClaim: { claimName: claim } } }]
+    : (host_path ? [host_path] : folders).map((path) => ({ at: path, source: { hostPath: { path } } }));
+  return {
+    volumes: sources.map(({ source }, index) => ({ name: `longhaul-${index}`, ...source })),
+    volumeMounts: sources.map(({ at }, index) => ({
+      name: `longhaul-${index}`,
+      mountPath: mount_path ?? at,
+      ...(sub_path && { subPath: sub_path }),
+    })),
+  };
+}
+
+/** Where this host has mounted the file system that holds `folder`, or the folder itself if that is the root. */
+function mountPoint(folder: string): string {
+  const { dev } = statSync(folder);
+  let top = folder;
+  while (top !== '/' && statSync(dirname(top)).dev === dev) top = dirname(top);
+  return top === '/' ? folder : top;
+}
+
+/** Maps are merged and lists are joined. Otherwise the second wins. */
+function merge(first: Json | undefined, second: Json): Json {
+  if (Array.isArray(first) && Array.isArray(second)) return [...first, ...second];
+  if (!isJsonMap(first) || !isJsonMap(second)) return second;
+  return {
+    ...first,
+    ...Object.fromEntries(Object.entries(second).map(([key, value]) => [key, merge(first[key], value)])),
+  };
+}
+
+function isJsonMap(value: Json | undefined): value is JsonMap {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
