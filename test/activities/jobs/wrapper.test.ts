@@ -1,0 +1,3 @@
+import { wrapperRules } from './wrapper-rules.js';
+
+wrapperRules('/usr/bin:/bin');

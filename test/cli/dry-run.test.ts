@@ -1,0 +1,23 @@
+import { existsSync } from 'node:fs';
+import { expect, test } from '@jest/globals';
+import { useLab } from '../support/lab.js';
+
+const lab = useLab({ PATH: '/nowhere', TOKEN: 'hunter2' });
+
+test.each([
+  ['slurm', 'sbatch', /^sbatch .*--cpus-per-task=2 .*--no-requeue.*\n#!\/bin\/sh\n/],
+  ['htcondor', 'condor_submit', /^request_cpus = 2$.*^queue 1$/ms],
+  [{ type: 'kubernetes', image: 'ml:1' }, 'kubectl', /a Secret .* with TOKEN.*kind: Job.*image: ml:1/s],
+])('a dry run on %j shows the submission, which holds none of the command', async (backend, program, submission) => {
+  const project = lab.project({
+    kind: 'job',
+    command: ['my-program', '${envvar:TOKEN}'],
+    resources: { cpus: 2 },
+    backend,
+  });
+  const { jobs, warnings } = await lab.json('run', project.spec, '--dry-run');
+  expect(jobs[0].submission).toMatch(submission);
+  expect(jobs[0].submission).not.toMatch(/my-program|hunter2/);
+  expect(warnings).toEqual([expect.stringContaining(`${program} was not found on PATH`)]);
+  expect([project.runDir, lab.home].filter(existsSync)).toEqual([]);
+});

@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Runs this folder's tests on real clusters. Arguments go to jest.
+set -euo pipefail
+# Small limits, so that a few jobs are enough to meet them.
+export SLURM_LAB_ARRAY_SIZE=8 HTCONDOR_LAB_MAX_JOBS=8
+exec bash "$(dirname "$0")/with-clusters.sh" npm run -s jest -- --selectProjects clusters --maxWorkers=4 "$@"

@@ -1,0 +1,91 @@
+import { beforeAll, expect, test } from '@jest/globals';
+import { execa } from 'execa';
+import { gridOf } from '../support/lab.js';
+import { backendContract } from './contract/backend.js';
+import { schedulerContract } from './contract/scheduler.js';
+import { useClusterLab } from './support/cluster-lab.js';
+import { slurm } from './support/clusters.js';
+import { firstAttempt } from './support/counter.js';
+import { until } from '../support/until.js';
+
+const lab = useClusterLab(slurm(process.env.LAB_ACCOUNTING_SLURM_CONF));
+const asRoot = async (program, ...args) =>
+  (await execa(program, args, { env: { SLURM_CONF: lab.env.SLURM_CONF } })).stdout;
+
+beforeAll(async () => {
+  if ((await asRoot('sacctmgr', '--noheader', 'list', 'qos', 'cramped')) !== '') return;
+  await asRoot('sacctmgr', '-i', 'add', 'qos', 'cramped', 'MaxSubmitJobsPerUser=4');
+  await asRoot('sacctmgr', '-i', 'add', 'account', 'lab');
+  await asRoot(
+    'sacctmgr',
+    '-i',
+    'add',
+    'user',
+    process.env.LAB_USER,
+    'account=lab',
+    'qos=normal,cramped',
+    'defaultqos=normal',
+  );
+  await until('the controller knows the user', () =>
+    lab.asUser('sbatch', ['--test-only', '--qos=cramped', '--wrap=true']).then(
+      () => true,
+      () => false,
+    ),
+  );
+});
+
+backendContract(lab);
+schedulerContract(lab);
+
+test('accounting says why a job died that squeue has forgotten', async () => {
+  const project = await lab.start(
+    lab.project((ledger) => ({ kind: 'job', command: ledger.command('job', { gated: true }) })),
+  );
+  await project.ledger.untilStarted(1);
+  await lab.blackout();
+  const { schedulerId } = firstAttempt(project);
+  await lab.cluster.preempt(lab);
+  await until(
+    'squeue has forgotten it',
+    async () => !(await asRoot('squeue', '-h', '-t', 'all', '-o', '%i')).split('\n').includes(schedulerId),
+  );
+  await until('sacct has it', async () => /PREEMPTED/.test(await asRoot('sacct', '-X', '-j', schedulerId)));
+
+  expect((await lab.wait(project)).reason).toMatch(`Slurm job ${schedulerId} was pre-empted`);
+  expect(lab.calls(/^sacct/)).toHaveLength(1);
+});
+
+test("a fan-out goes in arrays of the site's largest size, at the pace that is set", async () => {
+  const project = lab.project({
+    ...gridOf(20),
+    concurrency: 20,
+    command: ['true'],
+    backend: { options: ['--hold'], submit_gap: '1s' },
+  });
+  await lab.start(project);
+  const submitted = async () => (await asRoot('squeue', '-h', '-r', '-o', '%F %V')).split('\n');
+  await until('all are queued', async () => (await submitted()).length === 20);
+
+  const arrays = lab.calls(/^sbatch/).map((call) => /--array=(\S+)/.exec(call)[1]);
+  expect(arrays).toEqual(['0-7', '0-7', '0-3']);
+  expect(new Set((await submitted()).map((row) => row.split(' ')[1])).size).toBe(3);
+});
+
+test('an exit record and an output that show late, as over NFS, still count', async () => {
+  const command = ['sh', '-c', 'kill -KILL $PPID'];
+  const project = await lab.start(
+    lab.project({ kind: 'job', command, outputs: ['model'], backend: { lag: '10m', poll: '100ms' } }),
+  );
+  const afterTwoPolls = (before = lab.calls(/^squeue/).length) =>
+    until('it has looked', () => lab.calls(/^squeue/).length > before + 2);
+  await until(
+    'the job has gone',
+    async () => project.read('jobs/job/attempt-1.log') !== undefined && (await lab.leftOf(project)).length === 0,
+  );
+  await afterTwoPolls();
+  project.write(`runs/${project.name}/jobs/job/attempt-1.exit`, `code=0\nended_ms=${Date.now()}\ncomplete=yes\n`);
+  await afterTwoPolls();
+  project.write(`runs/${project.name}/jobs/job/out/model`, 'weights');
+
+  expect(await lab.wait(project)).toMatchObject({ state: 'completed', steps: [{ attempts: 1 }] });
+});

@@ -1,0 +1,47 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { leaseGpus } from '../../../store/gpus/leases.js';
+import { Home } from '../../../store/home.js';
+import { identify } from '../../../store/processes.js';
+import { batchOf, useJobRuns } from '../../activities/jobs/support.js';
+
+const newRun = useJobRuns();
+
+function host(jobs) {
+  const run = newRun({});
+  const { attempts } = batchOf(run, jobs);
+  for (const { dir, script } of attempts) {
+    mkdirSync(dir, { recursive: true });
+    writeFileSync(script, '');
+  }
+  const home = new Home(join(run.specDir, 'home'));
+  return { attempts, lease: (attempt, gpus, devices = ['0']) => leaseGpus(home, attempt, gpus, devices) };
+}
+
+test('jobs that race for devices never get more than there is', async () => {
+  const { attempts, lease } = host(12);
+  const leases = await Promise.all(attempts.map((attempt) => lease(attempt, 1 / 3, ['0', '1'])));
+  expect(leases.flatMap((devices) => devices ?? []).sort()).toEqual(['0', '0', '0', '1', '1', '1']);
+});
+
+test('fractions are packed, so that whole devices stay free', async () => {
+  const { attempts, lease } = host(3);
+  const leases = [];
+  for (const [index, gpus] of [0.5, 0.5, 1].entries()) leases.push(await lease(attempts[index], gpus, ['0', '1']));
+  expect(leases).toEqual([['0'], ['0'], ['1']]);
+});
+
+test('a lease outlasts a dead wrapper for as long as its command lives', async () => {
+  const {
+    attempts: [first, second],
+    lease,
+  } = host(2);
+  const { host: name, boot, pid, start } = identify();
+  const claim = (commandStart) => `host=${name}\nboot=${boot}\nwrapper=${pid} 1\ncommand=${pid} ${commandStart}\n`;
+  await lease(first, 1);
+  writeFileSync(`${first.stem}.claim`, claim(start));
+  expect(await lease(second, 1)).toBeUndefined();
+  writeFileSync(`${first.stem}.claim`, claim('1'));
+  expect(await lease(second, 1)).toEqual(['0']);
+});
