@@ -16,7 +16,7 @@ began = time.perf_counter()
 study.optimize(objective, n_trials=int(sys.argv[2]), n_jobs=${slots})
 print(time.perf_counter() - began)`;
 
-/** `OPTUNA_PYTHON` names a Python that has Optuna, to measure it in the same run. */
+/** `PYTHON` names a Python that has Optuna, to measure it in the same run. */
 export async function throughput(bench: Workbench): Promise<void> {
   const trials = 500;
   const rate = async (seconds: (time: number) => Promise<number>): Promise<string> =>
@@ -27,7 +27,7 @@ export async function throughput(bench: Workbench): Promise<void> {
   const xargs = await rate(() =>
     secondsFor(() => execa('xargs', ['-n1', `-P${slots}`, ...echo], { input: 'x\n'.repeat(trials) })),
   );
-  const python = process.env.OPTUNA_PYTHON;
+  const python = process.env.PYTHON;
   const optuna =
     python &&
     (await rate(async (time) =>

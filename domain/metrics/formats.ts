@@ -39,6 +39,7 @@ export function isEventFile(name: string): boolean {
 
 export function decoderFor(fileName: string): MetricsDecoder {
   if (isEventFile(fileName)) return tensorboardDecoder();
+  if (/\.(nd)?jsonl?$/i.test(fileName)) return jsonDecoder();
   return /\.[ct]sv$/i.test(fileName) ? csvDecoder() : sniffingDecoder();
 }
 

@@ -15,7 +15,7 @@ const colourCode = /\u001b\[[\d;?]*[A-Za-z]/g;
 
 /** A number as Python, C or JavaScript prints it, NaN and the infinities too. */
 export function parseNumber(text: string): number | undefined {
-  const written = text.trim();
+  const written = text.normalize('NFKC').replace('\u2212', '-').trim();
   if (!wholeNumberText.test(written)) return undefined;
   return /inf/i.test(written) ? (written.startsWith('-') ? -Infinity : Infinity) : Number(written);
 }
@@ -29,7 +29,7 @@ export function printedRow(line: string): Row {
 
 /** The rows of a JSON object or of a list of them; none if the text is torn or is not JSON. */
 export function jsonRows(text: string): Row[] {
-  const parsed = tryParse(text) ?? tryParse(pythonDictAsJson(text)) ?? null;
+  const parsed = tryParse(text) ?? tryParse(pythonDictAsJson(text).replace(/,(?=\s*[}\]])/g, '')) ?? null;
   return [parsed]
     .flat()
     .filter(isMap)

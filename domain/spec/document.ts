@@ -13,12 +13,7 @@ export interface SpecDocument {
 
 /** Reads YAML or JSON. `root` is where the text stands in a spec, for a value given on the command line. */
 export function readDocument(saved: string, source: string, root: KeyPath = []): SpecDocument {
-  // The parser would take a closing `---` for a second document.
-  const text =
-    saved
-      .replace(/\r\n?/g, '\n')
-      .trimEnd()
-      .replace(/\n---$/, '') + '\n';
+  const text = tidy(saved);
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const document = parseDocument(text, { lineCounter, intAsBigInt: true, prettyErrors: false, uniqueKeys: false });
@@ -31,6 +26,14 @@ export function readDocument(saved: string, source: string, root: KeyPath = []):
   const lineOf = (path: KeyPath): number | undefined =>
     reader.lines.get(path.join('\0')) ?? (path.length > 0 ? lineOf(path.slice(0, -1)) : undefined);
   return { value, lineOf };
+}
+
+function tidy(saved: string): string {
+  const lines = saved.replace(/\r\n?/g, '\n').trimEnd();
+  // Copying from a web page leaves no-break spaces in the indentation and after keys.
+  const spaced = lines.replace(/^[ \u00a0-]*(?:[\w./-]+:[ \u00a0]*)?/gm, (lead) => lead.replaceAll('\u00a0', ' '));
+  // The parser would take a closing `---` for a second document.
+  return `${spaced.replace(/\n---$/, '')}\n`;
 }
 
 // The parser's own messages may quote the file, and these can end up in a history that other users can read.

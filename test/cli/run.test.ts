@@ -70,6 +70,21 @@ describe('before anything starts', () => {
     expect(existsSync(join(dir, 'runs'))).toBe(false);
   });
 
+  test('with `when`, Adam gets no momentum flag and no duplicate trials', async () => {
+    const momentum = { values: [0.5, 0.9], when: { optimizer: 'sgd' } };
+    const { spec } = fresh.project({
+      method: 'grid',
+      command: ['echo', '${args}'],
+      parameters: { momentum, optimizer: { values: ['adam', 'sgd'] } },
+    });
+    const { jobs } = await fresh.json('run', spec, '--dry-run');
+    expect(jobs.map(({ argv }) => argv.slice(1).join(' ')).sort()).toEqual([
+      '--momentum=0.5 --optimizer=sgd',
+      '--momentum=0.9 --optimizer=sgd',
+      '--optimizer=adam',
+    ]);
+  });
+
   test('help shows examples', async () => {
     for (const args of [['--help'], ['export', '--help']]) {
       expect(await fresh.cli(args)).toMatchObject({

@@ -18,6 +18,7 @@ export interface ServiceOptions {
 }
 
 export const workerBanner = 'Longhaul worker ready';
+const leaseCheckMs = 1000;
 const workerEntry = fileURLToPath(new URL('./worker-main.js', import.meta.url));
 
 /** Keeps a server and a worker running. Jobs are not its children's concern, and outlive all three. */
@@ -25,6 +26,7 @@ export class Supervisor {
   private server?: Child;
   private worker?: Child;
   private state: ServiceState;
+  private wake = (): void => undefined;
 
   constructor(
     private readonly home: Home,
@@ -48,7 +50,7 @@ export class Supervisor {
           () => (failures = 0),
           (error: unknown) => this.noteFailure(error, ++failures),
         );
-        await sleep(Math.min(10_000, 100 * 2 ** failures), undefined, { signal: stop }).catch(() => undefined);
+        await Promise.race([this.untilNextLook(failures), stopped]);
       }
     } finally {
       await this.shutDown();
@@ -66,17 +68,30 @@ export class Supervisor {
         port: await choosePort(before?.port, asked),
         uiPort: await choosePort(before?.uiPort),
       };
-      this.server = startServer(this.home, embedded);
+      this.server = this.watch(startServer(this.home, embedded));
       this.record({ embedded, address: `${loopback}:${embedded.port}`, server: this.server.id, ready: false });
       await this.server.untilPrinted(serverBanner);
     }
     if (!(this.worker && isAlive(this.worker.id))) {
       const argv = [process.execPath, workerEntry, this.home.dir, ...(temporal ? [this.state.address] : [])];
-      this.worker = startChild('worker', argv, servicePath(this.home, 'worker.log'));
+      this.worker = this.watch(startChild('worker', argv, servicePath(this.home, 'worker.log')));
       this.record({ worker: this.worker.id, ready: false });
       await this.worker.untilPrinted(new RegExp(workerBanner));
     }
     if (!this.state.ready) this.record({ ready: true, error: undefined });
+  }
+
+  private untilNextLook(failures: number): Promise<unknown> {
+    if (failures > 0) return sleep(Math.min(10_000, 100 * 2 ** failures));
+    return new Promise((wake) => {
+      this.wake = () => wake(undefined);
+      setTimeout(wake, leaseCheckMs);
+    });
+  }
+
+  private watch(child: Child): Child {
+    void child.exited.then(() => this.wake());
+    return child;
   }
 
   private record(change: Partial<ServiceState>): void {

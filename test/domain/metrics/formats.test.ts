@@ -15,6 +15,8 @@ function decode(decoder, content, size = Infinity) {
 
 const both = 'step=1 loss=0.5 step=2 loss=NaN';
 const files = [
+  ['m.jsonl', '// run 3\n{"a": 1,}\n', 'a=1'],
+  ['m.csv', 'a,b\n\u22121,\uff12\n', 'a=-1 b=2'],
   ['m.jsonl', '{"step": 1, "loss": 0.5}\n{"step": 2, "loss": NaN}\n', both],
   [
     'm.jsonl',

@@ -26,6 +26,7 @@ describe('a spec as people save it is the same as a clean one', () => {
     ['UTF-16 LE', Buffer.from(`\ufeff${clean}`, 'utf16le')],
     ['UTF-16 BE', Buffer.from(`\ufeff${clean}`, 'utf16le').swap16()],
     ['UTF-16 with no mark', Buffer.from(clean, 'utf16le')],
+    ['no-break spaces', Buffer.from(clean.replace(/^ {2}/gm, '\u00a0\u00a0').replace('method: ', 'method:\u00a0'))],
     ['Latin-1', Buffer.from(clean, 'latin1')],
     ['document markers and an empty key', Buffer.from(`---\n${clean}early_terminate:\n...\n`)],
     ['a second document that is empty', Buffer.from(`${clean}---\n`)],
