@@ -1,5 +1,6 @@
 import { Option } from '@commander-js/extra-typings';
 import { command, globals, program } from './command.js';
+import { readPort } from './service.js';
 
 export function addFollowCommands(): void {
   program.commandsGroup('Start and follow:');
@@ -34,4 +35,10 @@ export function addFollowCommands(): void {
   command('export <name>', "print a run's results", 'export my-sweep --format csv > trials.csv')
     .addOption(new Option('--format <format>').choices(['json', 'csv'] as const).default('json' as const))
     .action(async (name, options) => (await import('../export.js')).exportRun(name, { ...options, ...globals() }));
+  command('ui', 'serve the live dashboard', 'ui', 'ui --port 9000')
+    .option('--port <port>', 'the port, on 127.0.0.1 (default: 8733, or a free one)', readPort)
+    .action(async (options) => (await import('../ui.js')).ui({ ...options, ...globals() }));
+  command('report <name>', 'write a run as one self-contained HTML file', 'report my-sweep --out sweep.html')
+    .option('--out <file>', 'where to write it (default: NAME.html)')
+    .action(async (name, options) => (await import('../report.js')).report(name, { ...options, ...globals() }));
 }

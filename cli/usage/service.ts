@@ -12,9 +12,23 @@ export function addServiceCommands(): void {
   command('worker', 'run a worker in the foreground', 'worker').action(async () =>
     (await import('../worker.js')).worker(globals()),
   );
+  command(
+    'doctor',
+    'check the set-up, and say how to mend it',
+    'doctor',
+    'doctor --backend slurm --set backend.partition=debug',
+  )
+    .option('--backend [type]', 'also run one tiny job from this folder (default: on each backend that is found)')
+    .option(
+      '--set <key=value>',
+      "change a key of that job's spec; may be repeated",
+      (pair: string, earlier: string[] = []) => [...earlier, pair],
+    )
+    .option('--wait <duration>', 'how long that job may take, its queue included', '5m')
+    .action(async (options) => (await import('../doctor.js')).doctor({ ...options, ...globals() }));
 }
 
-function readPort(text: string): number {
+export function readPort(text: string): number {
   if (!/^[1-9]\d*$/.test(text) || Number(text) > 65_535)
     throw new InvalidArgumentError('A port is a number from 1 to 65535.');
   return Number(text);

@@ -1,0 +1,60 @@
+import { hasEnded } from '../../domain/lifecycle.js';
+import { plural } from '../../domain/text.js';
+import type { Home } from '../../store/home.js';
+import { isAlive, isOnThisHost } from '../../store/processes.js';
+import { withClient } from '../../workers/client.js';
+import { embeddedTarget, type Target } from '../../workers/connection.js';
+import { externalTarget } from '../../workers/service/control.js';
+import { isServing, readForegroundWorker, readLease, readState } from '../../workers/service/state.js';
+import { failure, ok, orFailure, warning, type Finding } from './finding.js';
+
+const deadlineMs = 10_000;
+
+/** Starts nothing. A service that is down is no fault while no run needs it. */
+export function checkService(home: Home): Promise<Finding> {
+  const restart = `Run "longhaul down" and "longhaul up"; jobs go on. The logs are in ${home.path('service')}.`;
+  return orFailure("Correct Temporal's address, namespace, TLS and API key, or unset them.", async () => {
+    const [{ holder }, state, external] = [readLease(home), readState(home), externalTarget(home)];
+    if (holder && !isOnThisHost(holder))
+      return warning(`it runs on ${holder.host}`, 'Log in there to start runs, or run "longhaul down" there first.');
+    if (external) await askServer(external);
+
+    const foreground = readForegroundWorker(home);
+    if (external && foreground && isAlive(foreground))
+      return ok(`a worker in the foreground serves ${external.address}`);
+    if (state === undefined || !isAlive(state.supervisor)) return whileDown(home);
+    if (!isServing(state)) return failure(state.error ?? 'it has started, but is not serving', restart);
+    if (external ? external.address !== state.address : !state.embedded)
+      return failure(`it works for Temporal at ${state.address}, which your settings do not name`, restart);
+    return orFailure(restart, async () => {
+      if (!external) await askServer(embeddedTarget(state.address));
+      return ok(`up, with Temporal at ${state.address}`);
+    });
+  });
+}
+
+async function askServer(target: Target): Promise<void> {
+  await withClient(target, (client) =>
+    client.withDeadline(Date.now() + deadlineMs, () =>
+      client.workflowService.describeNamespace({ namespace: target.namespace }),
+    ),
+  );
+}
+
+function whileDown(home: Home): Finding {
+  const waiting = home.runNames().filter((name) => isUnfinished(home, name));
+  if (waiting.length === 0) return ok('not running; "longhaul run" starts it');
+  return warning(
+    `not running, with ${plural(waiting.length, 'run')} unfinished: ${waiting.slice(0, 5).join(', ')}`,
+    'Run "longhaul up".',
+  );
+}
+
+function isUnfinished(home: Home, name: string): boolean {
+  try {
+    return !hasEnded(home.getRun(name).journal.controls().phase);
+  } catch {
+    // A run whose folder is gone or damaged needs no service.
+    return false;
+  }
+}

@@ -1,0 +1,41 @@
+import * as Plot from '@observablehq/plot';
+import { formatDuration } from '../format.js';
+import type { Html } from '../html.js';
+import { colours, draw, widths } from './plot.js';
+import { elapsedScale } from './scales.js';
+
+/** A stretch of the budget, in milliseconds from its start. */
+export interface Stretch {
+  name: 'probe' | 'train' | 'planned' | 'reserve';
+  from: number;
+  to: number;
+}
+
+const looks: Record<Stretch['name'], { colour: string; opacity: number }> = {
+  probe: { colour: colours.good, opacity: 0.9 },
+  train: { colour: colours.accent, opacity: 0.9 },
+  planned: { colour: colours.accent, opacity: 0.25 },
+  reserve: { colour: colours.warn, opacity: 0.45 },
+};
+
+export function budgetChart(stretches: readonly Stretch[], budgetMs: number): Html {
+  const bars = stretches.map((stretch) => ({
+    ...stretch,
+    ...looks[stretch.name],
+    title: `${stretch.name}: ${formatDuration(stretch.to - stretch.from)}`,
+  }));
+  return draw(`How the budget is spent. ${bars.map(({ title }) => title).join(', ')}`, {
+    width: widths[12],
+    height: 60,
+    marginTop: 0,
+    marginLeft: 8,
+    marginRight: 16,
+    marginBottom: 24,
+    x: { ...elapsedScale(0, budgetMs, 12), clamp: true },
+    opacity: { type: 'identity' },
+    marks: [
+      Plot.barX([budgetMs], { fill: colours.line, rx: 4 }),
+      Plot.barX(bars, { x1: 'from', x2: 'to', fill: 'colour', fillOpacity: 'opacity', title: 'title', rx: 4 }),
+    ],
+  });
+}

@@ -1,0 +1,38 @@
+import * as Plot from '@observablehq/plot';
+import { formatNumber } from '../format.js';
+import type { Html } from '../html.js';
+import { colours, draw, widths } from './plot.js';
+import { levelScale, metricScale } from './scales.js';
+
+export interface ModelValue {
+  model: string;
+  value: number;
+  href?: string;
+}
+
+export function byModelChart(metric: string, values: readonly ModelValue[]): Html {
+  const title = ({ model, value }: ModelValue): string => `${model}: ${formatNumber(value)}`;
+  return draw(`${metric} by model`, {
+    width: widths[6],
+    height: 200,
+    marginLeft: 48,
+    marginTop: 6,
+    marginBottom: 24,
+    x: levelScale(
+      values.map(({ model }) => model),
+      widths[6],
+    ),
+    y: metricScale(values.map(({ value }) => value)),
+    marks: [
+      Plot.line(values, { x: 'model', y: 'value', stroke: colours.accent, strokeWidth: 2 }),
+      Plot.dot(values, {
+        x: 'model',
+        y: 'value',
+        r: values.length > 60 ? 2 : 3.5,
+        fill: colours.accent,
+        title,
+        href: 'href',
+      }),
+    ],
+  });
+}

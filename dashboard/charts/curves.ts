@@ -1,0 +1,61 @@
+import * as Plot from '@observablehq/plot';
+import type { TrialState } from '../../store/summary/sweep.js';
+import type { Html } from '../html.js';
+import type { Curve } from '../sweep/curves.js';
+import { colours, draw } from './plot.js';
+import { extent, metricScale, numberScale } from './scales.js';
+
+const stateColours: Partial<Record<TrialState, string>> = {
+  running: colours.good,
+  pruned: colours.warn,
+  failed: colours.bad,
+};
+
+/** A pruned trial ends in a cross. The `leader` is drawn last, and boldest. */
+export function curvesChart(curves: readonly Curve[], leader: string | undefined, width: number): Html {
+  const points = curves.flatMap(({ trial, state, href, points }) => {
+    const colour = trial === leader ? colours.accent : (stateColours[state] ?? colours.quiet);
+    const title = `${trial}, ${state}`;
+    return points.map(([x, y], index) => ({
+      x,
+      y,
+      trial,
+      state,
+      colour,
+      title,
+      href,
+      isLast: index === points.length - 1,
+    }));
+  });
+  const ends = points.filter(({ isLast }) => isLast);
+  const [, reports] = extent(ends.map(({ x }) => x));
+  const mark = { x: 'x', y: 'y', title: 'title', href: 'href' };
+  const line = { ...mark, z: 'trial', stroke: 'colour' };
+  return draw('Learning curves', {
+    width,
+    height: 240,
+    marginLeft: 48,
+    marginTop: 6,
+    marginBottom: 24,
+    x: { ...numberScale('linear', [1, reports], Math.min(8, reports - 1)), inset: 6 },
+    y: metricScale(points.map(({ y }) => y)),
+    marks: [
+      Plot.line(
+        points.filter(({ trial }) => trial !== leader),
+        { ...line, strokeWidth: 1.2, strokeOpacity: 0.5 },
+      ),
+      Plot.line(
+        points.filter(({ trial }) => trial === leader),
+        { ...line, strokeWidth: 2.4 },
+      ),
+      Plot.dot(
+        ends.filter(({ state }) => state !== 'pruned'),
+        { ...mark, r: 2.2, fill: 'colour' },
+      ),
+      Plot.dot(
+        ends.filter(({ state }) => state === 'pruned'),
+        { ...mark, r: 3.5, symbol: 'times', stroke: colours.warn, className: 'pruned' },
+      ),
+    ],
+  });
+}

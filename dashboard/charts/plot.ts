@@ -1,0 +1,44 @@
+import * as Plot from '@observablehq/plot';
+import { parseHTML } from 'linkedom';
+import { Html } from '../html.js';
+
+/** Colours are the style sheet's, so that one drawing serves the light theme and the dark. */
+export const colours = {
+  accent: 'var(--accent)',
+  good: 'var(--good)',
+  warn: 'var(--warn)',
+  bad: 'var(--bad)',
+  quiet: 'var(--quiet)',
+  text: 'var(--text)',
+  line: 'var(--line)',
+  surface: 'var(--surface)',
+};
+
+/** The widths of panels on a laptop, by the twelfths that they span. A chart scales to any other. */
+export const widths = { 4: 368, 6: 576, 8: 783, 12: 1198 };
+
+/** The little of the DOM that is used here, as the server is compiled without its types. */
+interface SvgElement {
+  outerHTML: string;
+  setAttribute(name: string, value: string): void;
+  querySelectorAll(selector: string): (SvgElement & { remove(): void })[];
+}
+
+const { document } = parseHTML('<html></html>') as unknown as { document: object };
+
+/** Draws a chart as SVG. `description` is for those who cannot see it. */
+export function draw(description: string, options: Plot.PlotOptions): Html {
+  const svg = Plot.plot({
+    document,
+    className: 'chart',
+    ariaLabel: description,
+    color: { type: 'identity' },
+    ...options,
+  }) as unknown as SvgElement;
+  // A page's policy allows no style but its own.
+  for (const style of svg.querySelectorAll('style')) style.remove();
+  // Tables have the same links, so the keyboard need not stop at every dot.
+  for (const anchor of svg.querySelectorAll('a')) anchor.setAttribute('tabindex', '-1');
+  svg.setAttribute('role', 'img');
+  return new Html(svg.outerHTML);
+}

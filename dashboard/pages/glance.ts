@@ -1,0 +1,67 @@
+import { plural } from '../../domain/text.js';
+import type { RunSummary } from '../../store/summary/index.js';
+import type { JobRow } from '../../store/summary/single-jobs.js';
+import { formatNumber, outOf } from '../format.js';
+import { finishedTrials } from '../sweep/figures.js';
+
+/** A run of any kind, in one row. */
+export interface Glance {
+  /** From 0 to 1, if it can be told. */
+  share?: number;
+  progress: string;
+  best?: string;
+  hasFailures: boolean;
+}
+
+export function glanceAt(summary: RunSummary): Glance {
+  switch (summary.kind) {
+    case 'sweep': {
+      const [finished, { total, best, metric, counts }] = [finishedTrials(summary), summary];
+      return {
+        share: total ? finished / total : undefined,
+        progress: `${outOf(finished, total)} trials`,
+        best: best && `${metric?.name} ${formatNumber(best.value)}`,
+        hasFailures: counts.failed > 0,
+      };
+    }
+    case 'job':
+    case 'probe-train':
+      return glanceAtSteps(summary, summary.steps);
+    case 'zoo': {
+      const { games, maxGames, models, ratings, pairs } = summary;
+      const [strongest] = ratings.players;
+      return {
+        share: maxGames ? games / maxGames : undefined,
+        progress: `${outOf(games, maxGames)} games, ${plural(models.length, 'model')}`,
+        best: strongest && `${strongest.name}, Elo ${Math.round(strongest.elo)}`,
+        hasFailures: pairs.failed > 0,
+      };
+    }
+    case 'eval': {
+      const { counts, evaluations } = summary;
+      const finished = evaluations.length - counts.pending - counts.running;
+      return {
+        share: evaluations.length > 0 ? finished / evaluations.length : undefined,
+        progress: `${outOf(finished, evaluations.length)} models`,
+        best: lastMetric(evaluations.findLast(({ state }) => state === 'completed')?.metrics),
+        hasFailures: counts.failed > 0,
+      };
+    }
+  }
+}
+
+function glanceAtSteps({ state, jobs }: RunSummary, steps: readonly JobRow[]): Glance {
+  const describe = ({ job, outcome }: JobRow): string =>
+    `${job} ${outcome ?? jobs.find((live) => live.job === job)?.state ?? 'waiting'}`;
+  return {
+    progress: steps.map(describe).join(', ') || 'nothing launched',
+    best: lastMetric(steps.at(-1)?.metrics),
+    hasFailures: state === 'failed' || state === 'cancelled',
+  };
+}
+
+/** With no metric to rank by, the last one that was reported stands for the result. */
+function lastMetric(metrics: Record<string, number> = {}): string | undefined {
+  const [name, value = NaN] = Object.entries(metrics).at(-1) ?? [];
+  return name && `${name} ${formatNumber(value)}`;
+}

@@ -1,0 +1,71 @@
+import type { RunFolder } from '../../store/run-folder.js';
+import type { RunSummary } from '../../store/summary/index.js';
+import type { Page } from '../document.js';
+import { formatDuration, formatTime } from '../format.js';
+import { html, type Content } from '../html.js';
+import { heading, link, notice } from '../parts/blocks.js';
+import { controls, runActions } from '../parts/controls.js';
+import { jobPanels, metricsPanel } from '../parts/job.js';
+import type { Site } from '../site.js';
+import { evalPanels } from './eval.js';
+import { glanceAt } from './glance.js';
+import { probeTrainPanels } from './probe-train.js';
+import { sweepPanels } from './sweep.js';
+import { zooPanels } from './zoo.js';
+
+const mostReasons = 3;
+
+export async function runPage(run: RunFolder, summary: RunSummary, site: Site): Promise<Page> {
+  const { name, kind, phase, createdAt, endedAt } = summary;
+  const took = endedAt && ` · took ${formatDuration(Date.parse(endedAt) - Date.parse(createdAt))}`;
+  return {
+    title: `${name} (${phase})`,
+    trail: [name],
+    body: [
+      heading({
+        title: name,
+        state: phase,
+        detail: html`${kind} · started ${formatTime(createdAt)}${took}`,
+        controls: controls(site, name, runActions(phase, glanceAt(summary).hasFailures)),
+        notices: [troubles(summary, site), reasonsToWait(summary)],
+      }),
+      await kindPanels(run, summary, site),
+    ],
+  };
+}
+
+function kindPanels(run: RunFolder, summary: RunSummary, site: Site): Content | Promise<Content> {
+  switch (summary.kind) {
+    case 'sweep':
+      return sweepPanels(run.as('sweep'), summary, site);
+    case 'job':
+      return [metricsPanel(summary.steps[0]?.metrics ?? {}), jobPanels(run, 'job', site)];
+    case 'probe-train':
+      return probeTrainPanels(run.as('probe-train'), summary, site);
+    case 'zoo':
+      return zooPanels(run.as('zoo'), summary, site);
+    case 'eval':
+      return evalPanels(summary, site);
+  }
+}
+
+function troubles(summary: RunSummary, site: Site): Content {
+  const { name, state, reason, failedJob, trouble, controller, lastSeen, endedAt } = summary;
+  const culprit = failedJob && html` See ${link(failedJob.job, site.jobUrl(name, failedJob.job))}.`;
+  const unattended = html`No controller
+    ${lastSeen ? `has been seen since ${formatTime(lastSeen)}` : 'has been seen yet'}. Running jobs go on;
+    <code>longhaul wait ${name}</code> takes the run up again.`;
+  return [
+    reason && notice(state === 'failed' ? 'bad' : state === 'paused' ? 'warn' : 'info', [reason, culprit]),
+    trouble && notice('warn', trouble),
+    site.live && endedAt === undefined && controller === 'absent' && notice('warn', unattended),
+  ];
+}
+
+function reasonsToWait({ jobs }: RunSummary): Content {
+  const reasons = [...new Set(jobs.flatMap(({ reason }) => reason ?? []))];
+  return reasons.slice(0, mostReasons).map((reason) => {
+    const [first, ...others] = jobs.filter((job) => job.reason === reason);
+    return notice('info', `${first?.job} ${others.length > 0 ? `and ${others.length} more wait` : 'waits'}: ${reason}`);
+  });
+}

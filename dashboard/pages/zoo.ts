@@ -1,0 +1,114 @@
+import type { Rating } from '../../domain/ratings/table.js';
+import { Tally } from '../../domain/ratings/tally.js';
+import { naturalOrder, plural } from '../../domain/text.js';
+import { latestJobKeys } from '../../store/attempt-history.js';
+import { headToHead, type GateSummary, type ZooSummary } from '../../store/summary/zoo.js';
+import type { ZooRun } from '../../store/zoo/league.js';
+import { eloChart, errorBand, formatOutcomes, gateChart, headToHeadChart } from '../charts/league.js';
+import { formatCount, listCounts, outOf } from '../format.js';
+import { html, type Content, type Html } from '../html.js';
+import { badge, empty, figures, legend, panel } from '../parts/blocks.js';
+import { jobsPanel } from '../parts/job.js';
+import { numeric, plainTable, sortableTable } from '../parts/table.js';
+import type { Cell } from '../parts/table-data.js';
+import type { Site } from '../site.js';
+
+const most = { rivals: 14, rulings: 8, matches: 100 };
+const noGames = empty('No game has been played yet.');
+
+export function zooPanels(run: ZooRun, summary: ZooSummary, site: Site): Content {
+  const { ratings, gate } = summary;
+  const hasGames = ratings.players.length > 0;
+  const rivals = ratings.players.slice(0, most.rivals).map(({ name }) => name);
+  const apart = ratings.groups > 1 && `. ${ratings.groups} groups have never met, and cannot be compared`;
+  return [
+    zooFigures(summary),
+    panel('Elo by model', hasGames ? eloChart(inOrderOfModels(summary), gate?.champion) : noGames, {
+      note: html`The band is 95%${apart}${gate && legend({ champion: 'champion' })}`,
+    }),
+    panel('League table', leagueTable(summary), { span: 6 }),
+    panel('Head to head', hasGames ? headToHeadChart(rivals, new Tally(headToHead(run))) : noGames, {
+      span: 6,
+      note: `The row's score, in percent${rivals.length < ratings.players.length ? `; the ${rivals.length} strongest` : ''}`,
+    }),
+    gate && gatePanel(gate),
+    jobsPanel('Latest matches', run, latestJobKeys(run, most.matches).reverse(), site),
+  ];
+}
+
+function zooFigures({ games, maxGames, pairs, models, ratings, gate }: ZooSummary): Html {
+  const [strongest] = ratings.players;
+  const playable = models.filter(({ state }) => state === 'playable').length;
+  return figures([
+    {
+      label: 'Strongest',
+      value: strongest?.name ?? '–',
+      detail:
+        strongest && `Elo ${Math.round(strongest.elo)} · ${percent(strongest.chanceOfBest)} likely to be the best`,
+    },
+    ...(gate
+      ? [{ label: 'Champion', value: gate.champion ?? '–', detail: `${gate.waiting.length} yet to be judged` }]
+      : []),
+    { label: 'Games', value: outOf(games, maxGames), detail: listCounts(pairs) && `Pairs: ${listCounts(pairs)}` },
+    { label: 'Models', value: formatCount(models.length), detail: `${formatCount(playable)} playable` },
+  ]);
+}
+
+/** Players that are known only from imported games come first. */
+function inOrderOfModels({ models, ratings }: ZooSummary): Rating[] {
+  const places = new Map(models.map(({ name }, place) => [name, place]));
+  const placeOf = ({ name }: Rating): number => places.get(name) ?? -1;
+  return ratings.players.toSorted((a, b) => placeOf(a) - placeOf(b) || naturalOrder(a.name, b.name));
+}
+
+function leagueTable({ ratings, models }: ZooSummary): Html {
+  const rated = new Map(ratings.players.map((player) => [player.name, player]));
+  const names = [...new Set([...rated.keys(), ...models.map(({ name }) => name)])];
+  if (names.length === 0) return empty('No model has been found yet.');
+  const absent = new Map(models.filter(({ state }) => state !== 'playable').map(({ name, state }) => [name, state]));
+  const row = (name: string): Cell[] => {
+    const player = rated.get(name);
+    const label = absent.has(name) ? `${name} (${absent.get(name)})` : name;
+    if (player === undefined) return [label, '', '', '0', '', ''];
+    const { elo, se, games, wins, draws, chanceOfBest } = player;
+    const shares = [(wins + draws / 2) / games, chanceOfBest].map((share) => ({
+      text: percent(share),
+      key: share * 100,
+    }));
+    return [label, ...[elo, errorBand * se, games].map((number) => String(Math.round(number))), ...shares];
+  };
+  return sortableTable(
+    [{ name: 'Model' }, ...['Elo', '±', 'Games', 'Score', 'Best'].map(numeric)],
+    names.map(row),
+    'elo>0',
+  );
+}
+
+function gatePanel({ challenge, rulings }: GateSummary): Html {
+  const latest = rulings.slice(-most.rulings).reverse();
+  const rows = latest.map(({ model, against, crowned, outcomes }) => [
+    model,
+    badge(crowned ? 'crowned' : 'rejected'),
+    against ?? 'nobody',
+    outcomes && formatOutcomes(outcomes),
+  ]);
+  const columns = ['Model', 'Ruling', 'Against', 'Won, drawn, lost'].map((name) => ({ name }));
+  const test = challenge
+    ? html`<p>
+          <b>${challenge.challenger}</b> challenges <b>${challenge.champion}</b>: ${formatOutcomes(challenge.outcomes)}
+        </p>
+        ${gateChart(challenge)}`
+    : html`<p class="quiet">No model is being tested.</p>`;
+  return panel(
+    'Gate',
+    html`<div>${test}</div>
+      ${rows.length > 0 && plainTable(columns, rows)}`,
+    {
+      note: latest.length < rulings.length && `The last ${latest.length} of ${plural(rulings.length, 'ruling')}`,
+    },
+  );
+}
+
+function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}

@@ -1,0 +1,88 @@
+import { html, type Content, type Html } from '../html.js';
+
+export interface PanelOptions {
+  /** Says what the panel shows, or what it leaves out. */
+  note?: Content;
+  /** In twelfths of the page. Default: 12. */
+  span?: 4 | 6 | 8 | 12;
+}
+
+export function panel(title: string, content: Content, { note, span = 12 }: PanelOptions = {}): Html {
+  return html`<section class="panel span-${span}" aria-label="${title}">
+    <header>
+      <h2>${title}</h2>
+      <p class="quiet">${note}</p>
+    </header>
+    ${content}
+  </section>`;
+}
+
+export function empty(message: Content): Html {
+  return html`<p class="empty"><span>${message}</span></p>`;
+}
+
+export function badge(state: string): Html {
+  return html`<span class="badge" data-state="${state}">${state}</span>`;
+}
+
+export function link(text: Content, href: string | undefined): Html {
+  return href === undefined ? html`${text}` : html`<a href="${href}">${text}</a>`;
+}
+
+export function notice(tone: 'info' | 'warn' | 'bad', content: Content): Html {
+  return html`<div class="notice ${tone}">${content}</div>`;
+}
+
+export interface Figure {
+  label: string;
+  value: Content;
+  detail?: Content;
+}
+
+/** The few numbers that head a page. */
+export function figures(list: readonly Figure[]): Html {
+  const tile = ({ label, value, detail }: Figure): Html =>
+    html`<div>
+      <dt>${label}</dt>
+      <dd class="value">${value}</dd>
+      <dd class="quiet">${detail}</dd>
+    </div>`;
+  return html`<dl class="figures">${list.map(tile)}</dl>`;
+}
+
+export function facts(pairs: readonly (readonly [name: string, value: Content])[], ifNone = 'None.'): Html {
+  if (pairs.length === 0) return empty(ifNone);
+  const row = ([name, value]: (typeof pairs)[number]): Html =>
+    html`<div>
+      <dt>${name}</dt>
+      <dd>${value}</dd>
+    </div>`;
+  return html`<dl class="facts">${pairs.map(row)}</dl>`;
+}
+
+/** Names each colour of a chart by the state that it stands for. */
+export function legend(labels: Record<string, string>): Html {
+  const keys = Object.entries(labels).map(([state, label]) => html`<span data-state="${state}">${label}</span>`);
+  return html`<span class="legend">${keys}</span>`;
+}
+
+export function progressBar(share: number): Html {
+  return html`<progress aria-label="Progress" value="${Math.min(1, Math.max(0, share)).toFixed(3)}"></progress>`;
+}
+
+export interface Heading {
+  title: string;
+  state: string;
+  detail: Content;
+  controls: Content;
+  notices: Content;
+}
+
+export function heading({ title, state, detail, controls, notices }: Heading): Html {
+  return html`<header class="heading">
+      <h1>${title}</h1>
+      ${badge(state)} ${controls}
+      <p class="quiet">${detail}</p>
+    </header>
+    <div class="notices">${notices}</div>`;
+}

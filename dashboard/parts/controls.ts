@@ -1,0 +1,45 @@
+import { hasEnded, nextPhase, type Phase } from '../../domain/lifecycle.js';
+import { html, type Content, type Html } from '../html.js';
+import type { Action, Site } from '../site.js';
+
+const wording: Record<Action, { label: string; hint: string }> = {
+  pause: { label: 'Pause', hint: 'Start nothing new' },
+  resume: { label: 'Resume', hint: 'Go on' },
+  stop: { label: 'Stop', hint: 'Let what is running finish, then end' },
+  cancel: { label: 'Cancel', hint: 'Kill what is running' },
+  retry: { label: 'Retry', hint: 'Run what failed again, with the same values' },
+};
+
+/** What can be asked of a run in this phase. */
+export function runActions(phase: Phase, hasFailures: boolean): Action[] {
+  const steering = (['pause', 'resume', 'stop', 'cancel'] as const).filter((type) => nextPhase(phase, { type }));
+  return hasFailures && canRetry(phase) ? ['retry', ...steering] : steering;
+}
+
+export function trialActions(phase: Phase, state: string): Action[] {
+  if (state === 'pending' || state === 'running') return hasEnded(phase) ? [] : ['cancel'];
+  return state !== 'completed' && canRetry(phase) ? ['retry'] : [];
+}
+
+export function controls({ live }: Site, run: string, actions: readonly Action[], trial?: string): Content {
+  if (live === undefined) return undefined;
+  const form = (action: Action): Html => {
+    const { label, hint } = wording[action];
+    const question = action === 'cancel' && html`data-question="Cancel ${trial ?? run}? Its jobs will be killed."`;
+    return html`<form method="post" action="${live.actionUrl(run, action, trial)}" ${question}>
+      <button value="${action}" title="${hint}">${label}</button>
+    </form>`;
+  };
+  return html`<div class="controls">${actions.map(form)}${temporalLink(live.temporalUrl(run))}</div>`;
+}
+
+function temporalLink(url: string | undefined): Html {
+  const advice = 'Start the service with "longhaul up". For your own cluster, set LONGHAUL_TEMPORAL_UI.';
+  return url === undefined
+    ? html`<span class="button" aria-disabled="true" title="${advice}">Temporal's UI is not up</span>`
+    : html`<a class="button" href="${url}" target="_blank" rel="noreferrer">Open in Temporal ↗</a>`;
+}
+
+function canRetry(phase: Phase): boolean {
+  return nextPhase(phase, { type: 'retry', units: [], attempts: [] }) !== undefined;
+}

@@ -1,0 +1,96 @@
+import { createReadStream } from 'node:fs';
+import { Readable } from 'node:stream';
+import { Hono, type Context } from 'hono';
+import { compress } from 'hono/compress';
+import { etag } from 'hono/etag';
+import { HTTPException } from 'hono/http-exception';
+import { secureHeaders } from 'hono/secure-headers';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { UserError } from '../../domain/errors.js';
+import { keyFromUser } from '../../domain/jobs/keys.js';
+import { explainFault } from '../../store/faults.js';
+import type { Home } from '../../store/home.js';
+import { openInside } from '../../store/log-files.js';
+import { renderDocument, type Page } from '../document.js';
+import { html } from '../html.js';
+import { jobPage } from '../pages/job.js';
+import { messagePage } from '../pages/message.js';
+import { runPage } from '../pages/run.js';
+import { runsPage } from '../pages/runs.js';
+import { actions, type Action } from '../site.js';
+import { guard } from './guard.js';
+import { liveSite } from './live-site.js';
+import { OpenRuns } from './open-runs.js';
+
+/** Does what the command of the same name does. Throws a `UserError` if the run cannot. */
+export type Steer = (action: Action, run: string, trial?: string) => Promise<void>;
+
+const titles: Partial<Record<number, string>> = {
+  401: 'This page needs its token',
+  403: 'Not allowed',
+  404: 'Not found',
+  409: 'That cannot be done',
+};
+
+export function createApp(home: Home, token: string, steer: Steer): Hono {
+  const [app, site, runs] = [new Hono(), liveSite(home, token), new OpenRuns(home)];
+
+  const show = (c: Context, page: Page, status: ContentfulStatusCode = 200): Response => {
+    // The link home holds the token, so it is not for those who were turned away.
+    const homeUrl = status === 401 || status === 403 ? undefined : site.live.homeUrl;
+    const body = html`<div class="page">${page.body}</div>`;
+    return c.html(renderDocument({ ...page, body }, { type: 'live', homeUrl }), status);
+  };
+
+  app.use(secureHeaders({ referrerPolicy: 'same-origin', xFrameOptions: 'DENY', strictTransportSecurity: false }));
+  app.use(async (c, next) => {
+    c.header('Cache-Control', 'no-store');
+    await next();
+  });
+  app.use(guard(token));
+  app.use(compress());
+
+  app.get('/', etag(), (c) => show(c, runsPage(...runs.summarizeAll(), site)));
+  app.get('/runs/:name', etag(), async (c) => {
+    const run = runs.get(c.req.param('name'));
+    return show(c, await runPage(run, runs.summarize(run), site));
+  });
+  app.get('/runs/:name/jobs/:key{.+}', etag(), async (c) => {
+    const [run, key] = [runs.get(c.req.param('name')), keyFromUser(c.req.param('key'))];
+    return show(c, (await jobPage(run, key, site)) ?? missing(`${run.name} has no trial or job ${key}.`));
+  });
+  app.get('/runs/:name/logs/:attempt/:key{.+}', (c) => {
+    const { name, key, attempt } = c.req.param();
+    const run = runs.get(name);
+    const { log } = run.attempt({ key, attempt: Number(attempt) });
+    const { descriptor } = openInside(run, log) ?? missing(`That attempt of ${key} has no log.`);
+    const stream = Readable.toWeb(createReadStream(log, { fd: descriptor })) as ReadableStream;
+    return c.body(stream, 200, { 'Content-Type': 'text/plain; charset=utf-8' });
+  });
+  for (const action of actions) {
+    app.post(`/runs/:name/${action}${action === 'cancel' || action === 'retry' ? '/:trial?' : ''}`, async (c) => {
+      const { name = '', trial } = c.req.param() as Partial<Record<string, string>>;
+      await steer(action, runs.get(name).name, trial && keyFromUser(trial));
+      return isScript(c) ? c.body(null, 204) : c.redirect(site.runUrl(name), 303);
+    });
+  }
+  app.all('*', () => missing('There is no page at this address.'));
+
+  app.onError((error, c) => {
+    const usual = c.req.method === 'POST' ? 409 : 404;
+    const status = error instanceof HTTPException ? error.status : error instanceof UserError ? usual : 500;
+    const message = explainFault(error);
+    if (isScript(c)) return c.text(message, status);
+    return show(c, messagePage(titles[status] ?? 'This page cannot be drawn', message), status);
+  });
+  return app;
+}
+
+/** The script behind the controls wants a line to show, and not a page. */
+function isScript(c: Context): boolean {
+  return c.req.header('Accept') === 'text/plain';
+}
+
+function missing(message: string): never {
+  throw new HTTPException(404, { message });
+}

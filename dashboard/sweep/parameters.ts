@@ -1,0 +1,41 @@
+import type { Distribution } from '../../domain/spec/distributions.js';
+import type { Parameters } from '../../domain/spec/parameters.js';
+import { naturalOrder } from '../../domain/text.js';
+import { lookUp, type Params } from '../../domain/values.js';
+import { formatValue } from '../format.js';
+
+/** A parameter that a sweep varies, under its dotted name. */
+export interface Varied {
+  name: string;
+  scale: 'linear' | 'log' | 'point';
+}
+
+export function variedParameters(parameters: Parameters, prefix = ''): Varied[] {
+  return Object.entries(parameters).flatMap(([name, parameter]) => {
+    if ('parameters' in parameter) return variedParameters(parameter.parameters, `${prefix}${name}.`);
+    const { distribution } = parameter;
+    const isConstant = distribution.kind === 'choice' && distribution.values.length === 1;
+    return isConstant ? [] : [{ name: prefix + name, scale: scaleOf(distribution) }];
+  });
+}
+
+/** Where a trial lies on a parameter's axis. Undefined if `when` switched the parameter off. */
+export function coordinateOf({ name, scale }: Varied, params: Params): number | string | undefined {
+  const value = lookUp(params, name);
+  if (value === undefined) return undefined;
+  if (scale === 'point') return formatValue(value);
+  const number = Number(value);
+  return Number.isFinite(number) && (scale === 'linear' || number > 0) ? number : undefined;
+}
+
+/** The distinct values of a `point` axis, in order. */
+export function levelsOf(coordinates: readonly (number | string)[]): string[] {
+  return [...new Set(coordinates.map(String))].sort((a, b) => Number(a) - Number(b) || naturalOrder(a, b));
+}
+
+function scaleOf(distribution: Distribution): Varied['scale'] {
+  if (distribution.kind !== 'choice') return distribution.kind === 'numbers' && distribution.log ? 'log' : 'linear';
+  const { values } = distribution;
+  const areNumbers = values.every((value) => typeof value === 'number' || typeof value === 'bigint');
+  return areNumbers && values.length > 12 ? 'linear' : 'point';
+}
