@@ -57,7 +57,7 @@ export async function unknownFiles(run: ModelRun): Promise<UnknownFile[]> {
 
 function candidateOf(run: ModelRun, file: UnknownFile, now: number, before: Candidate | undefined): Candidate {
   if (before?.stamp === file.stamp) return before;
-  const stillSince = before ? now : Math.min(now, file.modifiedAt + clockSkewMs);
+  const stillSince = before ? now : Math.min(now, file.changedAt + clockSkewMs);
   return { ...file, settlesAt: stillSince + run.spec.models.settle * 1000, hasChanged: before !== undefined };
 }
 

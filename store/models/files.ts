@@ -9,7 +9,8 @@ import type { ModelRun } from './roster.js';
 export interface FileLook {
   /** Changes whenever the file's content may have. */
   stamp: string;
-  modifiedAt: number;
+  /** A copy may carry its source's time of modification, so this is also no earlier than its inode's last change. */
+  changedAt: number;
 }
 
 /** The files that a spec's patterns match, less the run's own. */
@@ -31,8 +32,8 @@ export async function listModelFiles(run: ModelRun): Promise<{ path: string; ste
 /** Undefined only if the file is not there. */
 export async function lookAt(path: string): Promise<FileLook | undefined> {
   try {
-    const { size, mtimeNs, mtimeMs, ctimeNs, ino } = await stat(path, { bigint: true });
-    return { stamp: `${size}:${mtimeNs}:${ctimeNs}:${ino}`, modifiedAt: Number(mtimeMs) };
+    const { size, mtimeNs, mtimeMs, ctimeNs, ctimeMs, ino } = await stat(path, { bigint: true });
+    return { stamp: `${size}:${mtimeNs}:${ctimeNs}:${ino}`, changedAt: Math.max(Number(mtimeMs), Number(ctimeMs)) };
   } catch (error) {
     if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
     throw error;

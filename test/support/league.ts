@@ -1,3 +1,6 @@
+import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+
 /**
  * A match between models whose files hold their strength: the stronger wins every game, and equals draw.
  * A file that says "crash" fails the match. It is for `Ledger.command`'s `work`, and reads what `zooSpec` puts in `env`.
@@ -52,3 +55,14 @@ export function sidesAreEven(ids) {
 
 /** A `notify` command that appends its message to the file `notices` beside the spec. */
 export const notifyToFile = ['sh', '-c', 'echo "$0" >>notices', '${message}'];
+
+/** Adds or replaces a model in one step, so that no look finds it half-written. */
+export function putModel(project, name, content) {
+  project.write('draft', `${content}\n`);
+  renameSync(join(project.dir, 'draft'), join(project.dir, 'models', `${name}.txt`));
+}
+
+/** The lines so far of a file beside the spec. */
+export function linesOf({ dir }, file) {
+  return existsSync(join(dir, file)) ? readFileSync(join(dir, file), 'utf8').split('\n').slice(0, -1) : [];
+}
