@@ -42,7 +42,7 @@ export function parseSlurmTime(written = ''): number | undefined {
 
 /** Mebibytes from `500`, `500M` or `1.50G`. */
 export function parseSlurmSize(written = ''): number {
-  const [, amount = 0, unit = 'M'] = /^([\d.]+)([KMGTP])?/.exec(written) ?? [];
+  const [, amount = 0, unit = 'M'] = /^(\d+(?:\.\d+)?)([KMGTP])?/.exec(written) ?? [];
   return Math.ceil(Number(amount) * 1024 ** ('KMGTP'.indexOf(unit) - 1));
 }
 

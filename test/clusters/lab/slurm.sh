@@ -81,6 +81,7 @@ KillWait=5
 MinJobAge=${SLURM_LAB_MIN_JOB_AGE:-300}
 GresTypes=gpu
 MaxArraySize=${SLURM_LAB_ARRAY_SIZE:-1001}
+MaxJobCount=50000
 PreemptType=preempt/partition_prio
 PreemptMode=CANCEL
 NodeName=DEFAULT CPUs=16 RealMemory=64000 Gres=gpu:a100:4

@@ -1,6 +1,11 @@
 import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { stringify } from 'yaml';
+import { expandCommand, showWord } from '../../../domain/jobs/macros.js';
 import { parseJobRecords, parseSlurmTime } from '../../../domain/slurm/job-record.js';
 import { jobSpecOf } from '../../../domain/slurm/job-spec.js';
+import { parseSpec } from '../../../domain/spec/index.js';
+import { anyText, check } from '../../support/values.js';
 
 function specOf(lines, launch) {
   const [job] = parseJobRecords(['JobId=7 JobName=my job Partition=evil', ...lines].join('\n   '));
@@ -76,4 +81,17 @@ test('several jobs are told apart, and an old Slurm’s Name is read', () => {
     { JobId: '1', JobName: 'old', Account: 'none' },
     { JobId: '3', ArrayJobId: '2', JobName: 'new' },
   ]);
+});
+
+test("the spec of any job is valid, and gives back the job's own command, memory and time", () => {
+  const [memory, minutes] = [fc.integer({ min: 1, max: 4e6 }), fc.integer({ min: 1, max: 500_000 })];
+  check(anyText, fc.array(anyText), memory, minutes, (JobName, args, memory, minutes) => {
+    const command = ['sh', ...args];
+    const job = { JobName, MinMemoryNode: `${memory}M`, TimeLimit: `${minutes}` };
+    const text = stringify(jobSpecOf(job, { command, isBatchScript: true, folder: '/work' }), { lineWidth: 0 });
+    const settings = parseSpec(text, 'spec.yaml').spec.job;
+    const words = expandCommand(settings.command, { params: {}, named: {} });
+    expect(words.map((word) => showWord(word, 'python', {}))).toEqual(command);
+    expect(settings.resources).toMatchObject({ memory, time: minutes * 60 });
+  });
 });
