@@ -6,7 +6,7 @@ const typescript = {
 };
 
 // Each of these folders is a suite with a script of its own, because it is slow or needs programs installed.
-const slowSuites = ['recovery', 'clusters', 'python', 'browser', 'chaos', 'examples'];
+const slowSuites = ['recovery', 'clusters', 'python', 'browser', 'chaos', 'examples', 'system'];
 
 export default {
   testTimeout: 300_000,

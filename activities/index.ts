@@ -1,9 +1,9 @@
-import type { Home } from '../store/home.js';
+import { Home } from '../store/home.js';
 import { evaluateActivities, type EvaluateActivities } from './evaluate/activities.js';
 import { jobActivities, type JobActivities } from './jobs/activities.js';
 import { noticeActivities, type NoticeActivities } from './notices/activities.js';
 import { probeTrainActivities, type ProbeTrainActivities } from './probe-train/activities.js';
-import { runActivities, type RunActivities, type WorkerFacts } from './runs/activities.js';
+import { runActivities, type RunActivities } from './runs/activities.js';
 import { OpenRuns } from './runs/open-runs.js';
 import { sweepActivities, type SweepActivities } from './sweep/activities.js';
 import { zooActivities, type ZooActivities } from './zoo/activities.js';
@@ -17,7 +17,8 @@ export type Activities = RunActivities &
   NoticeActivities;
 
 /** Every activity takes a run's name and checked keys, and builds paths and commands from the run's folder alone. */
-export function createActivities(home: Home, worker: WorkerFacts): Activities {
+export function createActivities(home = new Home(), hostQueue?: string): Activities {
+  const worker = { hostQueue, historyLimit: Number(process.env.LONGHAUL_HISTORY_LIMIT) || 4000 };
   const runs = new OpenRuns(home);
   return {
     ...runActivities(home, runs, worker),

@@ -1,10 +1,13 @@
 import { WorkflowNotFoundError, type Client } from '@temporalio/client';
 import { messageOf, UserError } from '../domain/errors.js';
 import { workflowTypes } from '../domain/workflow-types.js';
+import { explainFault } from '../store/faults.js';
 import type { Home } from '../store/home.js';
+import { needsWorkflow } from '../store/notices.js';
 import { checkNotOwnedElsewhere } from '../store/presence.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { withClient } from '../workers/client.js';
+import { openWorkflows } from '../workers/open-workflows.js';
 import { ensureWorker } from '../workers/service/control.js';
 import { say } from './output.js';
 import { Schedules } from './schedules.js';
@@ -40,14 +43,31 @@ export class Controller {
     });
   }
 
+  /** Gives a workflow to each open run that has none, as after a lost database; or with `afresh`, a new one to all. */
+  async takeUpOpenRuns({ afresh = false }): Promise<void> {
+    const running = new Set((await openWorkflows(this.client, this.taskQueue)).map(({ workflowId }) => workflowId));
+    for (const name of this.home.runNames().filter((name) => afresh || !running.has(name))) {
+      try {
+        const run = this.home.findRun(name);
+        if (run === undefined || !needsWorkflow(run)) continue;
+        if (running.has(name)) await this.dismiss(name, 'It goes on from its folder, under new code.');
+        // Someone who has terminated a workflow meant it.
+        else if (await this.client.workflow.getHandle(name).describe().catch(ignoreNotFound)) continue;
+        await this.wake(run);
+      } catch (error) {
+        say(`${name} cannot be taken up: ${explainFault(error)}`);
+      }
+    }
+  }
+
   /** Makes Temporal's own record of the workflow say that it was cancelled. */
   async cancel(name: string): Promise<void> {
     await this.client.workflow.getHandle(name).cancel().catch(ignoreNotFound);
   }
 
-  /** Ends the workflow of a run whose folder is gone, so that a new run can have its name. */
-  async dismiss(name: string): Promise<void> {
-    await this.client.workflow.getHandle(name).terminate('Its folder is gone.').catch(ignoreNotFound);
+  /** Ends the workflow that has this name, and none of its jobs. */
+  async dismiss(name: string, reason: string): Promise<void> {
+    await this.client.workflow.getHandle(name).terminate(reason).catch(ignoreNotFound);
   }
 
   /** Whether a workflow with no folder yet may still make one. Throws the reason if it has failed to. */

@@ -4,7 +4,7 @@ import { didYouMean } from '../domain/text.js';
 import { Home } from '../store/home.js';
 import { backendTypes, checkBackend, isFound, type BackendType } from './doctor/backends.js';
 import type { Finding } from './doctor/finding.js';
-import { checkService } from './doctor/service.js';
+import { checkPrivacy, checkService } from './doctor/service.js';
 import { checkStateFolder } from './doctor/state-folder.js';
 import { checkTemporalProgram } from './doctor/temporal.js';
 import { checkWithJob } from './doctor/test-job.js';
@@ -30,6 +30,7 @@ export async function doctor(options: DoctorOptions): Promise<void> {
   const checks = await Promise.all([
     check('temporal', checkTemporalProgram(home)),
     check('service', checkService(home)),
+    check('privacy', checkPrivacy(home)),
     check('state folder', checkStateFolder(home)),
     ...types.map((type) => check(type, checkBackend(type))),
   ]);

@@ -10,15 +10,16 @@ import type { RunFolder } from '../store/run-folder.js';
 import { evaluationRows } from '../store/summary/eval.js';
 import { liveJobs } from '../store/summary/live-jobs.js';
 import { jobRows } from '../store/summary/single-jobs.js';
-import { trialRows, type TrialRow } from '../store/summary/sweep.js';
+import { importanceOf, trialRows, type TrialRow } from '../store/summary/sweep.js';
 import type { ZooRun } from '../store/zoo/league.js';
 import { currentRatings } from '../store/zoo/ratings.js';
 import { findRun } from './find-run.js';
-import { answer, type JsonOption } from './output.js';
+import { answer, say, type JsonOption } from './output.js';
 import { csvText, type Cells } from './views/csv.js';
 
 export interface ExportOptions extends JsonOption {
   format: 'json' | 'csv';
+  importance?: boolean;
 }
 
 interface Table {
@@ -27,7 +28,8 @@ interface Table {
 }
 
 export async function exportRun(name: string, options: ExportOptions): Promise<void> {
-  const { data, csv } = await tableOf(findRun(new Home(), name));
+  const run = findRun(new Home(), name);
+  const { data, csv } = options.importance ? importanceTable(run.as('sweep')) : await tableOf(run);
   answer({ json: options.json || options.format === 'json' }, data, csv);
 }
 
@@ -71,6 +73,13 @@ async function addReportsSoFar(run: RunFolder<SweepSpec>, row: TrialRow): Promis
   const stat = metric && stats[metric.name];
   row.metrics = lastValues(stats);
   row.value = metric && stat ? scoreOf(stat, metric) : null;
+}
+
+function importanceTable(run: RunFolder<SweepSpec>): Table {
+  const shares = importanceOf(run);
+  if (shares.length === 0) say('The trials so far do not tell which parameters matter.');
+  const cells = shares.map((share): Cells => Object.entries(share));
+  return { data: shares, csv: () => csvText(cells, ['name', 'share']) };
 }
 
 function jobTable(run: RunFolder): Table {

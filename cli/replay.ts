@@ -3,7 +3,7 @@ import type { Client } from '@temporalio/client';
 import { UserError } from '../domain/errors.js';
 import { decodeText, plural } from '../domain/text.js';
 import { Home } from '../store/home.js';
-import { replayHistories, type NamedHistory } from '../workers/replay.js';
+import { replayHistories, silenceTemporal, type NamedHistory } from '../workers/replay.js';
 import { Controller } from './controller.js';
 import { answer, type JsonOption } from './output.js';
 
@@ -12,12 +12,14 @@ export async function replay(nameOrFile: string, options: JsonOption): Promise<v
   const home = new Home();
   const isFile = statSync(nameOrFile, { throwIfNoEntry: false })?.isFile() ?? false;
   const name = isFile ? nameOrFile : home.getRun(nameOrFile).name;
-  const { replayed, failures } = isFile
+  silenceTemporal();
+  const { replayed, failures: failed } = isFile
     ? await replayHistories([readHistory(name)])
     : await Controller.use(home, ({ client }) => replayHistories(historiesOf(client, name)));
   if (replayed === 0)
     throw new UserError(`Temporal has no history of ${name}. Its database may be newer than the run.`);
 
+  const failures = failed.map(({ runId, message }) => `${runId}: ${message}`);
   const ok = failures.length === 0;
   answer(options, { name, ok, replayed, failures }, () =>
     ok

@@ -67,7 +67,7 @@ async function startFolder(home: Home, draft: RunFolder, file: SpecFile, { expec
 
   if (home.folderOf(draft.name) !== undefined) {
     const { Controller } = await import('./controller.js');
-    await Controller.use(home, (controller) => controller.dismiss(draft.name));
+    await Controller.use(home, (controller) => controller.dismiss(draft.name, 'Its folder is gone.'));
   }
   return createRun(home, draft, file, { expect, onProgress: hashingProgress() });
 }

@@ -1,18 +1,56 @@
 import { Home } from '../store/home.js';
-import { ensureService } from '../workers/service/control.js';
+import { installedBuild } from '../workers/bundle.js';
+import { withClient } from '../workers/client.js';
+import { ensureService, stopService, type Service } from '../workers/service/control.js';
+import { takeFromOtherHost } from '../workers/service/move.js';
+import { exposureOf, remedyForExposure } from '../workers/service/private/namespace.js';
+import { admitBuild } from '../workers/service/state.js';
+import { Controller } from './controller.js';
 import { answer, say, type JsonOption } from './output.js';
 import { columns } from './views/format.js';
 
-export async function up(options: JsonOption & { port?: number }): Promise<void> {
+export interface UpOptions extends JsonOption {
+  port?: number;
+  takeOver?: boolean;
+  restartWorkflows?: boolean;
+}
+
+export async function up(options: UpOptions): Promise<void> {
   const home = new Home();
-  const { address, namespace, taskQueue, embedded, supervisor, server, worker } = (
-    await ensureService(home, { port: options.port, say })
-  ).state;
+  const start = (): Promise<Service> => ensureService(home, { port: options.port, say });
+  if (options.takeOver) await takeFromOtherHost(home, say);
+  if (options.restartWorkflows) await admitBuild(home, installedBuild());
+
+  let service = await start();
+  if (service.state.build !== installedBuild()) {
+    await checkOpenRuns(home, service);
+    say('Upgrading the service. Running jobs go on.');
+    await stopService(home);
+    service = await start();
+  }
+  const { target } = service;
+  await withClient(target, (client) =>
+    new Controller(home, client, target.taskQueue).takeUpOpenRuns({ afresh: options.restartWorkflows }),
+  );
+  show(home, service, options);
+}
+
+async function checkOpenRuns(home: Home, { target }: Service): Promise<void> {
+  const { silenceTemporal } = await import('../workers/replay.js');
+  const { checkUpgrade } = await import('../workers/upgrade.js');
+  silenceTemporal();
+  await withClient(target, (client) => checkUpgrade(home, client, target.taskQueue));
+}
+
+function show(home: Home, { state }: Service, options: JsonOption): void {
+  const { address, namespace, taskQueue, embedded, supervisor, server, worker } = state;
+  if (embedded?.openBecause) say(`Warning: ${exposureOf(embedded.openBecause)}. ${remedyForExposure}`);
   const service = {
     address,
     namespace,
     taskQueue,
     ui: embedded ? `http://127.0.0.1:${embedded.uiPort}` : null,
+    private: embedded ? embedded.openBecause === undefined : null,
     temporal: embedded?.temporal ?? null,
     home: home.dir,
     serverPid: server?.pid ?? null,

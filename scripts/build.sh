@@ -7,5 +7,6 @@ find activities cli dashboard -type f ! -name '*.ts' ! -name tsconfig.json | whi
   mkdir -p "dist/${asset%/*}" && cp "$asset" "dist/$asset"
 done
 node dist/workers/build-bundle.js
+node dist/cli/main.js schema >dist/schema.json
 chmod +x dist/cli/main.js
 touch dist/.built

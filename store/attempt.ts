@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { attemptId, type AttemptRef } from '../domain/jobs/keys.js';
 import type { ExitRecord, Verdict, Why } from '../domain/jobs/verdict.js';
 import { createOnce, readMetricRecord, readText, recordOnce } from './files.js';
-import type { ProcessId } from './processes.js';
+import { signalGroup, type ProcessId } from './processes.js';
 
 /** Who took an attempt. The fields are written in stages, so any of them may be missing. */
 export interface Claim {
@@ -101,12 +101,31 @@ export class AttemptFiles implements AttemptRef {
   /** After this, a command that has not started never will: a wrapper claims, and then looks for a reason to stop. */
   async forbid(why: Why): Promise<void> {
     await createOnce(`${this.stem}.why`, `${why}\n`);
+    await this.revoke();
+  }
+
+  /** Takes the claim, unless a wrapper has. */
+  async revoke(): Promise<void> {
     await createOnce(`${this.stem}.claim`, 'revoked=yes\n');
   }
 
-  /** Whether `forbid` came before any wrapper. */
   isRevoked(): boolean {
     return readFields(`${this.stem}.claim`)?.revoked === 'yes';
+  }
+
+  /** A dead wrapper is not a dead job, and the next attempt must not run beside this one. It acts on this host only. */
+  killRemains(): void {
+    const claim = this.claim();
+    for (const leader of [claim?.command ?? [], claim?.timers ?? []].flat()) signalGroup(leader, 'SIGKILL');
+  }
+
+  /** Tells other hosts that nothing of the attempt runs any more, although it has left no exit record. */
+  async markGone(): Promise<void> {
+    await createOnce(`${this.stem}.gone`, '');
+  }
+
+  isGone(): boolean {
+    return existsSync(`${this.stem}.gone`);
   }
 
   verdict(): Verdict | undefined {

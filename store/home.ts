@@ -65,7 +65,7 @@ export class Home {
     if (listed.dir !== run.dir) throw nameTaken(run.name, listed.dir);
   }
 
-  environmentOf(run: RunFolder): Environment {
+  environmentOf(run: { id: string }): Environment {
     return readRecord<Environment>(this.environmentFile(run)) ?? jobEnvironment(process.env);
   }
 
@@ -73,7 +73,7 @@ export class Home {
     return this.path('runs', `${checkRunName(name)}.json`);
   }
 
-  private environmentFile(run: RunFolder): string {
+  private environmentFile(run: { id: string }): string {
     return this.path('environments', `${run.id}.json`);
   }
 }

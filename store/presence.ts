@@ -35,7 +35,7 @@ export function writePresence(run: RunFolder, news: Pick<Presence, 'home' | 'wai
   );
 }
 
-export function isPresent({ worker, seenAt }: Presence): boolean {
+export function isPresent({ worker, seenAt }: Pick<Presence, 'worker' | 'seenAt'>): boolean {
   return Date.now() - seenAt < silenceMs && (!isOnThisHost(worker) || isAlive(worker));
 }
 

@@ -5,6 +5,7 @@ import type { Trial, TrialResult, TrialValues } from '../domain/sweep/trial.js';
 import type { Params, ValueMap } from '../domain/values.js';
 import { createOnce, readMetricRecord, readRecord, readText, recordOnce } from './files.js';
 import { perRun, type RunFolder } from './run-folder.js';
+import { readPage, trialsOnPage, writePage } from './trial-pages.js';
 import { roundPath } from './units.js';
 
 /** A sweep's trials. It remembers finished ones, so keeping up with a long sweep costs only what is new. */
@@ -12,8 +13,11 @@ class TrialTable {
   private readonly trials: Trial[] = [];
   private readonly unfinished = new Set<Trial>();
   private eventsSeen = 0;
+  private pagesCached = 0;
 
-  constructor(private readonly run: RunFolder) {}
+  constructor(private readonly run: RunFolder) {
+    for (let page; (page = readPage(run, this.pagesCached)); this.pagesCached++) this.trials.push(...page);
+  }
 
   /** Every trial as it stands now, in order. */
   read(): readonly Trial[] {
@@ -34,7 +38,16 @@ class TrialTable {
       trial.result = readMetricRecord<TrialResult>(roundPath(this.run, trial.key, 'result', trial.round));
       if (trial.result) this.unfinished.delete(trial);
     }
+    this.cacheFullPages();
     return this.trials;
+  }
+
+  private cacheFullPages(): void {
+    for (; this.trials.length >= (this.pagesCached + 1) * trialsOnPage; this.pagesCached++) {
+      const page = this.trials.slice(this.pagesCached * trialsOnPage, (this.pagesCached + 1) * trialsOnPage);
+      if (page.some((trial) => this.unfinished.has(trial))) return;
+      writePage(this.run, this.pagesCached, page);
+    }
   }
 }
 

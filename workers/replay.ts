@@ -8,22 +8,25 @@ export interface NamedHistory {
 
 export interface ReplayReport {
   replayed: number;
-  failures: string[];
+  failures: { workflowId: string; runId: string; message: string }[];
 }
 
-/** Replays histories against the built workflows. It installs Temporal's runtime, so a process can call it once. */
-export async function replayHistories(
-  histories: Iterable<NamedHistory> | AsyncIterable<NamedHistory>,
-): Promise<ReplayReport> {
-  // Each failure is reported once, below, rather than logged as well.
+/** For a process that reports each failure itself. It can be called once, before the first replay. */
+export function silenceTemporal(): void {
   Runtime.install({
     logger: new DefaultLogger('ERROR', () => undefined),
     telemetryOptions: { logging: { filter: 'off', forward: {} } },
   });
+}
+
+/** Replays histories against the built workflows. */
+export async function replayHistories(
+  histories: Iterable<NamedHistory> | AsyncIterable<NamedHistory>,
+): Promise<ReplayReport> {
   const report: ReplayReport = { replayed: 0, failures: [] };
-  for await (const { runId, error } of Worker.runReplayHistories({ workflowBundle }, histories)) {
+  for await (const { workflowId, runId, error } of Worker.runReplayHistories({ workflowBundle }, histories)) {
     report.replayed++;
-    if (error) report.failures.push(`${runId}: ${error.message}`);
+    if (error) report.failures.push({ workflowId, runId, message: error.message });
   }
   return report;
 }

@@ -2,6 +2,7 @@ import type { Client } from '@temporalio/client';
 import { ApplicationFailure } from '@temporalio/common';
 import pMap from 'p-map';
 import { identify, isAlive, isOnThisHost } from '../store/processes.js';
+import { openWorkflows } from './open-workflows.js';
 
 /** Names a worker so that its successor can tell that it is dead. */
 export function workerIdentity(): string {
@@ -17,9 +18,7 @@ function isDead(identity: string | null | undefined): boolean {
 /** Hands back what this host's dead workers were doing, rather than let each activity wait out its timeout. */
 export async function takeOver(client: Client, taskQueue: string): Promise<void> {
   const { namespace } = client.options;
-  const running = client.workflow.list({
-    query: `ExecutionStatus = 'Running' AND TaskQueue = ${JSON.stringify(taskQueue)}`,
-  });
+  const running = await openWorkflows(client, taskQueue);
   const recover = async (workflowId: string): Promise<void> => {
     const { pendingActivities } = (await client.workflow.getHandle(workflowId).describe()).raw;
     const orphans = (pendingActivities ?? []).filter(

@@ -1,25 +1,29 @@
 import { hostname } from 'node:os';
 import { Client } from '@temporalio/client';
 import { DefaultLogger, NativeConnection, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
+import { HostAgent } from '../activities/backends/local/agent.js';
 import { createActivities } from '../activities/index.js';
 import { messageOf } from '../domain/errors.js';
 import type { Home } from '../store/home.js';
 import { workflowBundle } from './bundle.js';
 import { unreachable, type Target } from './connection.js';
 import { takeOver, workerIdentity } from './take-over.js';
+import { checkUpgrade } from './upgrade.js';
 
 export interface WorkerSettings {
   home: Home;
   target: Target;
   /** The server is this service's own, so there are no other hosts to keep local jobs from. */
   isEmbedded: boolean;
+  /** The most local jobs that this host runs at once, of all runs. */
+  slots?: number;
   onReady: () => void;
 }
 
 const retentionSeconds = 365 * 86_400;
 
 /** Serves runs until it gets INT or TERM. Their jobs go on without it. */
-export async function runWorker({ home, target, isEmbedded, onReady }: WorkerSettings): Promise<void> {
+export async function runWorker({ home, target, isEmbedded, slots, onReady }: WorkerSettings): Promise<void> {
   const logger = new DefaultLogger('WARN');
   Runtime.install({
     logger,
@@ -37,12 +41,16 @@ export async function runWorker({ home, target, isEmbedded, onReady }: WorkerSet
     await client.workflowService.updateNamespace({ namespace, config });
   }
 
-  const hostQueue = isEmbedded ? taskQueue : `${taskQueue}@${hostname()}`;
+  await checkUpgrade(home, client, taskQueue);
+  const agent = isEmbedded ? undefined : new HostAgent(home, { address: target.address, slots });
+  await agent?.join();
+
+  const hostQueue = isEmbedded ? undefined : `${taskQueue}@${hostname()}`;
   const options: Omit<WorkerOptions, 'taskQueue'> = {
     connection,
     namespace,
     identity: workerIdentity(),
-    activities: createActivities(home, { hostQueue, historyLimit: Number(process.env.LONGHAUL_HISTORY_LIMIT) || 4000 }),
+    activities: createActivities(home, hostQueue),
     // Each open run holds a slot or two for as long as it waits.
     maxConcurrentActivityTaskExecutions: 2000,
     maxHeartbeatThrottleInterval: '2s',
@@ -56,14 +64,16 @@ export async function runWorker({ home, target, isEmbedded, onReady }: WorkerSet
       stickyQueueScheduleToStartTimeout: '1s',
       maxCachedWorkflows: 500,
     }),
-    ...(isEmbedded ? [] : [await Worker.create({ ...options, taskQueue: hostQueue })]),
+    ...(hostQueue === undefined ? [] : [await Worker.create({ ...options, taskQueue: hostQueue })]),
   ];
-  const running = Promise.all(workers.map((worker) => worker.run()));
+  const stopped = new AbortController();
+  const running = Promise.all(workers.map((worker) => worker.run())).finally(() => stopped.abort());
+  const hosting = agent?.serve(stopped.signal, (error) => logger.warn(`A slot is held up: ${messageOf(error)}`));
   const ready = takeOver(client, taskQueue)
     .catch((error: unknown) =>
       logger.warn(`Could not take over from a dead worker, so its work waits for timeouts: ${messageOf(error)}`),
     )
     .then(onReady);
-  await Promise.all([running, ready]);
+  await Promise.all([running, hosting, ready]);
   await connection.close();
 }

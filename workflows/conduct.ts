@@ -16,7 +16,7 @@ import { Notices } from './notices.js';
 import { Run } from './run.js';
 import { statusQuery, type RunStatus } from './status.js';
 import { Steering } from './steering.js';
-import { asBadInput, stepsOf, userMessageOf } from './steps.js';
+import { asBadInput, isHostSilent, stepsOf, userMessageOf } from './steps.js';
 import { scheduleId, tick } from './tick.js';
 
 export interface RunInput {
@@ -55,13 +55,9 @@ export async function conduct<K extends Kind>(
   const opened = await open(name, kind, input?.spec, steering);
   const run = new Run(stepsOf(name, opened.hostQueue), steering, new Notices(name, opened));
   details = () => ({ dir: opened.dir, ...run.progress });
-  if (!hasEnded(steering.controls.phase)) {
-    const conclusion = await follow(run, steering, opened, () => procedure(run, opened.position as PositionOf<K>));
-    if (conclusion) await CancellationScope.nonCancellable(() => close(run, steering, conclusion));
-  }
-  if (hasEnded(steering.controls.phase)) await CancellationScope.nonCancellable(() => takeLeave(run, steering));
+  const hasLeft = await seeThrough(run, steering, opened, () => procedure(run, opened.position as PositionOf<K>));
+  if (!hasLeft) return continueAsNew({ requests: steering.requests });
 
-  if (!hasEnded(steering.controls.phase)) return continueAsNew({ requests: steering.requests });
   const { phase, reason } = steering.controls;
   if (phase === 'cancelled') throw new CancelledFailure(`${name} was cancelled.`);
   if (phase === 'failed') throw ApplicationFailure.nonRetryable(reason, 'RunFailed');
@@ -73,6 +69,25 @@ function open(name: string, kind: Kind, spec: unknown, steering: Steering): Prom
   return CancellationScope.nonCancellable(() =>
     steering.record((requests) => stepsOf(name).openRun({ kind, spec, requests })),
   ).catch(asBadInput);
+}
+
+/** Says whether the run is over. If not, it goes on from a fresh history, and on another host if its own is silent. */
+async function seeThrough(
+  run: Run,
+  steering: Steering,
+  opened: Opened,
+  procedure: () => Promise<Conclusion>,
+): Promise<boolean> {
+  const isOver = (): boolean => hasEnded(steering.controls.phase);
+  try {
+    const conclusion = isOver() ? undefined : await follow(run, steering, opened, procedure);
+    if (conclusion) await CancellationScope.nonCancellable(() => close(run, steering, conclusion));
+    if (isOver()) await CancellationScope.nonCancellable(() => takeLeave(run, steering));
+    return isOver();
+  } catch (error) {
+    if (isHostSilent(error)) return false;
+    throw error;
+  }
 }
 
 /** Returns the procedure's conclusion, or nothing if it is to be begun again from a fresh history. */

@@ -1,4 +1,10 @@
-import { ActivityCancellationType, ActivityFailure, ApplicationFailure, scheduleActivity } from '@temporalio/workflow';
+import {
+  ActivityCancellationType,
+  ActivityFailure,
+  ApplicationFailure,
+  scheduleActivity,
+  TimeoutFailure,
+} from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
 
 /** The activities of one run, called without its name. */
@@ -38,13 +44,14 @@ const summaries: Record<keyof Activities, string> = {
   clearNotices: 'Clear up after the notify command',
 };
 
-export function stepsOf(run: string, taskQueue?: string): Steps {
+export function stepsOf(run: string, hostQueue?: string): Steps {
   const step = ([name, summary]: [string, string]): [string, (input?: object) => Promise<unknown>] => [
     name,
     (input) =>
       scheduleActivity(name, [{ ...input, run }], {
         summary,
-        taskQueue,
+        taskQueue: hostQueue,
+        scheduleToStartTimeout: hostQueue === undefined ? undefined : '15s',
         // Every step is idempotent and sends heartbeats, so a dead worker shows by its silence and not by the clock.
         startToCloseTimeout: '2 days',
         heartbeatTimeout: '20s',
@@ -53,6 +60,12 @@ export function stepsOf(run: string, taskQueue?: string): Steps {
       }),
   ];
   return Object.fromEntries(Object.entries(summaries).map(step)) as Steps;
+}
+
+/** Whether a step failed because the one host that could take it did not. */
+export function isHostSilent(error: unknown): boolean {
+  const cause = error instanceof ActivityFailure ? error.cause : undefined;
+  return cause instanceof TimeoutFailure && cause.timeoutType === 'SCHEDULE_TO_START';
 }
 
 /** The message of a step that failed for a cause that only the user can mend. Any other error is thrown on. */

@@ -1,14 +1,16 @@
 import type { JobSettings } from '../../domain/spec/job-settings.js';
+import { servingHosts } from '../../store/hosts.js';
 import type { Backend, BackendContext } from './backend.js';
 import { HtcondorBackend } from './htcondor/backend.js';
 import { KubernetesBackend } from './kubernetes/backend.js';
-import { LocalBackend } from './local.js';
+import { LocalBackend } from './local/backend.js';
+import { PoolBackend } from './local/pool.js';
 import { SlurmBackend } from './slurm/backend.js';
 
 export function createBackend({ backend }: JobSettings, context: BackendContext): Backend {
   switch (backend.type) {
     case 'local':
-      return new LocalBackend(context);
+      return servingHosts(context.home).length > 0 ? new PoolBackend(context) : new LocalBackend(context);
     case 'slurm':
       return new SlurmBackend(backend, context);
     case 'htcondor':

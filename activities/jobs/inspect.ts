@@ -1,6 +1,5 @@
 import { judge, type Judgement } from '../../domain/jobs/verdict.js';
 import { listFolder } from '../../store/files.js';
-import { signalGroup } from '../../store/processes.js';
 import { withRemedy } from '../backends/backend.js';
 import type { Queue } from './queue.js';
 import { missingOutputs } from './settle.js';
@@ -53,10 +52,8 @@ function isGone({ files, batch, endedAt, unwanted }: Task, lagMs: number): boole
 async function judgeRemains({ files, refusal, status }: Task): Promise<Judgement> {
   await files.forbid('abandoned');
   listFolder(files.dir);
-  const claim = files.claim();
-  // A dead wrapper is not a dead job, and the next attempt must not run beside this one.
-  for (const leader of [claim?.command ?? [], claim?.timers ?? []].flat()) signalGroup(leader, 'SIGKILL');
-  const started = claim?.command !== undefined;
+  files.killRemains();
+  const started = files.claim()?.command !== undefined;
   if (refusal !== undefined && !started) return { outcome: 'refused', reason: refusal };
   const account = { reason: status?.reason ?? refusal, cause: status?.cause };
   return judge({ started, record: files.exitRecord(), why: files.why(), account });

@@ -13,8 +13,8 @@ import { checkKind, ensureRun, recordRequests, type Steering } from './open.js';
 import { reopenForNewWork } from './reopen.js';
 
 export interface WorkerFacts {
-  /** The task queue that only this worker's host serves. */
-  hostQueue: string;
+  /** The task queue that only this worker's host serves, if other hosts share the workflow's. */
+  hostQueue?: string;
   /** A workflow continues as new once its history has this many events. */
   historyLimit: number;
 }

@@ -1,11 +1,13 @@
 import { hasEnded } from '../../domain/lifecycle.js';
 import { plural } from '../../domain/text.js';
 import type { Home } from '../../store/home.js';
+import { servingHosts } from '../../store/hosts.js';
 import { isAlive, isOnThisHost } from '../../store/processes.js';
 import { withClient } from '../../workers/client.js';
 import { embeddedTarget, type Target } from '../../workers/connection.js';
 import { externalTarget } from '../../workers/service/control.js';
-import { isServing, readForegroundWorker, readLease, readState } from '../../workers/service/state.js';
+import { exposureOf, obstacleToPrivacy, remedyForExposure } from '../../workers/service/private/namespace.js';
+import { isServing, readLease, readState } from '../../workers/service/state.js';
 import { failure, ok, orFailure, warning, type Finding } from './finding.js';
 
 const deadlineMs = 10_000;
@@ -16,12 +18,11 @@ export function checkService(home: Home): Promise<Finding> {
   return orFailure("Correct Temporal's address, namespace, TLS and API key, or unset them.", async () => {
     const [{ holder }, state, external] = [readLease(home), readState(home), externalTarget(home)];
     if (holder && !isOnThisHost(holder))
-      return warning(`it runs on ${holder.host}`, 'Log in there to start runs, or run "longhaul down" there first.');
+      return warning(`it runs on ${holder.host}`, 'Log in there to start runs, or run "longhaul up --take-over".');
     if (external) await askServer(external);
 
-    const foreground = readForegroundWorker(home);
-    if (external && foreground && isAlive(foreground))
-      return ok(`a worker in the foreground serves ${external.address}`);
+    const hosts = servingHosts(home).map(({ worker }) => worker.host);
+    if (external && hosts.length > 0) return ok(`Temporal at ${external.address} is served from ${hosts.join(', ')}`);
     if (state === undefined || !isAlive(state.supervisor)) return whileDown(home);
     if (!isServing(state)) return failure(state.error ?? 'it has started, but is not serving', restart);
     if (external ? external.address !== state.address : !state.embedded)
@@ -31,6 +32,15 @@ export function checkService(home: Home): Promise<Finding> {
       return ok(`up, with Temporal at ${state.address}`);
     });
   });
+}
+
+export async function checkPrivacy(home: Home): Promise<Finding> {
+  if (externalTarget(home)) return ok("it is up to your Temporal cluster's authentication");
+  const state = readState(home);
+  const isUp = state !== undefined && isServing(state);
+  const openBecause = isUp ? state.embedded?.openBecause : await obstacleToPrivacy();
+  if (openBecause === undefined) return ok('only you can reach the Temporal server');
+  return warning(exposureOf(openBecause), remedyForExposure);
 }
 
 async function askServer(target: Target): Promise<void> {

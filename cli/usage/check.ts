@@ -17,6 +17,9 @@ export function addCheckCommands(): void {
     'replay my-sweep',
     'replay history.json',
   ).action(async (name) => (await import('../replay.js')).replay(name, globals()));
+  command('schema', 'print the JSON Schema of specs, for editors', 'schema > longhaul.schema.json').action(async () =>
+    (await import('../schema.js')).schema(),
+  );
   program
     .command('slurm')
     .description('work with jobs that are already in Slurm')

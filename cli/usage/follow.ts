@@ -5,6 +5,12 @@ import { readPort } from './service.js';
 export function addFollowCommands(): void {
   program.commandsGroup('Start and follow:');
   command(
+    'init <kind> [folder]',
+    'write a starter spec: sweep, job, probe-train, zoo or eval',
+    'init sweep',
+    'init zoo league/',
+  ).action(async (kind, folder = '.') => (await import('../init.js')).init(kind, folder, globals()));
+  command(
     'run <spec>',
     'start a run, or attach to it, and follow it to its end',
     'run sweep.yaml',
@@ -34,6 +40,7 @@ export function addFollowCommands(): void {
     .action(async (name, job, options) => (await import('../logs.js')).logs(name, job, { ...options, ...globals() }));
   command('export <name>', "print a run's results", 'export my-sweep --format csv > trials.csv')
     .addOption(new Option('--format <format>').choices(['json', 'csv'] as const).default('json' as const))
+    .option('--importance', "print each parameter's share of the effect on a sweep's metric")
     .action(async (name, options) => (await import('../export.js')).exportRun(name, { ...options, ...globals() }));
   command('ui', 'serve the live dashboard', 'ui', 'ui --port 9000')
     .option('--port <port>', 'the port, on 127.0.0.1 (default: 8733, or a free one)', readPort)

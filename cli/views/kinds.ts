@@ -31,10 +31,11 @@ export function viewOf(summary: RunSummary): KindView {
   }
 }
 
-function sweepView({ counts, total, best, metric, secondsLeft, failures }: SweepSummary): KindView {
+function sweepView({ counts, total, best, metric, secondsLeft, failures, importance = [] }: SweepSummary): KindView {
   const finished = counts.completed + counts.failed + counts.pruned + counts.cancelled;
   const states = Object.entries(counts).flatMap(([state, count]) => (count > 0 ? [`${count} ${state}`] : []));
   const bestValue = best && `${metric?.name}=${formatNumber(best.value)} in ${best.trial}`;
+  const shares = importance.slice(0, 8).map(({ name, share }) => `${name} ${Math.round(100 * share)}%`);
   return {
     share: total ? finished / total : undefined,
     progress: `${finished}${total === undefined ? '' : `/${total}`} trials${states.length > 0 ? `: ${states.join(', ')}` : ''}`,
@@ -47,6 +48,7 @@ function sweepView({ counts, total, best, metric, secondsLeft, failures }: Sweep
             ['', formatParams(best.params)],
           ]
         : []),
+      ...(shares.length > 0 ? [['importance', shares.join(', ')]] : []),
       ...failures.map(({ trial, reason }, index) => [index === 0 ? 'failed' : '', `${trial}: ${reason}`]),
     ] as [string, string][],
   };

@@ -1,7 +1,7 @@
 import type { Home } from '../../store/home.js';
 import { isAlive, isOnThisHost } from '../../store/processes.js';
 import { configuredTarget } from '../../workers/connection.js';
-import { loopback } from '../../workers/service/server.js';
+import { loopback } from '../../workers/service/ports.js';
 import { readState } from '../../workers/service/state.js';
 import type { Site } from '../site.js';
 

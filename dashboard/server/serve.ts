@@ -6,7 +6,7 @@ import { getRequestListener } from '@hono/node-server';
 import { UserError } from '../../domain/errors.js';
 import { errorCode } from '../../store/files.js';
 import type { Home } from '../../store/home.js';
-import { loopback } from '../../workers/service/server.js';
+import { loopback } from '../../workers/service/ports.js';
 import { createApp, type Steer } from './app.js';
 
 export interface Dashboard {

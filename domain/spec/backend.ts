@@ -47,7 +47,7 @@ const volume = section({
   'needs either claim or host_path.',
 );
 
-const settingsByType = {
+export const settingsByType = {
   local: section({ type: z.literal('local') }),
   slurm: section({
     type: z.literal('slurm'),
@@ -93,7 +93,8 @@ export const backendSettings: z.ZodType<BackendSettings> = z
     const parsed = settingsByType[settings.type].safeParse(settings);
     for (const { path, message } of parsed.error?.issues ?? []) context.addIssue({ code: 'custom', path, message });
     return parsed.data ?? z.NEVER;
-  });
+  })
+  .meta({ properties: undefined, required: undefined, allOf: [{ $ref: '#/definitions/backend' }] });
 
 function readLine(value: Value): string {
   const written = typeof value === 'boolean' ? String(value) : readText(value);

@@ -69,7 +69,11 @@ export function oneOf<const Word extends string>(words: readonly Word[]): z.ZodT
     const word = words.find((known) => known.toLowerCase() === written.toLowerCase());
     if (word === undefined) throw new FieldError(`is not a known choice. ${didYouMean(written, words)}`);
     return word;
-  });
+  }).meta({ anyOf: [{ enum: words }, { type: 'string', pattern: `^(${words.map(inAnyCase).join('|')})$` }] });
+}
+
+function inAnyCase(word: string): string {
+  return word.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
 }
 
 /** A list, or one item written without brackets. */

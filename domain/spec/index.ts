@@ -10,7 +10,7 @@ import { explainIssue, SpecError, type KeyPath, type Problem } from './problems.
 import { sweepSpec } from './sweep.js';
 import { zooSpec } from './zoo.js';
 
-const schemas = { sweep: sweepSpec, job: jobSpec, 'probe-train': probeTrainSpec, zoo: zooSpec, eval: evalSpec };
+export const schemas = { sweep: sweepSpec, job: jobSpec, 'probe-train': probeTrainSpec, zoo: zooSpec, eval: evalSpec };
 
 export type Kind = keyof typeof schemas;
 export type Spec = z.output<(typeof schemas)[Kind]>;

@@ -34,12 +34,17 @@ export const parameters: z.ZodType<Parameters> = field((value) => {
       z.string(),
       z.lazy(() => parameter),
     ) as z.ZodType<Parameters, ValueMap>,
-  );
+  )
+  .meta({ additionalProperties: { $ref: '#/definitions/parameter' } });
 
-const settings = section({ ...distributionKeys, parameters: parameters.optional(), when: conditions.optional() });
+export const parameterSettings = section({
+  ...distributionKeys,
+  parameters: parameters.optional(),
+  when: conditions.optional(),
+});
 
 const parameter: z.ZodType<Parameter> = field(requireSettings)
-  .pipe(settings as z.ZodType<z.output<typeof settings>, ValueMap>)
+  .pipe(parameterSettings as z.ZodType<z.output<typeof parameterSettings>, ValueMap>)
   .transform(({ when, parameters: inner, ...own }, context) => {
     try {
       return inner ? { when, parameters: readGroup(inner, own) } : { when, distribution: readDistribution(own) };

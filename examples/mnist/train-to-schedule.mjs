@@ -4,17 +4,20 @@ import { parseArgs } from 'node:util';
 import { loadExamples, Network, seededRandom } from './network.mjs';
 
 const options = Object.fromEntries(
-  ['updates', 'seconds', 'warmup', 'validate-every', 'save'].map((name) => [name, { type: 'string' }]),
+  ['updates', 'seconds', 'warmup', 'validate-every', 'save', 'lr', 'hidden', 'dropout'].map((name) => [
+    name,
+    { type: 'string' },
+  ]),
 );
 const { values } = parseArgs({ options });
 const [updates, warmup, validateEvery] = [values.updates ?? Infinity, values.warmup ?? 0, values['validate-every']].map(
   Number,
 );
-const [examplesPerUpdate, peakRate, dropout] = [64, 0.03, 0.2];
+const [examplesPerUpdate, peakRate, dropout] = [64, Number(values.lr ?? 0.03), Number(values.dropout ?? 0.2)];
 
 const random = seededRandom(0);
 const [training, validation] = [loadExamples(0, 700), loadExamples(700, 850)];
-const network = new Network(128, random);
+const network = new Network(Number(values.hidden ?? 128), random);
 const startupSeconds = process.uptime();
 
 // The machine may get busier than it was during the probe, and a smaller model is better than none.

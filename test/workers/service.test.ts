@@ -75,7 +75,7 @@ describe('another home', () => {
     const { spec, name } = other.project(echo);
     expect(await other.cli(['run', spec], { env })).toMatchObject({ exitCode: 0 });
     expect((await lab.temporal('workflow', 'list', '--namespace', 'team')).stdout).toContain(name);
-    expect(readdirSync(join(other.home, 'service'))).toEqual(['foreground.json']);
+    expect(readdirSync(join(other.home, 'service'))).toEqual(['admitted.json']);
     worker.kill('SIGTERM');
     expect(await worker).toMatchObject({ exitCode: 0 });
 

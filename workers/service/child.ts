@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync, renameSync, statSync } from 'node:fs';
+import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { execa } from 'execa';
+import { execa, type Options } from 'execa';
 import { UserError } from '../../domain/errors.js';
 import { identify, isAlive, signalProcess, type ProcessId } from '../../store/processes.js';
 
@@ -13,9 +14,16 @@ export interface Child {
   /** Waits until it has printed `line`. If it exits first, throws the last thing that it said. */
   untilPrinted(line: RegExp): Promise<void>;
   lastWords(): string;
+  /** Gives it an open connection, if it was started with `ipc`. */
+  handOver(socket: Socket, message: number): void;
 }
 
-export function startChild(name: string, argv: string[], log: string, env: Record<string, string> = {}): Child {
+export function startChild(
+  name: string,
+  argv: string[],
+  log: string,
+  options: Pick<Options, 'env' | 'ipc'> = {},
+): Child {
   if ((statSync(log, { throwIfNoEntry: false })?.size ?? 0) > largestLog) renameSync(log, `${log}.old`);
   const descriptor = openSync(log, 'a', 0o600);
   const offset = statSync(log).size;
@@ -27,7 +35,7 @@ export function startChild(name: string, argv: string[], log: string, env: Recor
     cleanup: false,
     reject: false,
     cwd: '/',
-    env,
+    ...options,
     stdio: ['ignore', output, output],
   });
   subprocess.unref();
@@ -47,6 +55,7 @@ export function startChild(name: string, argv: string[], log: string, env: Recor
     id: identify(subprocess.pid ?? 0),
     exited,
     lastWords,
+    handOver: (socket, message) => void subprocess.send(message, socket, () => socket.destroy()),
     async untilPrinted(line) {
       while (!line.test(readFrom(log, offset))) {
         if (ending !== undefined) throw new UserError(lastWords());

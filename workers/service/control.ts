@@ -2,19 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { UserError } from '../../domain/errors.js';
 import type { Home } from '../../store/home.js';
+import { servingHosts } from '../../store/hosts.js';
 import { isAlive, isOnThisHost } from '../../store/processes.js';
+import { installedBuild } from '../bundle.js';
 import { configuredTarget, embeddedTarget, type Target } from '../connection.js';
 import { endProcess, startChild } from './child.js';
-import {
-  isHeld,
-  isServing,
-  passLease,
-  readForegroundWorker,
-  readLease,
-  readState,
-  servicePath,
-  type ServiceState,
-} from './state.js';
+import { isHeld, isServing, passLease, readLease, readState, servicePath, type ServiceState } from './state.js';
 import type { ServiceOptions } from './supervisor.js';
 import { findTemporal } from './temporal-program.js';
 
@@ -92,6 +85,12 @@ async function serviceOptions(
 ): Promise<ServiceOptions> {
   await home.privateFolder('service');
   if (external) return {};
+  const [host] = servingHosts(home);
+  if (host) {
+    throw new UserError(
+      `The worker on ${host.worker.host} serves ${home.dir} through Temporal at ${host.address}. Set TEMPORAL_ADDRESS as it has.`,
+    );
+  }
   // Temporal's CLI needs no --address for its usual port, but only one of a user's homes can have that.
   const defaults = process.env.LONGHAUL_HOME ? undefined : { port: 7233, uiPort: 8233 };
   return {
@@ -106,7 +105,7 @@ function checkHost(home: Home): void {
   const { holder } = readLease(home);
   if (holder === undefined || isOnThisHost(holder)) return;
   throw new UserError(
-    `The service of ${home.dir} runs on ${holder.host}. Log in there, or stop it there with "longhaul down".`,
+    `The service of ${home.dir} runs on ${holder.host}. Log in there, or move it here with "longhaul up --take-over".`,
   );
 }
 
@@ -120,8 +119,12 @@ function checkTarget(state: ServiceState, external: Target | undefined): Service
   );
 }
 
-/** Where to reach a worker of this home. With an outside cluster, one that runs in the foreground will do. */
+/** Where to reach a worker of this home. With an outside cluster, one on any host will do. */
 export async function ensureWorker(home: Home, options: StartOptions): Promise<Target> {
-  const [external, foreground] = [externalTarget(home), readForegroundWorker(home)];
-  return external && foreground && isAlive(foreground) ? external : (await ensureService(home, options)).target;
+  const external = externalTarget(home);
+  if (external && servingHosts(home).some(({ address }) => address === external.address)) return external;
+  const { state, target } = await ensureService(home, options);
+  if (state.build !== installedBuild())
+    options.say('The service runs another version of Longhaul than this. "longhaul up" upgrades it.');
+  return target;
 }

@@ -4,14 +4,26 @@ import { createOnce, listFolder, readCache, replaceFile } from '../../store/file
 import type { Home } from '../../store/home.js';
 import { identify, isAlive, isOnThisHost, type ProcessId } from '../../store/processes.js';
 
+export interface Embedded {
+  temporal: string;
+  port: number;
+  uiPort: number;
+  /** Why every user of this host can reach the server. Absent when only its owner can. */
+  openBecause?: string;
+}
+
 /** What the service's supervisor last wrote. A child is listed from its start, and `ready` once both are serving. */
 export interface ServiceState {
   supervisor: ProcessId;
   server?: ProcessId;
   worker?: ProcessId;
+  /** The code that the worker runs. */
+  build?: string;
   ready: boolean;
+  /** The supervisor has ended its children, and is leaving. */
+  stopped?: boolean;
   /** Absent when the server is not the service's own. */
-  embedded?: { temporal: string; port: number; uiPort: number };
+  embedded?: Embedded;
   address: string;
   namespace: string;
   taskQueue: string;
@@ -35,13 +47,14 @@ export function isServing({ ready, supervisor, server, worker }: ServiceState): 
   return ready && worker !== undefined && [supervisor, worker, ...(server ? [server] : [])].every(isAlive);
 }
 
-export function readForegroundWorker(home: Home): ProcessId | undefined {
-  return readCache(servicePath(home, 'foreground.json'));
+/** The last code that was allowed to take up this home's runs. */
+export function readAdmittedBuild(home: Home): string | undefined {
+  return readCache(servicePath(home, 'admitted.json'));
 }
 
-export async function registerForegroundWorker(home: Home): Promise<void> {
+export async function admitBuild(home: Home, build: string): Promise<void> {
   await home.privateFolder('service');
-  replaceFile(servicePath(home, 'foreground.json'), formatJson(identify()));
+  replaceFile(servicePath(home, 'admitted.json'), formatJson(build));
 }
 
 interface Lease {

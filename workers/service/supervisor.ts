@@ -1,12 +1,16 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { isDeepStrictEqual } from 'node:util';
 import { explainFault } from '../../store/faults.js';
 import type { Home } from '../../store/home.js';
 import { identify, isAlive } from '../../store/processes.js';
+import { installedBuild } from '../bundle.js';
 import { configuredTarget, embeddedTarget } from '../connection.js';
 import { endProcess, startChild, type Child } from './child.js';
-import { choosePort, loopback, serverBanner, startServer } from './server.js';
+import { loopback } from './ports.js';
+import { Gate } from './private/gate.js';
+import { planServer, serverBanner, startServer } from './server.js';
 import { passLease, readLease, readState, servicePath, takeLease, writeState, type ServiceState } from './state.js';
 
 export interface ServiceOptions {
@@ -24,6 +28,8 @@ const workerEntry = fileURLToPath(new URL('./worker-main.js', import.meta.url));
 /** Keeps a server and a worker running. Jobs are not its children's concern, and outlive all three. */
 export class Supervisor {
   private server?: Child;
+  private gate?: Gate;
+  private relay?: Child;
   private worker?: Child;
   private state: ServiceState;
   private wake = (): void => undefined;
@@ -58,27 +64,32 @@ export class Supervisor {
   }
 
   private async startMissing(): Promise<void> {
-    const { temporal, port: asked, defaults } = this.options;
-    if (temporal && !(this.server && isAlive(this.server.id))) {
-      // Tasks that were on their way from the dead server are lost, and only a new worker looks for such.
-      await endProcess(this.worker?.id, 0);
-      const before = this.state.embedded ?? defaults;
-      const embedded = {
-        temporal,
-        port: await choosePort(before?.port, asked),
-        uiPort: await choosePort(before?.uiPort),
-      };
-      this.server = this.watch(startServer(this.home, embedded));
-      this.record({ embedded, address: `${loopback}:${embedded.port}`, server: this.server.id, ready: false });
-      await this.server.untilPrinted(serverBanner);
-    }
-    if (!(this.worker && isAlive(this.worker.id))) {
-      const argv = [process.execPath, workerEntry, this.home.dir, ...(temporal ? [this.state.address] : [])];
-      this.worker = this.watch(startChild('worker', argv, servicePath(this.home, 'worker.log')));
-      this.record({ worker: this.worker.id, ready: false });
-      await this.worker.untilPrinted(new RegExp(workerBanner));
-    }
+    const { temporal } = this.options;
+    if (temporal && !isUp(this.server)) await this.startServer(temporal);
+    if (this.gate && this.server && !isUp(this.relay))
+      this.relay = this.watch(this.gate.leadTo(this.server, servicePath(this.home, 'server.log')));
+    if (!isUp(this.worker)) await this.startWorker();
     if (!this.state.ready) this.record({ ready: true, error: undefined });
+  }
+
+  private async startServer(temporal: string): Promise<void> {
+    // Tasks that were on their way from the dead server are lost, and only a new worker looks for such.
+    await Promise.all([endProcess(this.worker?.id, 0), endProcess(this.relay?.id, 0)]);
+    const { embedded: before } = this.state;
+    const { port, defaults } = this.options;
+    const embedded = this.gate && before ? before : await planServer(temporal, before ?? defaults, port);
+    if (embedded.openBecause === undefined) this.gate ??= await Gate.open([embedded.port, embedded.uiPort]);
+    this.state.embedded = embedded;
+    this.server = this.watch(startServer(this.home, embedded));
+    this.record({ address: `${loopback}:${embedded.port}`, server: this.server.id, ready: false });
+    await this.server.untilPrinted(serverBanner);
+  }
+
+  private async startWorker(): Promise<void> {
+    const argv = [process.execPath, workerEntry, this.home.dir, ...(this.server ? [this.state.address] : [])];
+    this.worker = this.watch(startChild('worker', argv, servicePath(this.home, 'worker.log')));
+    this.record({ worker: this.worker.id, build: installedBuild(), ready: false });
+    await this.worker.untilPrinted(new RegExp(workerBanner));
   }
 
   private untilNextLook(failures: number): Promise<unknown> {
@@ -113,7 +124,7 @@ export class Supervisor {
   /** Deleting the home is one way to lose it. */
   private holdsLease(): boolean {
     try {
-      return readLease(this.home).holder?.pid === process.pid;
+      return isDeepStrictEqual(readLease(this.home).holder, this.state.supervisor);
     } catch {
       return true;
     }
@@ -121,8 +132,14 @@ export class Supervisor {
 
   private async shutDown(): Promise<void> {
     await endProcess(this.worker?.id, 4000);
-    await endProcess(this.server?.id, 1000);
-    if (existsSync(this.home.path('service')) && this.holdsLease())
-      await passLease(this.home, readLease(this.home), undefined);
+    await Promise.all([endProcess(this.server?.id, 1000), endProcess(this.relay?.id, 0)]);
+    if (!existsSync(this.home.path('service'))) return;
+    if (this.holdsLease()) await passLease(this.home, readLease(this.home), undefined);
+    // Another host is waiting to hear this, unless it has given up and written a state of its own.
+    else if (isDeepStrictEqual(readState(this.home)?.supervisor, this.state.supervisor)) this.record({ stopped: true });
   }
+}
+
+function isUp(child: Child | undefined): boolean {
+  return child !== undefined && isAlive(child.id);
 }

@@ -1,9 +1,8 @@
 import { execa } from 'execa';
-import type { Environment } from '../../domain/jobs/environment.js';
-import type { AttemptFiles } from '../../store/attempt.js';
-import { isAlive, isOnThisHost, signalProcess } from '../../store/processes.js';
-import type { Backend, BackendContext, Batch, Pace, Selection, TaskStatus } from './backend.js';
-import { LocalGpus } from './local-gpus.js';
+import type { AttemptFiles } from '../../../store/attempt.js';
+import { isAlive, isOnThisHost, signalProcess } from '../../../store/processes.js';
+import type { Backend, Batch, Pace, Selection, TaskStatus } from '../backend.js';
+import { LocalGpus, type LocalContext } from './gpus.js';
 
 /** Runs jobs on the worker's own host. It has no queue: an attempt's claim is all that it knows. */
 export class LocalBackend implements Backend {
@@ -13,7 +12,7 @@ export class LocalBackend implements Backend {
   private readonly children = new Set<string>();
   private readonly gpus: LocalGpus;
 
-  constructor(private readonly context: BackendContext) {
+  constructor(private readonly context: LocalContext) {
     this.gpus = new LocalGpus(context);
   }
 
@@ -32,10 +31,9 @@ export class LocalBackend implements Backend {
   }
 
   async submit({ attempts, settings }: Batch): Promise<string> {
-    const { gpus } = settings.resources;
     for (const attempt of attempts) {
-      if (attempt.claim() !== undefined || this.children.has(attempt.id)) continue;
-      await this.start(attempt, gpus === undefined ? {} : await this.gpus.lease(attempt, gpus));
+      if (attempt.claim() === undefined && !this.children.has(attempt.id))
+        await this.start(attempt, settings.resources.gpus);
     }
     return 'local';
   }
@@ -60,9 +58,9 @@ export class LocalBackend implements Backend {
     return Promise.resolve();
   }
 
-  private async start(attempt: AttemptFiles, variables: Environment): Promise<void> {
+  async start(attempt: AttemptFiles, gpus: number | undefined): Promise<void> {
     const { environment, onExit } = this.context;
-    const env = { ...environment, ...variables };
+    const env = { ...environment, ...(gpus !== undefined && (await this.gpus.lease(attempt, gpus))) };
     // Its own session and no pipes, so that nothing that happens to the worker reaches it.
     const options = { detached: true, cleanup: false, stdio: 'ignore', reject: false } as const;
     const wrapper = execa('/bin/sh', [attempt.script], { ...options, cwd: '/', env, extendEnv: false });
@@ -75,12 +73,12 @@ export class LocalBackend implements Backend {
     if (wrapper.pid === undefined) throw new Error(`Could not start a process: ${(await wrapper).shortMessage}`);
   }
 
-  private statusOf(attempt: AttemptFiles): TaskStatus {
+  statusOf(attempt: AttemptFiles): TaskStatus {
     if (this.children.has(attempt.id)) return { state: 'running' };
     const wrapper = attempt.claim()?.wrapper;
     if (wrapper === undefined) return { state: 'ended' };
     if (isOnThisHost(wrapper)) return { state: isAlive(wrapper) ? 'running' : 'ended' };
-    // Nothing here can prove that a process on another host is gone, but its own record can.
-    return attempt.exitRecord() ? { state: 'ended' } : { state: 'running', reason: `on ${wrapper.host}` };
+    // Nothing here can prove that a process on another host is gone, but its own record or that host's word can.
+    return attempt.exitRecord() || attempt.isGone() ? { state: 'ended' } : { state: 'running' };
   }
 }

@@ -1,9 +1,11 @@
-import type { Environment } from '../../domain/jobs/environment.js';
-import { plural } from '../../domain/text.js';
-import type { AttemptFiles } from '../../store/attempt.js';
-import { gpuDevices } from '../../store/gpus/devices.js';
-import { leaseGpus } from '../../store/gpus/leases.js';
-import { QueueFull, Refusal, type BackendContext } from './backend.js';
+import type { Environment } from '../../../domain/jobs/environment.js';
+import { plural } from '../../../domain/text.js';
+import type { AttemptFiles } from '../../../store/attempt.js';
+import { gpuDevices } from '../../../store/gpus/devices.js';
+import { leaseGpus } from '../../../store/gpus/leases.js';
+import { QueueFull, Refusal, type BackendContext } from '../backend.js';
+
+export type LocalContext = Omit<BackendContext, 'run'>;
 
 /** A run that has not asked again in this time has been paused or cancelled. */
 const placeKeptMs = 3000;
@@ -15,7 +17,7 @@ const line = new Map<LocalGpus, { devices: readonly string[]; askedAt: number }>
 export class LocalGpus {
   private devices: string[] = [];
 
-  constructor(private readonly context: BackendContext) {}
+  constructor(private readonly context: LocalContext) {}
 
   /** The variables that confine the attempt to its own devices. */
   async lease(attempt: AttemptFiles, gpus: number): Promise<Environment> {

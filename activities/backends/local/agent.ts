@@ -1,0 +1,94 @@
+import { existsSync } from 'node:fs';
+import { availableParallelism, hostname } from 'node:os';
+import type { AttemptFiles } from '../../../store/attempt.js';
+import { makeFolder } from '../../../store/files.js';
+import { gpuDevices } from '../../../store/gpus/devices.js';
+import type { Home } from '../../../store/home.js';
+import { freeSlot, readHost, removeHost, takenSlots, writeHost, type Host, type Slot } from '../../../store/hosts.js';
+import { presenceEveryMs } from '../../../store/presence.js';
+import { identify, isAlive, signalProcess } from '../../../store/processes.js';
+import { Alarm } from '../../jobs/serial.js';
+import { QueueFull, Refusal } from '../backend.js';
+import { LocalBackend } from './backend.js';
+
+const tickMs = 100;
+
+/** Runs what is put in this host's slots. It needs only the file system, so it goes on when Temporal is out of reach. */
+export class HostAgent {
+  private readonly host: Omit<Host, 'seenAt'>;
+  private readonly alarm = new Alarm();
+  /** For each attempt in a slot, by its stem. */
+  private readonly runners = new Map<string, { backend: LocalBackend; hasStarted: boolean }>();
+
+  constructor(
+    private readonly home: Home,
+    offer: Pick<Host, 'address' | 'slots'>,
+  ) {
+    this.host = { ...offer, worker: identify(), cores: availableParallelism(), gpus: gpuDevices(process.env).length };
+  }
+
+  async join(): Promise<void> {
+    await this.home.privateFolder('hosts');
+    await makeFolder(this.home.path('hosts', hostname()));
+    writeHost(this.home, { ...this.host, seenAt: Date.now() });
+  }
+
+  async serve(stop: AbortSignal, onFault: (error: unknown) => void): Promise<void> {
+    while (!stop.aborted) {
+      await this.tick(onFault).catch(onFault);
+      if (!stop.aborted) await this.alarm.sleep(tickMs, stop);
+    }
+    if (readHost(this.home, hostname())?.worker.pid === process.pid) removeHost(this.home, hostname());
+  }
+
+  private async tick(onFault: (error: unknown) => void): Promise<void> {
+    const known = readHost(this.home, hostname());
+    // Of two workers on one host, the later has the slots for as long as it lives.
+    if (known && known.worker.pid !== process.pid && isAlive(known.worker)) return;
+    if (known?.worker.pid !== process.pid || Date.now() - known.seenAt > presenceEveryMs) await this.join();
+    for (const slot of takenSlots(this.home, hostname())) await this.tend(slot).catch(onFault);
+  }
+
+  private async tend(slot: Slot): Promise<void> {
+    const { files } = slot;
+    const runner = this.runners.get(files.stem) ?? { backend: this.backendFor(slot), hasStarted: false };
+    this.runners.set(files.stem, runner);
+    if (!runner.hasStarted && files.claim() === undefined && existsSync(files.script)) {
+      runner.hasStarted = await tryToStart(runner.backend, slot);
+    } else if (runner.backend.statusOf(files).state === 'running') {
+      passOnCancel(files);
+    } else {
+      if (files.exitRecord() === undefined && existsSync(files.script)) await buryRemains(files);
+      freeSlot(this.home, hostname(), slot);
+      this.runners.delete(files.stem);
+    }
+  }
+
+  private backendFor({ runId }: Slot): LocalBackend {
+    const environment = this.home.environmentOf({ id: runId });
+    return new LocalBackend({ home: this.home, environment, onExit: () => this.alarm.ring() });
+  }
+}
+
+/** Says whether there is no use in trying again. */
+async function tryToStart(backend: LocalBackend, { files, gpus }: Slot): Promise<boolean> {
+  try {
+    await backend.start(files, gpus);
+    return true;
+  } catch (error) {
+    if (error instanceof QueueFull || error instanceof Refusal) return error instanceof Refusal;
+    throw error;
+  }
+}
+
+function passOnCancel(files: AttemptFiles): void {
+  const wrapper = files.claim()?.wrapper;
+  if (wrapper && ['cancelled', 'abandoned'].includes(files.why() ?? '')) signalProcess(wrapper, 'SIGTERM');
+}
+
+/** Only this host can end what a dead wrapper left, and tell the others that it has. */
+async function buryRemains(files: AttemptFiles): Promise<void> {
+  await files.revoke();
+  files.killRemains();
+  await files.markGone();
+}

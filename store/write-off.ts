@@ -1,0 +1,44 @@
+import { UserError } from '../domain/errors.js';
+import type { AttemptFiles } from './attempt.js';
+import { liveAttempts } from './batches.js';
+import type { Home } from './home.js';
+import { readHosts, removeHost } from './hosts.js';
+import { annexOf } from './notices.js';
+import { isPresent } from './presence.js';
+import { isOnThisHost } from './processes.js';
+
+export interface HostedJob {
+  run: string;
+  host: string;
+  files: AttemptFiles;
+}
+
+/** The local jobs of all of a home's runs that have started and have left no exit record. */
+export function hostedJobs(home: Home): HostedJob[] {
+  const runs = home.runNames().flatMap((name) => home.findRun(name) ?? []);
+  return [...runs, ...runs.flatMap((run) => annexOf(run) ?? [])].flatMap((run) =>
+    liveAttempts(run).flatMap((ref) => {
+      const files = run.attempt(ref);
+      const { wrapper, schedulerId } = files.claim() ?? {};
+      const isOpen = wrapper && schedulerId === undefined && !files.hasExitRecord() && !files.isGone();
+      return isOpen ? [{ run: run.name, host: wrapper.host, files }] : [];
+    }),
+  );
+}
+
+/** Takes the user's word that a host is gone for good, which nothing here can prove. Returns the jobs that are lost. */
+export async function writeOff(home: Home, host: string): Promise<HostedJob[]> {
+  const known = readHosts(home).find(({ worker }) => worker.host === host);
+  const jobs = hostedJobs(home).filter((job) => job.host === host);
+  if (isOnThisHost({ host }) || (known && isPresent(known)))
+    throw new UserError(`${host} is still there. Write off only a host that is gone; "longhaul cancel" ends jobs.`);
+  if (known === undefined && jobs.length === 0)
+    throw new UserError(`There is no host named ${host}. "longhaul hosts" lists them.`);
+
+  for (const { files } of jobs) {
+    await files.forbid('abandoned');
+    await files.markGone();
+  }
+  if (known) removeHost(home, host);
+  return jobs;
+}

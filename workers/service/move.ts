@@ -1,0 +1,35 @@
+import { renameSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { UserError } from '../../domain/errors.js';
+import { listFolder } from '../../store/files.js';
+import type { Home } from '../../store/home.js';
+import { identify, isOnThisHost } from '../../store/processes.js';
+import { passLease, readLease, readState, servicePath } from './state.js';
+
+/** Long enough for a supervisor to see that its lease is gone and to end its worker and server. */
+const patienceMs = 15_000;
+
+/** Takes the service from the host that has it, so that it can be started on this one. */
+export async function takeFromOtherHost(home: Home, say: (message: string) => void): Promise<void> {
+  const lease = readLease(home);
+  if (lease.holder === undefined || isOnThisHost(lease.holder)) return;
+  const { host } = lease.holder;
+  // Holding the lease meanwhile keeps anyone else from starting a server on a database that is still in use.
+  if (!(await passLease(home, lease, identify())))
+    throw new UserError('The service has just changed hands. Try again.');
+
+  say(`Waiting for the service on ${host} to stop.`);
+  const hasStopped = (): boolean => readState(home)?.stopped === true;
+  for (const giveUpAt = Date.now() + patienceMs; !hasStopped() && Date.now() < giveUpAt;) await sleep(100);
+  if (!hasStopped()) {
+    say(`${host} does not answer. The runs go on from their folders, with a new database. Set any Schedules again.`);
+    setDatabaseAside(home, lease.number);
+  }
+  await passLease(home, readLease(home), undefined);
+}
+
+/** A silent host may still have it open, and two servers on one database would ruin it. */
+function setDatabaseAside(home: Home, lease: number): void {
+  for (const file of listFolder(home.path('service')).filter((file) => file.startsWith('temporal.db')))
+    renameSync(servicePath(home, file), servicePath(home, `before-lease-${lease}-${file}`));
+}
