@@ -15,8 +15,8 @@ const longestSeconds = 366 * 86_400;
 /** A resumable job spec that asks Slurm for what this job asked for. Keys with nothing to say are undefined. */
 export function jobSpecOf(job: JobRecord, { command, isBatchScript, folder }: Launch): Record<string, unknown> {
   const nodes = parseInt(job.NumNodes ?? '') || 1;
-  const tasks = parseInt(job.NumTasks ?? '') || nodes;
   const cpus = parseInt(job['CPUs/Task'] ?? '') || undefined;
+  const tasks = tasksOf(job, cpus) || nodes;
   const tasksPerNode = Math.ceil(tasks / nodes);
   const gpus = gpusOf(job, nodes, tasksPerNode);
   const others = parseGenericResources(job.TresPerNode ?? job.Gres).filter(({ name }) => name !== 'gpu');
@@ -53,6 +53,11 @@ export function jobSpecOf(job: JobRecord, { command, isBatchScript, folder }: La
     },
     resumable: true,
   };
+}
+
+/** An old Slurm shows only their CPUs. */
+function tasksOf({ NumTasks, NumCPUs = '' }: JobRecord, cpusPerTask = 1): number {
+  return NumTasks === undefined ? Math.floor(parseInt(NumCPUs) / cpusPerTask) : parseInt(NumTasks);
 }
 
 /** On each node. Slurm keeps the request in a different field for each way of asking, and for each era. */

@@ -12,7 +12,7 @@ schedulerContract(lab);
 test.each([
   [
     { options: { output: '/no/such/folder/out', stream_output: true } },
-    /held by HTCondor: .*no.such.folder.* Mend that/,
+    /held by HTCondor: .*standard output.* Mend that/,
   ],
   [{ requirements: 'TARGET.Arch == "VAX"' }, /No machine in the HTCondor pool has \(Arch == "VAX"\)/],
   [{ requirements: 'Arch ==' }, /Parse error.* Correct backend.requirements/],

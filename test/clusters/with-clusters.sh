@@ -8,17 +8,25 @@ set -euo pipefail
 ((EUID == 0)) || { echo "with-clusters.sh: must run as root" >&2; exit 1; }
 umask 022
 
+export LAB_TOOLS=${LAB_TOOLS:-/var/cache/longhaul-lab}
+mkdir -p "$LAB_TOOLS"
+# Each set of clusters on a host has ports of its own, for as long as it holds their lock.
+for ((port = 17000; ; port += 20)); do
+  exec 9>"$LAB_TOOLS/ports-$port.lock"
+  flock --nonblock 9 && break
+done
+
 here=$(dirname "$(realpath "$0")")
 root=${here%/test/clusters}
 LAB_DIR=$(mktemp -d /tmp/longhaul-clusters.XXXXXX)
 chmod 755 "$LAB_DIR"
-export LAB_DIR LAB_USER=daemon LAB_TOOLS=${LAB_TOOLS:-/var/cache/longhaul-lab}
-export HTCONDOR_LAB_USER=$LAB_USER HTCONDOR_LAB_DIST=$LAB_TOOLS/htcondor HTCONDOR_LAB_PORT=20618 LAB_KUBE_PORT=17443
+export LAB_DIR LAB_USER=daemon
+export HTCONDOR_LAB_USER=$LAB_USER HTCONDOR_LAB_DIST=$LAB_TOOLS/htcondor HTCONDOR_LAB_PORT=$((port + 8)) LAB_KUBE_PORT=$((port + 10))
 
-slurm() { SLURM_LAB_PORT=17817 "$here/lab/slurm.sh" "$@"; }
+slurm() { SLURM_LAB_PORT=$port "$here/lab/slurm.sh" "$@"; }
 # This one forgets a job at once, so that only sacct can say how it ended.
 slurm_with_accounting() {
-  LAB_DIR=$LAB_DIR/accounting SLURM_LAB_PORT=17827 SLURM_LAB_ACCOUNTING=1 SLURM_LAB_MIN_JOB_AGE=2 "$here/lab/slurm.sh" "$@"
+  LAB_DIR=$LAB_DIR/accounting SLURM_LAB_PORT=$((port + 4)) SLURM_LAB_ACCOUNTING=1 SLURM_LAB_MIN_JOB_AGE=2 "$here/lab/slurm.sh" "$@"
 }
 htcondor() { "$here/lab/htcondor.sh" "$@"; }
 kubernetes() { "$here/lab/kubernetes.sh" "$@"; }
@@ -54,6 +62,11 @@ temporal=$(cd "$root" && node --input-type=module -e '
 install -Dt "$LAB_DIR/bin" "$(node -p process.execPath)" "$temporal" "$LAB_KUBECTL"
 "$LAB_KUBECTL" config view --flatten | install -m 600 -o "$LAB_USER" /dev/stdin "$LAB_DIR/kubeconfig"
 export PATH=$LAB_DIR/bin:$PATH KUBECONFIG=$LAB_DIR/kubeconfig KUBECACHEDIR=$LAB_DIR/kubernetes/cache
+
+if [[ -n $(find "$root" -name .git -prune -o ! -type l ! -perm -o=r -print -quit) ]]; then
+  cp -a "$root" "$LAB_DIR/readable" && chmod -R a+rX "$LAB_DIR/readable"
+  root=$LAB_DIR/readable
+fi
 
 # Only the command sees what is mounted here, so to the nodes login-node is a disk that they do not share.
 mkdir "$LAB_DIR"/{longhaul,login-node}

@@ -86,8 +86,10 @@ export class HtcondorBackend extends Scheduler implements Backend {
   private async checkPool({ settings }: Batch<HtcondorSettings>): Promise<void> {
     const needs = couldEverRun(settings);
     if (needs === undefined || settings.backend.elastic || this.knownToFit.has(needs)) return;
+    // Not `-startd`, with which a recent HTCondor lists daemons in place of their slots.
+    const answers = await this.call('condor_status', ['-af', needs]).catch(() => '');
     // A pool that does not answer, or has no machines just now, proves nothing.
-    const answers = await this.call('condor_status', ['-startd', '-af', needs]).catch(() => '');
+    if (answers.trim() === '') return;
     if (answers.split('\n').every((answer) => answer.trim() === 'false')) {
       throw new Refusal(
         `No machine in the HTCondor pool has ${needs}`,

@@ -112,7 +112,10 @@ export function backendContract(lab) {
   test('a resumable job is warned of its wall limit, and goes on with no step lost', async () => {
     const resumable = { signal: 'USR1', before: '50s' };
     const project = lab.project({ kind: 'job', command: counter(30), resources: { time: '55s' }, resumable });
-    expect(await lab.finish(project)).toMatchObject({ state: 'completed', steps: [{ attempts: 3 }] });
+    const { state, steps } = await lab.finish(project);
+    expect(state).toBe('completed');
+    // On a busy machine, a warning may come before an allocation has done its ten steps.
+    expect(steps[0].attempts).toBeGreaterThanOrEqual(3);
     expect(await stepsLogged(lab, project)).toEqual(upTo(30));
   });
 

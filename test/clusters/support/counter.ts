@@ -7,12 +7,13 @@ import { join } from 'node:path';
  */
 export function counter(total) {
   const script = `
-    trap 'echo $n >"$LONGHAUL_OUT/place"; exit 0' USR1 TERM
+    trap 'warned=yes' USR1 TERM
     n=$(cat "$LONGHAUL_OUT/place" 2>/dev/null || echo 0)
-    for step in 1 2 3 4 5 6 7 8 9 10; do n=$((n + 1)); echo "step $n"; done
-    [ $n -lt ${total} ] || exit 0
-    touch "$LONGHAUL_OUT/waiting"
-    while [ -e "$LONGHAUL_OUT" ]; do sleep 0.1 & wait; done`;
+    last=$((n + 10 < ${total} ? n + 10 : ${total}))
+    while [ $n -lt $last ]; do n=$((n + 1)); echo "step $n"; done
+    : >"$LONGHAUL_OUT/waiting"
+    while [ $n -lt ${total} ] && [ -z "$warned" ] && [ -e "$LONGHAUL_OUT" ]; do sleep 0.1 & wait; done
+    echo $n >"$LONGHAUL_OUT/place"`;
   return ['sh', '-c', script];
 }
 

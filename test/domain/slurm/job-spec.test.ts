@@ -68,6 +68,10 @@ test.each([
   expect(parseSlurmTime(written)).toBe(seconds);
 });
 
+test('where Slurm shows no number of tasks, it follows from the CPUs', () => {
+  expect(specOf(['NumNodes=1 NumCPUs=10 CPUs/Task=2']).backend.options).toEqual(['--ntasks=5']);
+});
+
 test("a command may use macros, but a shell's own ${...} stays the shell's", () => {
   expect(specOf([], { command: ['${out}', '${HOME}'] }).command).toEqual(['${out}', '$${HOME}']);
   expect(specOf([], { command: ['${out}'], isBatchScript: true }).command).toEqual(['$${out}']);
