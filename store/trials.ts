@@ -21,6 +21,16 @@ class TrialTable {
 
   /** Every trial as it stands now, in order. */
   read(): readonly Trial[] {
+    this.readNew();
+    for (const trial of this.unfinished) {
+      trial.result = readMetricRecord<TrialResult>(roundPath(this.run, trial.key, 'result', trial.round));
+      if (trial.result) this.unfinished.delete(trial);
+    }
+    this.cacheFullPages();
+    return this.trials;
+  }
+
+  readNew(): readonly Trial[] {
     const events = this.run.journal.events();
     for (const event of events.slice(this.eventsSeen)) {
       const retried =
@@ -34,11 +44,6 @@ class TrialTable {
       this.trials.push(trial);
       this.unfinished.add(trial);
     }
-    for (const trial of this.unfinished) {
-      trial.result = readMetricRecord<TrialResult>(roundPath(this.run, trial.key, 'result', trial.round));
-      if (trial.result) this.unfinished.delete(trial);
-    }
-    this.cacheFullPages();
     return this.trials;
   }
 
@@ -55,6 +60,11 @@ const tableOf = perRun((run) => new TrialTable(run));
 
 export function readTrials(run: RunFolder): readonly Trial[] {
   return tableOf(run).read();
+}
+
+/** Every trial, with no look for new results, which costs a call for each trial that is still in a queue. */
+export function readNewTrials(run: RunFolder): readonly Trial[] {
+  return tableOf(run).readNew();
 }
 
 export function readValues(run: RunFolder, key: string): TrialValues | undefined {

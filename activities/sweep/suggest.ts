@@ -5,7 +5,7 @@ import { planAfter } from '../../domain/sweep/plan.js';
 import type { Trial, TrialValues } from '../../domain/sweep/trial.js';
 import type { Params } from '../../domain/values.js';
 import { perRun } from '../../store/run-folder.js';
-import { addedPointPath, readTrials, recordValues } from '../../store/trials.js';
+import { addedPointPath, readNewTrials, readTrials, recordValues } from '../../store/trials.js';
 import { Serial } from '../jobs/serial.js';
 import type { SweepRun } from './plan-trial.js';
 import { pointSource, type NextPoint } from './sampling.js';
@@ -17,8 +17,7 @@ export function suggestTrials(run: SweepRun, last: number): Promise<number> {
   const { nextPoint, serial } = searchOf(run);
   return serial.run(async () => {
     const { cap = Infinity, added } = planAfter(run.spec, run.journal.events());
-    for (;;) {
-      const trials = readTrials(run);
+    for (let trials = readTrials(run); ; trials = readNewTrials(run)) {
       const number = trials.length + 1;
       const values = number <= Math.min(last, cap) ? await nextValues(run, trials, nextPoint, added) : undefined;
       if (values === undefined) return Math.min(last, number - 1);

@@ -18,6 +18,9 @@ if (unknown !== undefined)
 const bench = new Workbench();
 const log = new CallLog(bench.dir);
 Object.assign(bench.env, { PATH: log.path });
+// The service would otherwise outlive the clusters.
+for (const signal of ['SIGINT', 'SIGTERM'])
+  process.once(signal, () => void bench.close().finally(() => process.exit(130)));
 try {
   for (const [name, measure] of Object.entries(benchmarks))
     if (asked.length === 0 || asked.includes(name)) await measure(bench, log);

@@ -13,6 +13,9 @@ const printedPair = new RegExp(
 // eslint-disable-next-line no-control-regex -- colour codes start with ESC
 const colourCode = /\u001b\[[\d;?]*[A-Za-z]/g;
 
+/** Such as `srun: Force Terminated StepId=23.0`. */
+const slurmsOwnLine = /^(srun|slurmstepd\S*): /;
+
 /** A number as Python, C or JavaScript prints it, NaN and the infinities too. */
 export function parseNumber(text: string): number | undefined {
   const written = text.normalize('NFKC').replace('\u2212', '-').trim();
@@ -22,7 +25,7 @@ export function parseNumber(text: string): number | undefined {
 
 /** The `name=value` pairs in a line of output. `--lr=0.1` is a command being echoed, and is not one. */
 export function printedRow(line: string): Row {
-  if (!line.includes('=')) return [];
+  if (!line.includes('=') || slurmsOwnLine.test(line)) return [];
   const pairs = line.replace(colourCode, '').matchAll(printedPair);
   return [...pairs].map(([, name = '', value = '']) => [name, parseNumber(value) ?? NaN]);
 }

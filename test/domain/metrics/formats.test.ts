@@ -56,6 +56,7 @@ test.each([
   ['\u001b[32mloss=-inf\u001b[0m précision=NaN done=1.', 'loss=-Infinity précision=NaN done=1'],
   ['10%| [00:01, loss=0.9]\r20%| [00:02, loss=0.8]', 'loss=0.9 loss=0.8'],
   ['python x.py --lr=0.1 size=16GB version=1.2.3 info=information half=0,5', ''],
+  ['srun: Force Terminated StepId=23.0', ''],
 ])('printed %j', (line, expected) => {
   expect(decode(printedDecoder(), line)).toBe(expected);
 });
