@@ -1,9 +1,6 @@
 import { statSync } from 'node:fs';
-import { keyStep } from '../domain/jobs/keys.js';
 import type { Outcome } from '../domain/jobs/policy.js';
-import { naturalOrder } from '../domain/text.js';
 import type { AttemptFiles } from './attempt.js';
-import { listFolder } from './files.js';
 import { readPresence } from './presence.js';
 import type { RunFolder } from './run-folder.js';
 
@@ -44,13 +41,4 @@ function factsOf(run: RunFolder, files: AttemptFiles): Facts {
 /** An attempt's script is written just before it is submitted. */
 function writtenAt({ script }: AttemptFiles): number {
   return statSync(script, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-}
-
-/** The keys of the jobs of a run's last `count` trials, matches or models, without a walk through all the others. */
-export function latestJobKeys(run: RunFolder, count: number): string[] {
-  const units = listFolder(run.path('jobs')).filter((name) => keyStep.test(name));
-  return units
-    .sort(naturalOrder)
-    .slice(-count)
-    .flatMap((unit) => run.jobKeys(unit));
 }

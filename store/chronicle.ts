@@ -40,6 +40,11 @@ export class Chronicle<Entry, Saved, S extends State<Entry, Saved>> {
     return this.count;
   }
 
+  /** The entries that the last `state()` took in. */
+  *newestFirst(): Generator<Entry> {
+    for (let number = this.count; number > 0; number--) yield readRecord<Entry>(this.pathOf(number)) as Entry;
+  }
+
   /** Records what `decide` makes of the state, if anything, and asks it again if another writer came first. */
   async append(decide: (state: S) => Entry | undefined): Promise<Entry | undefined> {
     for (;;) {

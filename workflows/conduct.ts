@@ -50,7 +50,7 @@ export async function conduct<K extends Kind>(
     const { expectedPhase, controls, refusal } = steering;
     return { name, kind, state: publicState(expectedPhase), reason: controls.reason, refusal, ...details() };
   };
-  setHandler(statusQuery, status);
+  setHandler(statusQuery, status, { description: "The run's state, progress and folder" });
 
   const opened = await open(name, kind, input?.spec, steering);
   const run = new Run(stepsOf(name, opened.hostQueue), steering, new Notices(name, opened));

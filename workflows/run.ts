@@ -1,6 +1,7 @@
 import { setCurrentDetails, Trigger } from '@temporalio/workflow';
 import type { Ending } from '../domain/jobs/policy.js';
 import type { Conclusion, Phase } from '../domain/lifecycle.js';
+import { describeRun } from './describe.js';
 import { Jobs } from './jobs.js';
 import type { Notices } from './notices.js';
 import type { Steering } from './steering.js';
@@ -32,7 +33,8 @@ export class Run {
 
   /** Says what the run is doing: in words for Temporal's UI, and in figures for the status query. */
   report(activity: string, progress: object = {}): void {
-    setCurrentDetails(activity);
+    this.steering.onNews = () => setCurrentDetails(describeRun(this.steering.controls, activity));
+    this.steering.onNews();
     this.progress = { activity, ...progress };
   }
 

@@ -1,11 +1,13 @@
 import { condition, defineSignal, setHandler, uuid4 } from '@temporalio/workflow';
 import { nextPhase, requestTypes, type Controls, type Phase, type Request } from '../domain/lifecycle.js';
+import { signalDescriptions } from './describe.js';
 import type { Steps } from './steps.js';
 
 /** The run's controls as the workflow last heard them, and the signals that its folder has yet to record. */
 export class Steering {
   controls: Controls = { phase: 'running', revision: 0, plan: 0 };
   refusal?: string;
+  onNews?: () => void;
   readonly requests: Request[];
 
   constructor(carriedOver?: unknown) {
@@ -16,7 +18,9 @@ export class Steering {
 
   listen(): void {
     for (const type of requestTypes) {
-      setHandler(defineSignal<[argument?: unknown]>(type), (argument) => this.ask(type, argument));
+      setHandler(defineSignal<[argument?: unknown]>(type), (argument) => this.ask(type, argument), {
+        description: signalDescriptions[type],
+      });
     }
   }
 
@@ -37,6 +41,7 @@ export class Steering {
   learn({ controls, refusal }: { controls: Controls; refusal?: string }): void {
     if (controls.revision >= this.controls.revision) this.controls = controls;
     this.refusal = refusal ?? this.refusal;
+    this.onNews?.();
   }
 
   /** Hands the waiting requests to `record`, and drops them only once it has answered. */

@@ -6,6 +6,7 @@ import {
   TimeoutFailure,
 } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
+import { describeStep } from './describe.js';
 
 /** The activities of one run, called without its name. */
 export type Steps = {
@@ -49,7 +50,7 @@ export function stepsOf(run: string, hostQueue?: string): Steps {
     name,
     (input) =>
       scheduleActivity(name, [{ ...input, run }], {
-        summary,
+        summary: describeStep(summary, { ...input, run }),
         taskQueue: hostQueue,
         scheduleToStartTimeout: hostQueue === undefined ? undefined : '15s',
         // Every step is idempotent and sends heartbeats, so a dead worker shows by its silence and not by the clock.

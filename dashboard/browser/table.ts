@@ -8,6 +8,7 @@ const comparisons: Record<string, (order: number) => boolean> = {
   '>=': (order) => order >= 0,
   '>': (order) => order > 0,
 };
+const fewestToFilter = 4;
 const collator = new Intl.Collator('en', { numeric: true, sensitivity: 'base' });
 
 /** Sorts, filters and pages its rows, and keeps the reader's choices when the rows change. */
@@ -50,6 +51,8 @@ class SortableTable extends HTMLElement {
 
     const range = `${first + 1}–${first + shown.length} of ${rows.length.toLocaleString('en-US')}`;
     this.find('output').textContent = rows.length === 0 ? 'Nothing matches' : range;
+    this.find('.toolbar').hidden = this.data.rows.length < fewestToFilter && rows.length === this.data.rows.length;
+    for (const turn of this.querySelectorAll<HTMLElement>('[data-turn]')) turn.hidden = lastPage === 0;
     this.find('[data-turn="-1"]').ariaDisabled = String(this.page === 0);
     this.find('[data-turn="1"]').ariaDisabled = String(this.page === lastPage);
   }

@@ -12,8 +12,8 @@ export interface Stretch {
 }
 
 const looks: Record<Stretch['name'], { colour: string; opacity: number }> = {
-  probe: { colour: colours.good, opacity: 0.9 },
-  train: { colour: colours.accent, opacity: 0.9 },
+  probe: { colour: colours.good, opacity: 1 },
+  train: { colour: colours.accent, opacity: 1 },
   planned: { colour: colours.accent, opacity: 0.25 },
   reserve: { colour: colours.warn, opacity: 0.45 },
 };
@@ -34,7 +34,7 @@ export function budgetChart(stretches: readonly Stretch[], budgetMs: number): Ht
     x: { ...elapsedScale(0, budgetMs, 12), clamp: true },
     opacity: { type: 'identity' },
     marks: [
-      Plot.barX([budgetMs], { fill: colours.line, rx: 4 }),
+      Plot.barX([0], { x1: 0, x2: budgetMs, fill: colours.line, rx: 4 }),
       Plot.barX(bars, { x1: 'from', x2: 'to', fill: 'colour', fillOpacity: 'opacity', title: 'title', rx: 4 }),
     ],
   });

@@ -32,7 +32,7 @@ export function eloChart(players: readonly Rating[], champion: string | undefine
     marginTop: 6,
     marginBottom: 24,
     x: levelScale(names, widths[12]),
-    y: { ...numberScale('linear', bounds, 6), grid: true },
+    y: { ...numberScale('linear', bounds, 6), grid: true, inset: 8 },
     marks: [
       Plot.areaY(rows, { x: 'name', y1: 'low', y2: 'high', fill: colours.accent, fillOpacity: 0.14 }),
       Plot.line(rows, { x: 'name', y: 'elo', stroke: colours.accent, strokeWidth: 2 }),
@@ -57,7 +57,7 @@ export function headToHeadChart(names: readonly string[], tally: Tally): Html {
   const cell = { x: 'column', y: 'row', title: 'title' };
   return draw('Head-to-head scores, in percent', {
     width: widths[6],
-    height: 76 + 28 * names.length,
+    height: 76 + Math.min(36, 420 / names.length) * names.length,
     marginLeft: 108,
     marginRight: 0,
     marginTop: 0,
@@ -66,6 +66,10 @@ export function headToHeadChart(names: readonly string[], tally: Tally): Html {
     y: axis,
     opacity: { type: 'identity' },
     marks: [
+      Plot.cell(
+        names.flatMap((row) => names.map((column) => ({ row, column }))),
+        { x: 'column', y: 'row', fill: colours.line, fillOpacity: 0.25, rx: 4 },
+      ),
       Plot.cell(cells, { ...cell, fill: 'colour', fillOpacity: 'strength', rx: 4 }),
       Plot.text(cells, { ...cell, text: 'text', fill: colours.text }),
     ],

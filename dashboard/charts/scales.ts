@@ -64,7 +64,9 @@ function powersOfTen(least: number, most: number): number[] {
 }
 
 function roundSteps(least: number, most: number, count: number): number[] {
-  const rough = (most - least) / count;
+  const rough = most / count - least / count;
+  // Values that differ only by rounding have no round number between them.
+  if (rough < Math.max(1e-300, Math.abs(most) * 1e-13)) return [least];
   const unit = 10 ** Math.floor(Math.log10(rough));
   return multiples(unit * ([1, 2, 5].find((factor) => factor * unit * 1.3 >= rough) ?? 10), least, most);
 }

@@ -13,6 +13,9 @@ export interface Glance {
   hasFailures: boolean;
 }
 
+/** Counters and timings, which say nothing of how good a result is. */
+const bookkeeping = /^_|(^|_)(steps?|epochs?|updates?|iterations?|seconds|time|lr)(_|$)/;
+
 export function glanceAt(summary: RunSummary): Glance {
   switch (summary.kind) {
     case 'sweep': {
@@ -62,6 +65,6 @@ function glanceAtSteps({ state, jobs }: RunSummary, steps: readonly JobRow[]): G
 
 /** With no metric to rank by, the last one that was reported stands for the result. */
 function lastMetric(metrics: Record<string, number> = {}): string | undefined {
-  const [name, value = NaN] = Object.entries(metrics).at(-1) ?? [];
+  const [name, value = NaN] = Object.entries(metrics).findLast(([name]) => !bookkeeping.test(name)) ?? [];
   return name && `${name} ${formatNumber(value)}`;
 }

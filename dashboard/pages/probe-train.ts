@@ -30,7 +30,11 @@ export function probeTrainPanels(run: Run, summary: RunSummary & ProbeTrainSumma
   return [
     figures([
       { label: 'Budget', value: formatDuration(budgetMs), detail: 'For both phases; a queue stops the clock' },
-      { label: 'Left', value: formatDuration(leftMs), detail: deadline && `Until ${formatTime(deadline)}` },
+      {
+        label: endedAt ? 'Unused' : 'Left',
+        value: formatDuration(leftMs),
+        detail: deadline && `Deadline: ${formatTime(deadline)}`,
+      },
       {
         label: 'Updates',
         value: schedule ? formatCount(schedule.max_updates) : '–',

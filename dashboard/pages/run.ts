@@ -1,5 +1,6 @@
 import type { RunFolder } from '../../store/run-folder.js';
 import type { RunSummary } from '../../store/summary/index.js';
+import type { Timetable } from '../../store/timetable.js';
 import type { Page } from '../document.js';
 import { formatDuration, formatTime } from '../format.js';
 import { html, type Content } from '../html.js';
@@ -16,8 +17,8 @@ import { zooPanels } from './zoo.js';
 const mostReasons = 3;
 
 export async function runPage(run: RunFolder, summary: RunSummary, site: Site): Promise<Page> {
-  const { name, kind, phase, createdAt, endedAt } = summary;
-  const took = endedAt && ` · took ${formatDuration(Date.parse(endedAt) - Date.parse(createdAt))}`;
+  const { name, kind, phase, createdAt, endedAt, scheduled } = summary;
+  const took = endedAt && !scheduled && ` · took ${formatDuration(Date.parse(endedAt) - Date.parse(createdAt))}`;
   return {
     title: `${name} (${phase})`,
     trail: [name],
@@ -25,7 +26,7 @@ export async function runPage(run: RunFolder, summary: RunSummary, site: Site): 
       heading({
         title: name,
         state: phase,
-        detail: html`${kind} · started ${formatTime(createdAt)}${took}`,
+        detail: html`${kind} · started ${formatTime(createdAt)}${took}${scheduled && ` · ${scheduleText(scheduled)}`}`,
         controls: controls(site, name, runActions(phase, glanceAt(summary).hasFailures)),
         notices: [troubles(summary, site), reasonsToWait(summary)],
       }),
@@ -49,15 +50,22 @@ function kindPanels(run: RunFolder, summary: RunSummary, site: Site): Content | 
   }
 }
 
+function scheduleText({ when, paused, nextTickAt = '' }: Timetable): string {
+  const next = Date.parse(nextTickAt) > Date.now() ? `, next at ${formatTime(nextTickAt)}` : '';
+  return `scheduled${when ? ` ${when}` : ''}${paused ? ', paused in Temporal' : next}`;
+}
+
 function troubles(summary: RunSummary, site: Site): Content {
-  const { name, state, reason, failedJob, trouble, controller, lastSeen, endedAt } = summary;
-  const culprit = failedJob && html` See ${link(failedJob.job, site.jobUrl(name, failedJob.job))}.`;
+  const { name, state, reason, failedJob, trouble, notifyFailure, controller, lastSeen, endedAt } = summary;
+  const culprit =
+    failedJob && summary.kind !== 'job' && html` · ${link(`See ${failedJob.job}`, site.jobUrl(name, failedJob.job))}`;
   const unattended = html`No controller
     ${lastSeen ? `has been seen since ${formatTime(lastSeen)}` : 'has been seen yet'}. Running jobs go on;
     <code>longhaul wait ${name}</code> takes the run up again.`;
   return [
     reason && notice(state === 'failed' ? 'bad' : state === 'paused' ? 'warn' : 'info', [reason, culprit]),
     trouble && notice('warn', trouble),
+    notifyFailure && notice('warn', `The notify command failed: ${notifyFailure}`),
     site.live && endedAt === undefined && controller === 'absent' && notice('warn', unattended),
   ];
 }

@@ -35,13 +35,13 @@ export function runsPage(summaries: readonly RunSummary[], unreadable: readonly 
 }
 
 function runRow(summary: RunSummary, site: Site): Content[] {
-  const { name, kind, phase, lastSeen, endedAt, controller } = summary;
+  const { name, kind, phase, lastSeen, endedAt, controller, scheduled } = summary;
   const { share, progress, best } = glanceAt(summary);
   const isUnattended = endedAt === undefined && controller === 'absent';
   return [
     html`<b>${link(name, site.runUrl(name))}</b>`,
     kind,
-    badge(phase),
+    [badge(phase), scheduled && html` ${badge('scheduled')}`],
     [share !== undefined && progressBar(share), progress],
     best ?? '–',
     [lastSeen === undefined ? 'never' : formatAgo(lastSeen), isUnattended && html` ${badge('no controller')}`],

@@ -1,19 +1,18 @@
 import type { Rating } from '../../domain/ratings/table.js';
 import { Tally } from '../../domain/ratings/tally.js';
 import { naturalOrder, plural } from '../../domain/text.js';
-import { latestJobKeys } from '../../store/attempt-history.js';
 import { headToHead, type GateSummary, type ZooSummary } from '../../store/summary/zoo.js';
 import type { ZooRun } from '../../store/zoo/league.js';
 import { eloChart, errorBand, formatOutcomes, gateChart, headToHeadChart } from '../charts/league.js';
 import { formatCount, listCounts, outOf } from '../format.js';
 import { html, type Content, type Html } from '../html.js';
-import { badge, empty, figures, legend, panel } from '../parts/blocks.js';
-import { jobsPanel } from '../parts/job.js';
+import { badge, empty, figures, legend, notice, panel } from '../parts/blocks.js';
 import { numeric, plainTable, sortableTable } from '../parts/table.js';
 import type { Cell } from '../parts/table-data.js';
 import type { Site } from '../site.js';
+import { pairsPanel } from '../zoo/pairs.js';
 
-const most = { rivals: 14, rulings: 8, matches: 100 };
+const most = { rivals: 14, rulings: 8, warnings: 5 };
 const noGames = empty('No game has been played yet.');
 
 export function zooPanels(run: ZooRun, summary: ZooSummary, site: Site): Content {
@@ -22,6 +21,7 @@ export function zooPanels(run: ZooRun, summary: ZooSummary, site: Site): Content
   const rivals = ratings.players.slice(0, most.rivals).map(({ name }) => name);
   const apart = ratings.groups > 1 && `. ${ratings.groups} groups have never met, and cannot be compared`;
   return [
+    warningsOf(summary).map((warning) => notice('warn', warning)),
     zooFigures(summary),
     panel('Elo by model', hasGames ? eloChart(inOrderOfModels(summary), gate?.champion) : noGames, {
       note: html`The band is 95%${apart}${gate && legend({ champion: 'champion' })}`,
@@ -32,8 +32,16 @@ export function zooPanels(run: ZooRun, summary: ZooSummary, site: Site): Content
       note: `The row's score, in percent${rivals.length < ratings.players.length ? `; the ${rivals.length} strongest` : ''}`,
     }),
     gate && gatePanel(gate),
-    jobsPanel('Latest matches', run, latestJobKeys(run, most.matches).reverse(), site),
+    pairsPanel(run, site),
   ];
+}
+
+function warningsOf({ models, importProblems, skippedGames }: ZooSummary): string[] {
+  return [
+    ...(skippedGames > 0 ? [`Left out: ${plural(skippedGames, 'unfinished or broken game')}.`] : []),
+    ...models.flatMap(({ name, reason }) => (reason ? [`${name} was set aside: ${reason}`] : [])).reverse(),
+    ...importProblems.map(({ path, line, message }) => `${path}${line ? `:${line}` : ''}: ${message}`),
+  ].slice(0, most.warnings);
 }
 
 function zooFigures({ games, maxGames, pairs, models, ratings, gate }: ZooSummary): Html {
@@ -101,7 +109,7 @@ function gatePanel({ challenge, rulings }: GateSummary): Html {
     : html`<p class="quiet">No model is being tested.</p>`;
   return panel(
     'Gate',
-    html`<div>${test}</div>
+    html`<div class="stack">${test}</div>
       ${rows.length > 0 && plainTable(columns, rows)}`,
     {
       note: latest.length < rulings.length && `The last ${latest.length} of ${plural(rulings.length, 'ruling')}`,

@@ -26,7 +26,10 @@ export function plainTable(columns: readonly Column[], rows: readonly (readonly 
 }
 
 /** Its first page is markup, for a reader without scripts. The rest is data, which browser/table.ts draws. */
-export function sortableTable(columns: Column[], rows: Cell[][], exampleFilter: string): Html {
+export function sortableTable(allColumns: Column[], allRows: Cell[][], exampleFilter: string): Html {
+  const isUsed = allColumns.map(({ name }, index) => name !== 'Reason' || allRows.some((row) => row[index] !== ''));
+  const used = <T>(cells: T[]): T[] => cells.filter((_, index) => isUsed[index]);
+  const [columns, rows] = [used(allColumns), isUsed.includes(false) ? allRows.map(used) : allRows];
   const firstPage = rows.slice(0, pageSize).map((row) => row.map(cellContent));
   return html`<sortable-table>
     ${jsonScript({ columns, rows, pageSize })}
@@ -44,6 +47,11 @@ export function sortableTable(columns: Column[], rows: Cell[][], exampleFilter: 
 
 export function numberCell(value: number | null | undefined): Cell {
   return value === null || value === undefined ? '' : formatNumber(value);
+}
+
+/** The best trials of a long sweep may differ only in digits that are not shown. */
+export function exactCell(value: number | null): Cell {
+  return value !== null && Number.isFinite(value) ? { text: formatNumber(value), key: value } : numberCell(value);
 }
 
 export function metricCell(metrics: Record<string, number>, name: string): Cell {

@@ -1,7 +1,9 @@
 import { explainFault } from '../../store/faults.js';
 import type { Home } from '../../store/home.js';
+import { noticeFailure } from '../../store/notices.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { summarize, type RunSummary } from '../../store/summary/index.js';
+import { readTimetable } from '../../store/timetable.js';
 import type { Unreadable } from '../pages/runs.js';
 
 /** Keeps the folders of a home's runs open, since an open folder remembers what it has read. */
@@ -31,11 +33,11 @@ export class OpenRuns {
     return [summaries, unreadable];
   }
 
-  /** A run that has ended cannot change until something more is asked of it. */
+  /** A run that has ended cannot change until something more is asked of it, but for its Schedule and notices. */
   summarize(run: RunFolder): RunSummary {
     const [{ revision }, known] = [run.journal.controls(), this.ended.get(run)];
     const summary = known?.revision === revision ? known.summary : summarize(run);
     if (summary.endedAt !== undefined) this.ended.set(run, { revision, summary });
-    return summary;
+    return { ...summary, scheduled: readTimetable(run), notifyFailure: noticeFailure(run) };
   }
 }

@@ -20,7 +20,7 @@ export function sweepFigures(
     const value = best && lookUp(best.params, name);
     return value === undefined ? [] : [`${name}=${formatValue(value)}`];
   });
-  const left = secondsLeft !== undefined && ` · about ${formatDuration(secondsLeft * 1000)} left`;
+  const left = secondsLeft ? ` · about ${formatDuration(secondsLeft * 1000)} left` : '';
   return figures([
     {
       label: `Best ${metric?.name ?? 'result'}`,

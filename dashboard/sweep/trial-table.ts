@@ -3,7 +3,7 @@ import type { TrialRow } from '../../store/summary/sweep.js';
 import { formatValue, shorten } from '../format.js';
 import type { Html } from '../html.js';
 import { empty } from '../parts/blocks.js';
-import { durationCell, metricCell, numberCell, numeric, sortableTable } from '../parts/table.js';
+import { durationCell, exactCell, metricCell, numberCell, numeric, sortableTable } from '../parts/table.js';
 import type { Cell, Column } from '../parts/table-data.js';
 import type { Varied } from './parameters.js';
 
@@ -26,7 +26,7 @@ export function trialTable({ rows, varied, metric, urlOf }: TrialTable): Html {
     [{ name: 'Trial' }, ({ trial }) => ({ text: trial, href: urlOf(trial) })],
     [{ name: 'State' }, ({ state }) => ({ text: state, isState: true })],
   ];
-  if (metric !== undefined) columns.push([numeric(metric), ({ value }) => numberCell(value)]);
+  if (metric !== undefined) columns.push([numeric(metric), ({ value }) => exactCell(value)]);
   for (const { name } of varied) columns.push([numeric(name), (row) => valueCell(row, name)]);
   if (rows[0]?.seed !== undefined) columns.push([numeric('Seed'), ({ seed }) => numberCell(seed)]);
   for (const name of others) columns.push([numeric(name), ({ metrics }) => metricCell(metrics, name)]);
@@ -34,7 +34,7 @@ export function trialTable({ rows, varied, metric, urlOf }: TrialTable): Html {
     numeric('Time'),
     ({ startedAt, endedAt }) => durationCell(startedAt && endedAt && endedAt - startedAt),
   ]);
-  if (rows.some(({ reason }) => reason)) columns.push([{ name: 'Reason' }, ({ reason }) => shorten(reason ?? '', 200)]);
+  columns.push([{ name: 'Reason' }, ({ reason }) => shorten(reason ?? '', 200)]);
 
   return sortableTable(
     columns.map(([column]) => column),

@@ -1,0 +1,97 @@
+import { startDashboard } from '../support/dashboard.js';
+import { gridOf, isRunning, useLab } from '../support/lab.js';
+import { until } from '../support/until.js';
+import { follow, panel, rowsOf, untilState, useBrowser } from './support.js';
+
+const [lab, openTab] = [useLab(), useBrowser()];
+let dashboard;
+beforeAll(async () => void (dashboard = await startDashboard(lab)));
+afterAll(() => dashboard?.close());
+
+const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+const stateOf = async (name) => (await lab.json('status', name)).state;
+
+async function startSweep(name, trials) {
+  const { spec, ledger } = lab.project((ledger) => ({
+    ...gridOf(trials),
+    concurrency: 1,
+    command: ledger.command('${params.n}', { gated: true, work: 'echo loss=$1' }),
+  }));
+  await lab.json('run', spec, '--name', name, '--detach');
+  await ledger.untilStarted(1);
+  return ledger;
+}
+
+test('a run appears by itself, and its results arrive without a reload or loss of the filter', async () => {
+  const page = await openTab(dashboard.at('/'));
+  await page.getByRole('heading', { name: 'No runs yet' }).waitFor();
+  const ledger = await startSweep('growing', 5);
+  await follow(page, 'growing');
+  expect(await panel(page, 'Best so far').innerText()).toContain('No trial has finished');
+
+  for (const n of [1, 2, 3]) ledger.open(n);
+  await page.getByRole('searchbox').fill('completed n>2');
+  ledger.open();
+  await untilState(page, 'completed');
+  await until('the table has the last trial', async () => (await rowsOf(page, 'Trials')).length === 3);
+  expect((await rowsOf(page, 'Trials')).map(([trial]) => trial)).toEqual(['trial-0003', 'trial-0004', 'trial-0005']);
+  expect(await page.locator('input:focus').inputValue()).toBe('completed n>2');
+  expect(await panel(page, 'Best so far').getByRole('img').count()).toBe(1);
+});
+
+test('a log grows as its job prints', async () => {
+  const { spec, ledger } = lab.project((ledger) => ({
+    kind: 'job',
+    command: ['sh', '-c', 'echo before; exec "$@"', '-', ...ledger.command('job', { gated: true, work: 'echo after' })],
+  }));
+  await lab.json('run', spec, '--name', 'printing', '--detach');
+  const page = await openTab(dashboard.at('/runs/printing'));
+  expect(await page.getByRole('log').innerText()).toBe('before');
+  ledger.open();
+  await page.getByRole('log').getByText('after').waitFor();
+  await page.getByRole('link', { name: 'Whole log' }).click();
+  await page.waitForURL(/\/logs\//);
+  expect(await page.locator('body').textContent()).toBe('before\nafter\n');
+});
+
+test('the buttons pause, resume, cancel, retry and stop a real run', async () => {
+  const ledger = await startSweep('steered', 9);
+  const page = await openTab(dashboard.at('/runs/steered'));
+  const { ui } = await lab.json('up');
+  const link = page.getByRole('link', { name: 'Open in Temporal' });
+  expect(await link.getAttribute('href')).toBe(`${ui}/namespaces/default/workflows/steered`);
+
+  await press(page, 'Pause');
+  await untilState(page, 'paused');
+  expect(await stateOf('steered')).toBe('paused');
+  await press(page, 'Resume');
+  await untilState(page, 'running');
+
+  await press(page, 'Cancel');
+  await untilState(page, 'cancelled');
+  expect(isRunning(ledger.pidOf('1'))).toBe(false);
+  await press(page, 'Retry');
+  await ledger.untilStarted(2);
+
+  await press(page, 'Stop');
+  await untilState(page, 'stopping');
+  ledger.open();
+  await untilState(page, 'stopped');
+  expect([ledger.starts(), ledger.ends()]).toEqual([['1', '1'], ['1']]);
+});
+
+test("a trial's Cancel ends that trial alone", async () => {
+  const ledger = await startSweep('picky', 2);
+  const page = await openTab(dashboard.at('/runs/picky/jobs/trial-0001'));
+  await press(page, 'Cancel');
+  await untilState(page, 'cancelled');
+  ledger.open();
+  expect(await lab.json('wait', 'picky')).toMatchObject({ state: 'completed', counts: { cancelled: 1, completed: 1 } });
+});
+
+test('a page says when the dashboard has gone, and keeps what it showed', async () => {
+  const other = await startDashboard(lab);
+  const page = await openTab(other.at('/runs/nothing')).finally(() => other.close());
+  await page.getByRole('status').getByText('Disconnected').waitFor();
+  expect(await page.getByRole('heading').textContent()).toBe('Not found');
+});

@@ -1,0 +1,153 @@
+import { createHash } from 'node:crypto';
+import { startDashboard } from '../support/dashboard.js';
+import { useLab } from '../support/lab.js';
+import { until } from '../support/until.js';
+import { finishRuns, hostile, hostileModel, specs } from './specs.js';
+import { factsOf, follow, panel, rowsOf, tipsOf, useBrowser } from './support.js';
+
+const [lab, openTab] = [useLab(), useBrowser()];
+let dashboard;
+const open = (path, options) => openTab(dashboard.at(path), options);
+
+// Every page here is drawn with Temporal down.
+beforeAll(async () => {
+  await finishRuns(lab, ...Object.keys(specs));
+  dashboard = await startDashboard(lab);
+});
+afterAll(() => dashboard?.close());
+
+test('the list has each run with its kind, state, progress and best result', async () => {
+  const rows = await rowsOf(await open('/'), 'All runs');
+  expect(rows.map((row) => row.slice(0, 5)).sort()).toEqual([
+    ['broken', 'job', 'failed', 'job failed', 'loss 0.5'],
+    ['budget', 'probe-train', 'completed', 'probe succeeded, train succeeded', 'trained 500'],
+    ['hostile', 'sweep', 'completed', '2 of 2 trials', `${hostile} 1`],
+    ['league', 'zoo', 'completed', '48 of 48 games, 3 models', expect.stringMatching(/^m\d, Elo \d+$/)],
+    ['scores', 'eval', 'completed', '4 of 4 models', 'bleu 7'],
+    ['search', 'sweep', 'completed', '12 of 12 trials', 'loss 1'],
+  ]);
+  for (const row of rows) expect(row[5]).toMatch(/just now|ago/);
+});
+
+test("a sweep's charts show its results, its pruned trial and its restarts", async () => {
+  const page = await open('/');
+  await follow(page, 'search');
+  for (const title of ['Best so far', 'Parallel coordinates', 'Parameters'])
+    expect(await tipsOf(page, title)).toEqual(expect.arrayContaining(['trial-0001: 1', 'trial-0012: 97, pruned']));
+  await until('the curves have been read', async () => (await tipsOf(page, 'Learning curves', '.pruned')).length > 0);
+  expect(await tipsOf(page, 'Learning curves', '.pruned')).toEqual(['trial-0012, pruned']);
+  const restarts = await tipsOf(page, 'Timeline', '.restart');
+  expect(restarts.map((tip) => tip.split('.')[0]).sort()).toEqual([
+    'trial-0002/train, attempt 2: succeeded',
+    'trial-0011/train, attempt 2: failed',
+  ]);
+});
+
+test('the table of trials is sorted, filtered and followed by keyboard', async () => {
+  const page = await open('/runs/search');
+  const trials = async () => (await rowsOf(page, 'Trials')).map(([trial]) => Number(trial.slice(-4)));
+  await page.getByRole('searchbox').focus();
+  await page.keyboard.type('completed loss >= 8');
+  expect(await trials()).toEqual([8, 9, 10]);
+  for (const key of ['Tab', 'Tab', 'Tab', 'Enter', 'Enter']) await page.keyboard.press(key);
+  expect(await page.locator('[aria-sort="descending"]').textContent()).toBe('loss');
+  expect(await trials()).toEqual([10, 9, 8]);
+  await panel(page, 'Trials').getByRole('link').first().press('Enter');
+  await page.getByRole('heading', { name: 'trial-0010' }).waitFor();
+});
+
+test('a trial shows its values, stages, exact command and attempts, and why it ended', async () => {
+  const page = await open('/runs/search/jobs/2');
+  expect(await factsOf(page, 'Values')).toEqual({ n: '2' });
+  expect(await panel(page, 'Command').locator('pre').textContent()).toBe('echo f1=0.2');
+  expect((await rowsOf(page, 'Stages')).map((row) => row.slice(0, 3))).toEqual([
+    ['trial-0002/train', 'succeeded', '2'],
+    ['trial-0002/score', 'succeeded', '1'],
+  ]);
+  await follow(page, 'trial-0002/train');
+  expect((await rowsOf(page, 'Attempts')).map((row) => [row[1], row[6]])).toEqual([
+    ['failed', 'exited with code 7'],
+    ['succeeded', ''],
+  ]);
+  await page.goto(dashboard.at('/runs/search/jobs/trial-0012'));
+  expect(await page.locator('.notices').textContent()).toMatch(/Why it ended: .*band 3/);
+});
+
+test('a job shows its failure, and its log as a terminal would leave it', async () => {
+  const page = await open('/runs/broken');
+  expect(await page.locator('.notices').textContent()).toContain('exited with code 3, on attempt 2');
+  expect(await page.getByRole('log').innerText()).toBe('loss=0.5\n100%');
+  expect(await factsOf(page, 'Metrics')).toEqual({ loss: '0.5' });
+});
+
+test('probe-then-train shows its budget, measurements, schedule and digests', async () => {
+  const page = await open('/runs/budget');
+  const stretches = (await tipsOf(page, 'Budget')).map((tip) => tip.split(':')[0]);
+  expect(stretches.sort()).toEqual(['planned', 'probe', 'reserve', 'train']);
+  expect(await factsOf(page, 'Measurements')).toMatchObject({ seconds_per_update: '0.25' });
+  expect(await factsOf(page, 'Schedule')).toMatchObject({ max_updates: '500' });
+  const digest = createHash('sha256').update('weights\n').digest('hex');
+  expect(await rowsOf(page, 'Digests')).toEqual([['output', 'jobs/train/out/model', digest]]);
+});
+
+test('a zoo shows the ratings that export prints, its pairs and its gate', async () => {
+  const [page, { players }] = [await open('/runs/league'), await lab.json('export', 'league')];
+  const table = (await rowsOf(page, 'League table')).map(([name, elo]) => [name, elo]);
+  expect(table).toEqual(players.map(({ name, elo }) => [name, String(Math.round(elo))]));
+  expect(await tipsOf(page, 'Elo by model')).toEqual(
+    [1, 2, 3].map((n) => expect.stringMatching(`^m${n}: -?\\d+ ± \\d+$`)),
+  );
+  expect(
+    new Set(
+      await panel(page, 'Head to head')
+        .locator('text:has(title)')
+        .evaluateAll((all) => all.map((text) => text.firstChild.data)),
+    ),
+  ).toEqual(new Set(['25', '75']));
+  expect(await panel(page, 'Gate').innerText()).toMatch(/m2 challenges m1/);
+
+  const pairs = await rowsOf(page, 'Latest pairs');
+  expect(pairs.map(([key]) => key)).toEqual([6, 5, 4, 3, 2, 1].map((n) => `pair-000${n}`));
+  for (const [, , model, against, score] of pairs) expect(score).toBe(model > against ? '+6 =0 −2' : '+2 =0 −6');
+  await follow(page, 'pair-0001');
+  expect((await rowsOf(page, 'Jobs')).map(([key]) => key)).toEqual(['pair-0001/1', 'pair-0001/2']);
+});
+
+test('an eval has a chart of each metric by model', async () => {
+  const page = await open('/runs/scores');
+  expect(await panel(page, 'Metrics by model').locator('figcaption').allTextContents()).toEqual(['top1', 'bleu']);
+  expect(await tipsOf(page, 'Metrics by model')).toEqual(
+    expect.arrayContaining(['m2: 0.2', 'm3: 7', `${hostileModel}: 0.9`]),
+  );
+  expect(await page.locator('img').count()).toBe(0);
+});
+
+test('a name, a value and a log of <script> stay text', async () => {
+  const page = await open('/runs/hostile');
+  expect((await rowsOf(page, 'Trials')).map((row) => row[3])).toEqual([hostile, `"'><b>bold`]);
+  expect(await panel(page, 'Trials').locator('th').allTextContents()).toEqual(
+    expect.arrayContaining([hostile, hostileModel]),
+  );
+  const injected = page.locator('main :is(img, b, script:not([type="application/json"]))');
+  expect(await injected.count()).toBe(0);
+  await follow(page, 'trial-0001');
+  expect(await factsOf(page, 'Values')).toEqual({ [hostileModel]: hostile });
+  expect(await page.getByRole('log').innerText()).toBe(`--${hostileModel}=${hostile}`);
+  expect(await injected.count()).toBe(0);
+});
+
+test('the theme follows the system until it is chosen, and no page is wider than a small laptop', async () => {
+  const page = await open('/', { colorScheme: 'dark', viewport: { width: 1024, height: 640 } });
+  const isDark = () =>
+    page.locator('body').evaluate((body) => parseInt(getComputedStyle(body).backgroundColor.slice(4)) < 128);
+  expect(await isDark()).toBe(true);
+  await page.getByRole('button', { name: 'Light theme' }).press('Enter');
+  for (const name of Object.keys(specs)) {
+    await page.goto(dashboard.at(`/runs/${name}`));
+    expect([name, await isDark(), await page.evaluate('document.documentElement.scrollWidth')]).toEqual([
+      name,
+      false,
+      1024,
+    ]);
+  }
+});

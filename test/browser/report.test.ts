@@ -1,0 +1,46 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { useLab } from '../support/lab.js';
+import { finishRuns, hostile } from './specs.js';
+import { factsOf, follow, panel, rowsOf, tipsOf, useBrowser } from './support.js';
+
+const [lab, openTab] = [useLab(), useBrowser()];
+const names = ['search', 'hostile', 'league'];
+const open = (name, options) =>
+  openTab(pathToFileURL(join(lab.dir, `${name}.html`)).href, { offline: true, ...options });
+
+// The reader has the file and nothing else: no service, no dashboard, no run folder and no network.
+beforeAll(async () => {
+  const dirs = await finishRuns(lab, ...names);
+  for (const name of names) {
+    await lab.json('report', name);
+    rmSync(dirs[name], { recursive: true });
+  }
+});
+
+test("a sweep's report has its charts, a working table and its trials' pages, but no controls", async () => {
+  const page = await open('search');
+  expect(await tipsOf(page, 'Learning curves', '.pruned')).toEqual(['trial-0012, pruned']);
+  await page.getByRole('searchbox').fill('failed');
+  expect((await rowsOf(page, 'Trials')).map(([trial]) => trial)).toEqual(['trial-0011']);
+
+  await follow(page, 'trial-0011');
+  expect(await factsOf(page, 'Values')).toEqual({ n: '11' });
+  expect(await panel(page, 'Trials').count()).toBe(0);
+  await follow(page, 'search');
+  expect(await panel(page, 'Trials').count()).toBe(1);
+  expect(await page.locator('form').count()).toBe(0);
+});
+
+test('a report can be read with scripts off', async () => {
+  const page = await open('league', { javaScriptEnabled: false });
+  expect(await panel(page, 'League table').locator('tbody tr').count()).toBe(3);
+  expect(await panel(page, 'Elo by model').getByRole('img').isVisible()).toBe(true);
+});
+
+test('a value of <script> stays text in a report', async () => {
+  const page = await open('hostile');
+  expect((await rowsOf(page, 'Trials'))[0]).toContain(hostile);
+  expect(readFileSync(join(lab.dir, 'hostile.html'), 'utf8')).not.toContain(hostile);
+});

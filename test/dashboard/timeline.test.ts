@@ -1,0 +1,31 @@
+import fc from 'fast-check';
+import { placeInSlots } from '../../dashboard/charts/timeline.js';
+
+const attempt = (job, number, queuedAt, endedAt) => ({ job, attempt: number, state: 'succeeded', queuedAt, endedAt });
+
+test('a restart takes the slot that its job had, if that is free', () => {
+  const jobs = [[attempt('a', 1, 0, 3)], [attempt('b', 1, 1, 4), attempt('b', 2, 5, undefined)]];
+  const placed = placeInSlots(
+    jobs.map((attempts) => ({ attempts })),
+    9,
+  );
+  expect(placed.map(({ job, slot, endedAt }) => [job, slot, endedAt])).toEqual([
+    ['a', 1, 3],
+    ['b', 2, 4],
+    ['b', 2, 9],
+  ]);
+});
+
+test('no two jobs share a slot at once, and there are only as many slots as there were jobs at once', () => {
+  const spans = fc.array(fc.tuple(fc.nat(50), fc.integer({ min: 1, max: 20 })), { minLength: 1, maxLength: 40 });
+  const holds = (spans) => {
+    const jobs = spans.map(([start, length], index) => ({
+      attempts: [attempt(`j${index}`, 1, start, start + length)],
+    }));
+    const placed = placeInSlots(jobs, 100);
+    const crowds = placed.map(({ queuedAt: now }) => placed.filter((job) => job.queuedAt <= now && now < job.endedAt));
+    for (const crowd of crowds) expect(new Set(crowd.map(({ slot }) => slot)).size).toBe(crowd.length);
+    expect(Math.max(...placed.map(({ slot }) => slot))).toBe(Math.max(...crowds.map(({ length }) => length)));
+  };
+  fc.assert(fc.property(spans, holds), { seed: 1 });
+});
