@@ -32,7 +32,7 @@ export async function doctor(options: DoctorOptions): Promise<void> {
     check('service', checkService(home)),
     check('privacy', checkPrivacy(home)),
     check('state folder', checkStateFolder(home)),
-    ...types.map((type) => check(type, checkBackend(type))),
+    ...types.map((type) => check(type, checkBackend(type, overrides))),
   ]);
   const isSound = (type: BackendType): boolean => checks.some(({ name, status }) => name === type && status === 'ok');
   for (const type of backend === undefined ? [] : types.filter(isSound)) {

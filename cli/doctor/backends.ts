@@ -9,7 +9,7 @@ interface Examination {
   programs: string[];
   toInstall: string;
   /** Asks the backend something that changes nothing. */
-  examine: () => Promise<Finding>;
+  examine: (overrides: readonly string[]) => Promise<Finding>;
 }
 
 const examinations: Record<BackendType, Examination> = {
@@ -31,7 +31,7 @@ const examinations: Record<BackendType, Examination> = {
       }),
   },
   htcondor: {
-    programs: ['condor_submit', 'condor_q', 'condor_rm', 'condor_history'],
+    programs: ['condor_submit', 'condor_q', 'condor_rm', 'condor_status'],
     toInstall: "Use an access point of the pool, or put HTCondor's programs on PATH.",
     examine: () =>
       orFailure('See whether "condor_q" works here, and check CONDOR_CONFIG.', async () => {
@@ -52,16 +52,19 @@ export function isFound(type: BackendType): boolean {
   return examinations[type].programs.slice(0, 1).every(isOnPath);
 }
 
-export async function checkBackend(type: BackendType): Promise<Finding> {
+export async function checkBackend(type: BackendType, overrides: readonly string[]): Promise<Finding> {
   const { programs, toInstall, examine } = examinations[type];
   const missing = programs.filter((program) => !isOnPath(program));
-  return missing.length > 0 ? failure(`not on PATH: ${missing.join(', ')}`, toInstall) : examine();
+  return missing.length > 0 ? failure(`not on PATH: ${missing.join(', ')}`, toInstall) : examine(overrides);
 }
 
-async function examineKubernetes(): Promise<Finding> {
+async function examineKubernetes(overrides: readonly string[]): Promise<Finding> {
+  const flags = overrides
+    .filter((pair) => /^backend\.(context|namespace)=/.test(pair))
+    .map((pair) => pair.replace('backend.', '--'));
   // This reads files only. With no cluster in them, any other command would try localhost:8080.
   const view = ['config', 'view', '--minify', '--output=jsonpath={.clusters[0].cluster.server}'];
-  const server = await ask('kubectl', ...view).catch(() => '');
+  const server = await ask('kubectl', ...flags, ...view).catch(() => '');
   if (server === '')
     return warning(
       'kubectl has no cluster to talk to',
@@ -70,9 +73,11 @@ async function examineKubernetes(): Promise<Finding> {
   return orFailure(
     'Check that the cluster is up and your login is fresh, and ask for the right to create Jobs.',
     async () => {
-      await ask('kubectl', 'auth', 'can-i', 'create', 'jobs.batch', '--request-timeout=10s').catch((error: Error) => {
-        throw /^no\b/.test(error.message) ? new Error(`${server} does not let you create Jobs`) : error;
-      });
+      await ask('kubectl', ...flags, 'auth', 'can-i', 'create', 'jobs.batch', '--request-timeout=10s').catch(
+        (error: Error) => {
+          throw /^no\b/.test(error.message) ? new Error(`${server} does not let you create Jobs`) : error;
+        },
+      );
       return ok(`${server} answers, and lets you create Jobs`);
     },
   );

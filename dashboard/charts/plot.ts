@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
-import { Html } from '../html.js';
+import { html, Html } from '../html.js';
 
 /** Colours are the style sheet's, so that one drawing serves the light theme and the dark. */
 export const colours = {
@@ -31,7 +31,6 @@ export function draw(description: string, options: Plot.PlotOptions): Html {
   const svg = Plot.plot({
     document,
     className: 'chart',
-    ariaLabel: description,
     color: { type: 'identity' },
     ...options,
   }) as unknown as SvgElement;
@@ -39,6 +38,7 @@ export function draw(description: string, options: Plot.PlotOptions): Html {
   for (const style of svg.querySelectorAll('style')) style.remove();
   // Tables have the same links, so the keyboard need not stop at every dot.
   for (const anchor of svg.querySelectorAll('a')) anchor.setAttribute('tabindex', '-1');
-  svg.setAttribute('role', 'img');
-  return new Html(svg.outerHTML);
+  // A description may hold a user's text, and linkedom escapes only quotes in an attribute.
+  const label = html`${description}`.markup;
+  return new Html(`<svg role="img" aria-label="${label}"${svg.outerHTML.slice('<svg'.length)}`);
 }

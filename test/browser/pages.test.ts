@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { startDashboard } from '../support/dashboard.js';
 import { useLab } from '../support/lab.js';
 import { until } from '../support/until.js';
-import { finishRuns, hostile, hostileModel, specs } from './specs.js';
+import { finishRuns, hostile, hostileModel, hostileName, specs } from './specs.js';
 import { factsOf, follow, panel, rowsOf, tipsOf, useBrowser } from './support.js';
 
 const [lab, openTab] = [useLab(), useBrowser()];
@@ -126,13 +126,13 @@ test('a name, a value and a log of <script> stay text', async () => {
   const page = await open('/runs/hostile');
   expect((await rowsOf(page, 'Trials')).map((row) => row[3])).toEqual([hostile, `"'><b>bold`]);
   expect(await panel(page, 'Trials').locator('th').allTextContents()).toEqual(
-    expect.arrayContaining([hostile, hostileModel]),
+    expect.arrayContaining([hostile, hostileName]),
   );
   const injected = page.locator('main :is(img, b, script:not([type="application/json"]))');
   expect(await injected.count()).toBe(0);
   await follow(page, 'trial-0001');
-  expect(await factsOf(page, 'Values')).toEqual({ [hostileModel]: hostile });
-  expect(await page.getByRole('log').innerText()).toBe(`--${hostileModel}=${hostile}`);
+  expect(await factsOf(page, 'Values')).toEqual({ [hostileName]: hostile });
+  expect(await page.getByRole('log').innerText()).toBe(`--${hostileName}=${hostile}`);
   expect(await injected.count()).toBe(0);
 });
 

@@ -42,5 +42,5 @@ test('a report can be read with scripts off', async () => {
 test('a value of <script> stays text in a report', async () => {
   const page = await open('hostile');
   expect((await rowsOf(page, 'Trials'))[0]).toContain(hostile);
-  expect(readFileSync(join(lab.dir, 'hostile.html'), 'utf8')).not.toContain(hostile);
+  expect(readFileSync(join(lab.dir, 'hostile.html'), 'utf8').includes(hostile)).toBe(false);
 });

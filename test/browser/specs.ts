@@ -1,6 +1,8 @@
 import { gridOf } from '../support/lab.js';
 
 export const hostile = '<script>alert(1)</script>';
+/** A parameter's name is a flag, so it has no space and no "=". */
+export const hostileName = '<b>n</b>';
 /** A file's name cannot hold a slash. */
 export const hostileModel = '<img src=x onerror=alert(1)>';
 
@@ -68,7 +70,7 @@ export const specs = {
     {
       method: 'grid',
       metric: { name: hostile },
-      parameters: { [hostileModel]: { values: [hostile, `"'><b>bold`] } },
+      parameters: { [hostileName]: { values: [hostile, `"'><b>bold`] } },
       command: sh('echo "$1"; echo "{\\"$0\\": 1}" >"$LONGHAUL_METRICS"', hostile, '${args}'),
     },
   ],
@@ -76,9 +78,10 @@ export const specs = {
 
 /** Takes the named runs to their ends, and the service down. Returns their folders by name. */
 export async function finishRuns(lab, ...names) {
-  await lab.json('up');
-  const finish = async (name) => [name, (await lab.json('run', lab.project(...specs[name]).spec, '--name', name)).dir];
-  const dirs = Object.fromEntries(await Promise.all(names.map(finish)));
+  const dirs = {};
+  for (const name of names)
+    dirs[name] = (await lab.json('run', lab.project(...specs[name]).spec, '--name', name, '--detach')).dir;
+  for (const name of names) await lab.json('wait', name);
   await lab.json('down');
   return dirs;
 }
