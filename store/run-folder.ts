@@ -69,7 +69,7 @@ export class RunFolder<S extends Spec = Spec> {
 
   as<K extends Kind>(kind: K): RunFolder<SpecOf<K>> {
     if (this.spec.kind !== kind)
-      throw new UserError(`${this.name} is a ${this.spec.kind} run, and only a ${kind} can do that.`);
+      throw new UserError(`${this.name} is of kind ${this.spec.kind}, and only a run of kind ${kind} can do that.`);
     return this as unknown as RunFolder<SpecOf<K>>;
   }
 

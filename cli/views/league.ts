@@ -1,5 +1,6 @@
 import { plural } from '../../domain/text.js';
 import type { EvalSummary } from '../../store/summary/eval.js';
+import type { RunSummary } from '../../store/summary/index.js';
 import type { GateSummary, ZooSummary } from '../../store/summary/zoo.js';
 import { formatMetrics } from './format.js';
 import type { KindView } from './kinds.js';
@@ -7,7 +8,7 @@ import { formatRows, signed } from './ratings.js';
 
 const mostShown = 10;
 
-export function zooView(summary: ZooSummary): KindView {
+export function zooView(summary: RunSummary & ZooSummary): KindView {
   const { games, maxGames, skippedGames, pairs, models, ratings, gate, importProblems } = summary;
   const [leader] = ratings.players;
   const table = leader ? formatRows(ratings.players.slice(0, mostShown)).split('\n') : [];
@@ -19,7 +20,7 @@ export function zooView(summary: ZooSummary): KindView {
     progress: `${games}${limit} games, ${plural(models.length - out.length, 'model')}`,
     best: leader && `${leader.name} at ${signed(leader.elo)} Elo (SE ${leader.se.toFixed(0)})`,
     details: [
-      ...labelled('pairs', [describeCounts(pairs) || 'none yet']),
+      ...labelled('pairs', [describeCounts(pairs) || 'none yet', ...whyIdle(summary)]),
       ...labelled('ratings', [
         ...table,
         ...(hidden > 0 ? [`... and ${hidden} more, which "longhaul export" lists`] : []),
@@ -54,6 +55,12 @@ export function evalView({ counts, evaluations }: EvalSummary): KindView {
       ...labelled('failed', lastFew(lines.filter((_, index) => ended[index]?.state === 'failed'))),
     ],
   };
+}
+
+function whyIdle({ phase, controller, pairs, models }: RunSummary & ZooSummary): string[] {
+  if (phase !== 'running' || controller === 'absent' || pairs.playing + pairs.queued > 0) return [];
+  const canPair = models.filter(({ state }) => state === 'playable').length >= 2;
+  return [canPair ? 'Nothing is worth playing until a model comes or goes.' : 'It waits for two models that can play.'];
 }
 
 function gateDetails({ champion, challenge, waiting }: GateSummary): KindView['details'] {

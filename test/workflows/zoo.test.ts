@@ -44,6 +44,7 @@ test('an endless zoo sleeps, wakes for a new model or a pair by hand, and never 
   // After 200 games with no doubt about the winner, nothing is worth playing.
   const isAsleep = ({ pairs }) => pairs.playing + pairs.queued === 0;
   await untilStatus('it sleeps', (status) => status.games >= 200 && isAsleep(status));
+  await until('it says so', async () => (await lab.cli(['status', name])).stdout.includes('Nothing is worth playing'));
   const { models, pairs } = await lab.json('pause', name);
   expect(models.map(({ state }) => state)).toEqual(['playable', 'overwritten', 'playable']);
   expect(pairs.void).toBe(1);
