@@ -12,10 +12,9 @@ export async function replay(nameOrFile: string, options: JsonOption): Promise<v
   const home = new Home();
   const isFile = statSync(nameOrFile, { throwIfNoEntry: false })?.isFile() ?? false;
   const name = isFile ? nameOrFile : home.getRun(nameOrFile).name;
-  silenceTemporal();
   const { replayed, failures: failed } = isFile
-    ? await replayHistories([readHistory(name)])
-    : await Controller.use(home, ({ client }) => replayHistories(historiesOf(client, name)));
+    ? await replayQuietly([readHistory(name)])
+    : await Controller.use(home, ({ client }) => replayQuietly(historiesOf(client, name)));
   if (replayed === 0)
     throw new UserError(`Temporal has no history of ${name}. Its database may be newer than the run.`);
 
@@ -28,6 +27,12 @@ export async function replay(nameOrFile: string, options: JsonOption): Promise<v
   );
   if (!ok) process.exitCode = 1;
 }
+
+/** Temporal's runtime keeps the process alive until a replay has ended, so nothing that can fail may come between. */
+const replayQuietly: typeof replayHistories = (histories) => {
+  silenceTemporal();
+  return replayHistories(histories);
+};
 
 function readHistory(path: string): NamedHistory {
   try {
