@@ -10,6 +10,7 @@ import { createRun, draftRun } from '../../store/create-run.js';
 import type { Home } from '../../store/home.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { loadSpec } from '../../store/spec-file.js';
+import { readTrials } from '../../store/trials.js';
 
 const [slots, epochs, trialMs] = [16, 30, 60_000];
 const optimizers = ['sgd', 'adam', 'adamw'];
@@ -36,6 +37,9 @@ export async function writeSweep(home: Home, dir: string, name: string, trials: 
   await home.register(run, {});
   const random = new Random(name);
   for (let number = 1; number <= trials; number++) writeTrial(run, number, random);
+  // As a sweep's worker does, this leaves its finished trials in the cache.
+  mkdirSync(run.path('cache'), { recursive: true });
+  readTrials(run);
   return run;
 }
 

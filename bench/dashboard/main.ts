@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -16,6 +16,8 @@ interface Case {
   targetMs: number;
 }
 
+type Times = Record<'first' | 'serverCpu' | 'next', number>;
+
 const cli = fileURLToPath(new URL('../../cli/main.js', import.meta.url));
 const rounds = 5;
 const lastLine = 'The last line of the log';
@@ -31,14 +33,14 @@ try {
   await writeSweep(home, dir, 'large', 10_000);
   growLog(await writeSweep(home, dir, 'noisy', 1), 'trial-0001', 1e9, lastLine);
   console.log(
-    `${cpus().length} x ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}; median (range) of ${rounds}\n`,
+    `${cpus().length} x ${cpus()[0]?.model}; median (range) of ${rounds}\n`,
   );
-  console.log('| Page | First visit | Next visit | Target |\n| --- | --- | --- | --- |');
+  console.log('| Page | First visit | Its server CPU | Next visit | Target | Load |\n' + '| --- '.repeat(6) + '|');
   for (const one of cases) {
-    const times: [number, number][] = [];
+    const times: Times[] = [];
     while (times.length < rounds) times.push(await visitTwice(browser, one));
-    const [first, next] = [describe(times.map(([ms]) => ms)), describe(times.map(([, ms]) => ms))];
-    console.log(`| ${one.title} | ${first} | ${next} | ${one.targetMs} ms |`);
+    const figures = (['first', 'serverCpu', 'next'] as const).map((name) => describe(times.map((one) => one[name])));
+    console.log(`| ${[one.title, ...figures, `${one.targetMs} ms`, loadavg()[0]?.toFixed(1)].join(' | ')} |`);
   }
 } finally {
   await browser.close();
@@ -46,7 +48,7 @@ try {
 }
 
 /** Milliseconds from asking for the page to seeing it: from a dashboard that has just started, and then again. */
-async function visitTwice(browser: Browser, { path, proof }: Case): Promise<[number, number]> {
+async function visitTwice(browser: Browser, { path, proof }: Case): Promise<Times> {
   const server = execa(process.execPath, [cli, 'ui', '--json'], { env: { LONGHAUL_HOME: home.dir }, reject: false });
   const page = await browser.newPage();
   try {
@@ -58,12 +60,21 @@ async function visitTwice(browser: Browser, { path, proof }: Case): Promise<[num
       await page.locator('output, .log', { hasText: proof }).waitFor();
       return performance.now() - startedAt;
     };
-    return [await visit(), await visit()];
+    const cpuBefore = cpuMs(server.pid);
+    return { first: await visit(), serverCpu: cpuMs(server.pid) - cpuBefore, next: await visit() };
   } finally {
     await page.close();
     server.kill();
     await server;
   }
+}
+
+/** User and system time, which a busy machine inflates far less than it does the clock's. A tick is 10 ms. */
+function cpuMs(pid: number | undefined): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8')
+    .replace(/^.*\) /, '')
+    .split(' ');
+  return 10 * (Number(fields[11]) + Number(fields[12]));
 }
 
 function describe(times: number[]): string {

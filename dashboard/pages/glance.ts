@@ -10,7 +10,6 @@ export interface Glance {
   share?: number;
   progress: string;
   best?: string;
-  hasFailures: boolean;
 }
 
 /** Counters and timings, which say nothing of how good a result is. */
@@ -19,25 +18,23 @@ const bookkeeping = /^_|(^|_)(steps?|epochs?|updates?|iterations?|seconds|time|l
 export function glanceAt(summary: RunSummary): Glance {
   switch (summary.kind) {
     case 'sweep': {
-      const [finished, { total, best, metric, counts }] = [finishedTrials(summary), summary];
+      const [finished, { total, best, metric }] = [finishedTrials(summary), summary];
       return {
         share: total ? finished / total : undefined,
         progress: `${outOf(finished, total)} trials`,
         best: best && `${metric?.name} ${formatNumber(best.value)}`,
-        hasFailures: counts.failed > 0,
       };
     }
     case 'job':
     case 'probe-train':
       return glanceAtSteps(summary, summary.steps);
     case 'zoo': {
-      const { games, maxGames, models, ratings, pairs } = summary;
+      const { games, maxGames, models, ratings } = summary;
       const [strongest] = ratings.players;
       return {
         share: maxGames ? games / maxGames : undefined,
         progress: `${outOf(games, maxGames)} games, ${plural(models.length, 'model')}`,
         best: strongest && `${strongest.name}, Elo ${Math.round(strongest.elo)}`,
-        hasFailures: pairs.failed > 0,
       };
     }
     case 'eval': {
@@ -47,19 +44,17 @@ export function glanceAt(summary: RunSummary): Glance {
         share: evaluations.length > 0 ? finished / evaluations.length : undefined,
         progress: `${outOf(finished, evaluations.length)} models`,
         best: lastMetric(evaluations.findLast(({ state }) => state === 'completed')?.metrics),
-        hasFailures: counts.failed > 0,
       };
     }
   }
 }
 
-function glanceAtSteps({ state, jobs }: RunSummary, steps: readonly JobRow[]): Glance {
+function glanceAtSteps({ jobs }: RunSummary, steps: readonly JobRow[]): Glance {
   const describe = ({ job, outcome }: JobRow): string =>
     `${job} ${outcome ?? jobs.find((live) => live.job === job)?.state ?? 'waiting'}`;
   return {
     progress: steps.map(describe).join(', ') || 'nothing launched',
     best: lastMetric(steps.at(-1)?.metrics),
-    hasFailures: state === 'failed' || state === 'cancelled',
   };
 }
 

@@ -1,3 +1,5 @@
+import { UserError } from '../../domain/errors.js';
+import { planRetry } from '../../store/retry.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import type { RunSummary } from '../../store/summary/index.js';
 import type { Timetable } from '../../store/timetable.js';
@@ -9,7 +11,6 @@ import { controls, runActions } from '../parts/controls.js';
 import { jobPanels, metricsPanel } from '../parts/job.js';
 import type { Site } from '../site.js';
 import { evalPanels } from './eval.js';
-import { glanceAt } from './glance.js';
 import { probeTrainPanels } from './probe-train.js';
 import { sweepPanels } from './sweep.js';
 import { zooPanels } from './zoo.js';
@@ -27,7 +28,7 @@ export async function runPage(run: RunFolder, summary: RunSummary, site: Site): 
         title: name,
         state: phase,
         detail: html`${kind} · started ${formatTime(createdAt)}${took}${scheduled && ` · ${scheduleText(scheduled)}`}`,
-        controls: controls(site, name, runActions(phase, glanceAt(summary).hasFailures)),
+        controls: controls(site, name, runActions(phase, hasWorkToRetry(run, summary))),
         notices: [troubles(summary, site), reasonsToWait(summary)],
       }),
       await kindPanels(run, summary, site),
@@ -47,6 +48,18 @@ function kindPanels(run: RunFolder, summary: RunSummary, site: Site): Content | 
       return zooPanels(run.as('zoo'), summary, site);
     case 'eval':
       return evalPanels(summary, site);
+  }
+}
+
+/** The button is there only if the command would do something. A sweep's counts spare a walk through its jobs. */
+function hasWorkToRetry(run: RunFolder, summary: RunSummary): boolean {
+  if (summary.kind === 'sweep') return summary.counts.failed > 0;
+  try {
+    planRetry(run);
+    return true;
+  } catch (error) {
+    if (error instanceof UserError) return false;
+    throw error;
   }
 }
 

@@ -1,4 +1,6 @@
 import type { SweepRun } from '../../activities/sweep/plan-trial.js';
+import type { Importance } from '../../domain/search/importance.js';
+import { perRun } from '../../store/run-folder.js';
 import type { LiveJob } from '../../store/summary/live-jobs.js';
 import { importanceOf, trialRows, type SweepSummary, type TrialRow } from '../../store/summary/sweep.js';
 import { bestSoFarChart } from '../charts/best-so-far.js';
@@ -70,7 +72,7 @@ async function curvesPanel({ run, site, metric, rows, ranked }: Sweep): Promise<
 }
 
 function parameterPanels({ run, metric, ranked, varied }: Sweep, known: SweepSummary['importance']): Html[] {
-  const importance = known ?? importanceOf(run);
+  const importance = known ?? importanceSoFar(run, ranked.length);
   const weighty = [...new Set([...importance, ...varied].map(({ name }) => name))].slice(0, most.axes);
   const shown = varied.filter(({ name }) => weighty.includes(name));
   const lines = samplePoints(ranked, most.lines);
@@ -99,6 +101,15 @@ function parameterPanels({ run, metric, ranked, varied }: Sweep, known: SweepSum
       note: 'Share of the effect',
     }),
   ];
+}
+
+const lastImportance = perRun((): { results?: number; shares?: Importance[] } => ({}));
+
+/** A live page is drawn every few seconds, and the forest is worth growing again only for a new result. */
+function importanceSoFar(run: SweepRun, results: number): Importance[] {
+  const last = lastImportance(run);
+  if (last.results !== results) Object.assign(last, { results, shares: importanceOf(run) });
+  return last.shares ?? [];
 }
 
 function noResults({ name }: Goal): Html {

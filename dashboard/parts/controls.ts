@@ -11,9 +11,9 @@ const wording: Record<Action, { label: string; hint: string }> = {
 };
 
 /** What can be asked of a run in this phase. */
-export function runActions(phase: Phase, hasFailures: boolean): Action[] {
+export function runActions(phase: Phase, hasWorkToRetry: boolean): Action[] {
   const steering = (['pause', 'resume', 'stop', 'cancel'] as const).filter((type) => nextPhase(phase, { type }));
-  return hasFailures && canRetry(phase) ? ['retry', ...steering] : steering;
+  return hasWorkToRetry && canRetry(phase) ? ['retry', ...steering] : steering;
 }
 
 export function trialActions(phase: Phase, state: string): Action[] {

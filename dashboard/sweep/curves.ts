@@ -17,7 +17,7 @@ export interface Curve {
 const mostPoints = 150;
 const mostReaders = 500;
 /** Metrics may have to be picked out of gigabytes of log. A live page shows what it has by then, and the rest later. */
-const patienceMs = 250;
+const patienceMs = 150;
 
 /** Follows one trial's curve, reading each byte once. */
 class CurveReader {

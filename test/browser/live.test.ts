@@ -39,13 +39,21 @@ test('a run appears by itself, and its results arrive without a reload or loss o
   expect(await panel(page, 'Best so far').getByRole('img').count()).toBe(1);
 });
 
-test('a log grows as its job prints', async () => {
+test('a job is cancelled and retried by its buttons, and its log grows as it prints', async () => {
   const { spec, ledger } = lab.project((ledger) => ({
     kind: 'job',
     command: ['sh', '-c', 'echo before; exec "$@"', '-', ...ledger.command('job', { gated: true, work: 'echo after' })],
   }));
   await lab.json('run', spec, '--name', 'printing', '--detach');
   const page = await openTab(dashboard.at('/runs/printing'));
+  await ledger.untilStarted(1);
+  await press(page, 'Cancel');
+  await untilState(page, 'cancelled');
+  expect(isRunning(ledger.pidOf('job'))).toBe(false);
+  await press(page, 'Retry');
+  await ledger.untilStarted(2);
+
+  await panel(page, 'Log').getByText('attempt 2').waitFor();
   expect(await page.getByRole('log').innerText()).toBe('before');
   ledger.open();
   await page.getByRole('log').getByText('after').waitFor();
@@ -54,7 +62,7 @@ test('a log grows as its job prints', async () => {
   expect(await page.locator('body').textContent()).toBe('before\nafter\n');
 });
 
-test('the buttons pause, resume, cancel, retry and stop a real run', async () => {
+test('the buttons pause, resume and stop a real sweep', async () => {
   const ledger = await startSweep('steered', 9);
   const page = await openTab(dashboard.at('/runs/steered'));
   const { ui } = await lab.json('up');
@@ -67,17 +75,11 @@ test('the buttons pause, resume, cancel, retry and stop a real run', async () =>
   await press(page, 'Resume');
   await untilState(page, 'running');
 
-  await press(page, 'Cancel');
-  await untilState(page, 'cancelled');
-  expect(isRunning(ledger.pidOf('1'))).toBe(false);
-  await press(page, 'Retry');
-  await ledger.untilStarted(2);
-
   await press(page, 'Stop');
   await untilState(page, 'stopping');
   ledger.open();
   await untilState(page, 'stopped');
-  expect([ledger.starts(), ledger.ends()]).toEqual([['1', '1'], ['1']]);
+  expect([ledger.starts(), ledger.ends()]).toEqual([['1'], ['1']]);
 });
 
 test("a trial's Cancel ends that trial alone", async () => {
