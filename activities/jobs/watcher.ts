@@ -18,7 +18,7 @@ export interface News {
 
 const tickMs = 200;
 /** Looking at every job takes at most this share of the worker's time, however many there are. */
-const lookingShare = 0.03;
+const lookingShare = { whileAllWait: 0.03, whileSomeEnd: 0.3 };
 const mostEndingsAtOnce = 1000;
 
 /** Watches all of one run's live jobs. Slow steps go on in the background, so that none holds up the others. */
@@ -79,22 +79,28 @@ export class Watcher {
   private look({ phase }: Controls): void {
     const began = Date.now();
     this.jobs.refresh();
-    for (const batch of this.jobs.batches) {
-      for (const task of batch.tasks.filter(({ delivered }) => !delivered)) this.lookAt(task, phase);
-    }
+    const tasks = this.jobs.batches.flatMap(({ tasks }) => tasks.filter(({ delivered }) => !delivered));
+    const areSomeEnding = tasks.map((task) => this.lookAt(task, phase)).includes(true);
     for (const queue of this.jobs.queues) {
       this.inBackground(queue.submitter, () => queue.submitter.submitWaiting());
       this.inBackground(queue.batches, () => this.retire(queue));
       if (queue.isPollDue) this.inBackground(queue, () => queue.poll());
     }
     this.showPresence();
-    this.nextLookAt = began + Math.max(tickMs, (Date.now() - began) / lookingShare);
+    const share = areSomeEnding ? lookingShare.whileSomeEnd : lookingShare.whileAllWait;
+    this.nextLookAt = began + Math.max(tickMs, (Date.now() - began) / share);
   }
 
-  private lookAt(task: Task, phase: Phase): void {
-    if (task.verdict !== undefined) return void this.undelivered.add(task);
+  /** Says whether the task has ended, or is about to. */
+  private lookAt(task: Task, phase: Phase): boolean {
+    if (task.verdict !== undefined) {
+      this.undelivered.add(task);
+      return true;
+    }
     const mustStop = phase === 'cancelling' || readStopOrder(this.run, task.files.key) !== undefined;
-    if (needsInspecting(task, mustStop)) this.examine(task, mustStop);
+    const isEnding = needsInspecting(task, mustStop);
+    if (isEnding) this.examine(task, mustStop);
+    return isEnding;
   }
 
   private examine(task: Task | undefined, mustStop: boolean): void {

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { randomSweep, secondsFor, type Workbench } from '../core/workbench.js';
@@ -48,7 +50,8 @@ export async function whileQueued(
   } finally {
     const cancelling = await secondsFor(async () => {
       await bench.longhaul('cancel', name);
-      await until('the run has ended', async () => (await stateOf(bench, name)) === 'cancelled');
+      // Its events are the cancel and then the end. Asking `status` again and again would slow it.
+      await until('the run has ended', () => existsSync(join(bench.dir, folder, 'runs', name, 'events/0002.json')));
     });
     console.log(`  cancelled in ${cancelling.toFixed(0)} s, leaving ${await queued(cluster)} in the queue`);
   }
@@ -58,10 +61,6 @@ export async function until(what: string, holds: () => boolean | Promise<boolean
   for (const giveUpAt = Date.now() + mostMinutes * 60_000; !(await holds()); await sleep(2000)) {
     if (Date.now() > giveUpAt) throw new Error(`Gave up waiting until ${what}.`);
   }
-}
-
-async function stateOf(bench: Workbench, name: string): Promise<string> {
-  return (await bench.longhaul<{ state: string }>('status', name)).state;
 }
 
 async function queued({ listQueue: [program, ...args] }: Cluster): Promise<number> {
