@@ -17,10 +17,16 @@ try {
 
 function fail(error: unknown): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;
-  const message = explainFault(error);
+  const message = explainFault(error) + temporalsReason(error);
   if (!(error instanceof CommanderError))
     say(process.env.LONGHAUL_DEBUG && error instanceof Error ? `${error.stack}` : `longhaul: ${message}`);
   if (process.argv.includes('--json') && process.stdout.writable) answer({ json: true }, { error: message }, () => '');
   process.exitCode =
     error instanceof UserError ? error.exitCode : error instanceof CommanderError || errorCode(error) ? 2 : 1;
+}
+
+/** Temporal's client says only which call failed, and keeps why in the cause. */
+function temporalsReason(error: unknown): string {
+  const { details } = ((error as Error | undefined)?.cause ?? {}) as { details?: unknown };
+  return typeof details === 'string' ? `: ${details}. "longhaul doctor" checks the connection to Temporal.` : '';
 }

@@ -3,7 +3,7 @@ import type { Client } from '@temporalio/client';
 import { UserError } from '../domain/errors.js';
 import { decodeText, plural } from '../domain/text.js';
 import { Home } from '../store/home.js';
-import { replayHistories, silenceTemporal, type NamedHistory } from '../workers/replay.js';
+import { replayHistories, type NamedHistory } from '../workers/replay.js';
 import { Controller } from './controller.js';
 import { answer, type JsonOption } from './output.js';
 

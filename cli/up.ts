@@ -36,9 +36,7 @@ export async function up(options: UpOptions): Promise<void> {
 }
 
 async function checkOpenRuns(home: Home, { target }: Service): Promise<void> {
-  const { silenceTemporal } = await import('../workers/replay.js');
   const { checkUpgrade } = await import('../workers/upgrade.js');
-  silenceTemporal();
   await withClient(target, (client) => checkUpgrade(home, client, target.taskQueue));
 }
 

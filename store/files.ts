@@ -1,7 +1,21 @@
-import { randomBytes } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { link, mkdir, open, rm } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import {
+  closeSync,
+  existsSync,
+  fsync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { promisify } from 'node:util';
 import { formatJson } from '../domain/json.js';
 
 export function errorCode(error: unknown): string | undefined {
@@ -17,19 +31,16 @@ export async function createOnce(path: string, text: string | Uint8Array, mode?:
   await makeFolder(dirname(path));
   const draft = draftOf(path);
   try {
-    const file = await open(draft, 'wx', mode);
-    await file
-      .writeFile(text)
-      .then(() => file.sync())
-      .finally(() => file.close());
-    await link(draft, path);
+    writeFileSync(draft, text, { flag: 'wx', mode });
+    await flush(draft);
+    linkSync(draft, path);
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;
     throw Object.assign(error as Error, { path });
   } finally {
-    await rm(draft, { force: true });
+    unlessAbsent(() => unlinkSync(draft));
   }
-  await syncFolder(dirname(path));
+  await flush(dirname(path));
   return true;
 }
 
@@ -53,17 +64,18 @@ export function replaceFile(path: string, text: string | Uint8Array, options: { 
 export async function makeFolder(path: string, mode?: number): Promise<void> {
   if (existsSync(path)) return;
   await makeFolder(dirname(path));
-  await mkdir(path, { recursive: true, mode });
-  await syncFolder(dirname(path));
+  mkdirSync(path, { recursive: true, mode });
+  await flush(dirname(path));
 }
 
-async function syncFolder(path: string): Promise<void> {
-  const folder = await open(path, 'r');
-  await folder.sync().finally(() => folder.close());
+/** Only this waits for the disk. The calls around it take less time than handing them to another thread would. */
+async function flush(path: string): Promise<void> {
+  const descriptor = openSync(path, 'r');
+  await promisify(fsync)(descriptor).finally(() => closeSync(descriptor));
 }
 
 export function draftOf(path: string): string {
-  return join(dirname(path), `.${basename(path)}.${randomBytes(6).toString('hex')}.draft`);
+  return join(dirname(path), `.${basename(path)}.${randomUUID().slice(-12)}.draft`);
 }
 
 /** Only absence is an answer. Any other fault is thrown, since not knowing must never read as "not there". */

@@ -12,7 +12,6 @@ import type { PositionOf } from '../activities/kinds.js';
 import type { Opened } from '../activities/runs/activities.js';
 import { hasEnded, publicState, type Conclusion, type Request } from '../domain/lifecycle.js';
 import type { Kind } from '../domain/spec/index.js';
-import { Notices } from './notices.js';
 import { Run } from './run.js';
 import { statusQuery, type RunStatus } from './status.js';
 import { Steering } from './steering.js';
@@ -53,7 +52,7 @@ export async function conduct<K extends Kind>(
   setHandler(statusQuery, status, { description: "The run's state, progress and folder" });
 
   const opened = await open(name, kind, input?.spec, steering);
-  const run = new Run(stepsOf(name, opened.hostQueue), steering, new Notices(name, opened));
+  const run = new Run(name, opened, steering);
   details = () => ({ dir: opened.dir, ...run.progress });
   const hasLeft = await seeThrough(run, steering, opened, () => procedure(run, opened.position as PositionOf<K>));
   if (!hasLeft) return continueAsNew({ requests: steering.requests });

@@ -1,14 +1,19 @@
 import { setCurrentDetails, Trigger } from '@temporalio/workflow';
+import type { Opened } from '../activities/runs/activities.js';
 import type { Ending } from '../domain/jobs/policy.js';
 import type { Conclusion, Phase } from '../domain/lifecycle.js';
 import { describeRun } from './describe.js';
 import { Jobs } from './jobs.js';
-import type { Notices } from './notices.js';
+import { Notices } from './notices.js';
 import type { Steering } from './steering.js';
-import type { Steps } from './steps.js';
+import { localStepsOf, stepsOf, type Steps } from './steps.js';
 
 /** What a workflow's procedure works with. */
 export class Run {
+  readonly steps: Steps;
+  /** For the brief steps between one job and the next. */
+  readonly briefSteps: Steps;
+  readonly notices: Notices;
   readonly jobs: Jobs;
   /** Rejects when anything that was left to go on in the background does. */
   readonly backgroundFailure = new Trigger<never>();
@@ -16,11 +21,15 @@ export class Run {
   progress: object = {};
 
   constructor(
-    readonly steps: Steps,
+    name: string,
+    opened: Opened,
     private readonly steering: Steering,
-    readonly notices: Notices,
   ) {
-    this.jobs = new Jobs(steps, steering);
+    this.steps = stepsOf(name, opened.hostQueue);
+    // With several hosts, the workflow may be on one that cannot yet see what the run's own host has just written.
+    this.briefSteps = opened.hostQueue === undefined ? localStepsOf(name) : this.steps;
+    this.notices = new Notices(name, opened);
+    this.jobs = new Jobs(this.steps, steering);
   }
 
   get phase(): Phase {

@@ -3,6 +3,7 @@ import {
   ActivityFailure,
   ApplicationFailure,
   scheduleActivity,
+  scheduleLocalActivity,
   TimeoutFailure,
 } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
@@ -45,22 +46,42 @@ const summaries: Record<keyof Activities, string> = {
   clearNotices: 'Clear up after the notify command',
 };
 
+const common = {
+  startToCloseTimeout: '2 days',
+  retry: { initialInterval: '100ms', maximumInterval: '5s' },
+  cancellationType: ActivityCancellationType.TRY_CANCEL,
+} as const;
+
 export function stepsOf(run: string, hostQueue?: string): Steps {
-  const step = ([name, summary]: [string, string]): [string, (input?: object) => Promise<unknown>] => [
+  return stepsBy(run, (name, input, summary) =>
+    scheduleActivity(name, [input], {
+      ...common,
+      summary,
+      taskQueue: hostQueue,
+      scheduleToStartTimeout: hostQueue === undefined ? undefined : '15s',
+      // Every step is idempotent and sends heartbeats, so a dead worker shows by its silence and not by the clock.
+      heartbeatTimeout: '20s',
+    }),
+  );
+}
+
+/** The same steps as local activities, which spare a round trip to the server. They must be brief, and launch nothing. */
+export function localStepsOf(run: string): Steps {
+  let last: Promise<unknown> = Promise.resolve();
+  return stepsBy(run, (name, input, summary) => {
+    // One at a time, since a replay may deliver together the results of two that ended apart.
+    const result = last.then(() => scheduleLocalActivity(name, [input], { ...common, summary }));
+    last = result.catch(() => undefined);
+    return result;
+  });
+}
+
+function stepsBy(run: string, schedule: (name: string, input: object, summary: string) => Promise<unknown>): Steps {
+  const steps = Object.entries(summaries).map(([name, summary]) => [
     name,
-    (input) =>
-      scheduleActivity(name, [{ ...input, run }], {
-        summary: describeStep(summary, { ...input, run }),
-        taskQueue: hostQueue,
-        scheduleToStartTimeout: hostQueue === undefined ? undefined : '15s',
-        // Every step is idempotent and sends heartbeats, so a dead worker shows by its silence and not by the clock.
-        startToCloseTimeout: '2 days',
-        heartbeatTimeout: '20s',
-        retry: { initialInterval: '100ms', maximumInterval: '5s' },
-        cancellationType: ActivityCancellationType.TRY_CANCEL,
-      }),
-  ];
-  return Object.fromEntries(Object.entries(summaries).map(step)) as Steps;
+    (input?: object) => schedule(name, { ...input, run }, describeStep(summary, { ...input, run })),
+  ]);
+  return Object.fromEntries(steps) as Steps;
 }
 
 /** Whether a step failed because the one host that could take it did not. */

@@ -20,6 +20,7 @@ async function runSweep(run: Run, position: SweepPosition): Promise<Conclusion> 
   let { made, tally, cap = Infinity } = position;
   let running = 0;
 
+  const search = position.fitsModel ? run.steps : run.briefSteps;
   const runTrial = trialRunner(run, position.stages);
   const occupySlot = async (trial: TrialRef): Promise<void> => {
     running++;
@@ -42,7 +43,7 @@ async function runSweep(run: Run, position: SweepPosition): Promise<Conclusion> 
 
     if (waiting.length === 0) {
       const wanted = Math.min(made + concurrency - running, made + mostSuggestionsAtOnce, cap);
-      const last = await run.steps.suggestTrials({ last: wanted });
+      const last = await search.suggestTrials({ last: wanted });
       if (last < wanted) cap = last;
       while (made < last) waiting.push({ key: trialKey(++made), round: 1 });
     }

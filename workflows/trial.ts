@@ -14,7 +14,7 @@ export function trialRunner(run: Run, positions: readonly StagePosition[]): (tri
     ...stage,
     seats: new Seats(stage.limit?.concurrency ?? Infinity, stage.limit?.live ?? []),
   }));
-  const scores = new Batcher((trials: TrialRef[]) => run.steps.scoreTrials({ trials }));
+  const scores = new Batcher((trials: TrialRef[]) => run.briefSteps.scoreTrials({ trials }));
   run.inBackground(scores.serve());
 
   return async (trial) => {

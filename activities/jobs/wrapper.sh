@@ -1,10 +1,17 @@
 # What follows is the same in every job. It needs only a POSIX shell and busybox's tools.
 case :$PATH: in *:/bin:* | *:/usr/bin:*) ;; *) PATH=$PATH:/usr/bin:/bin ;; esac
 
+# Reading the uptime starts no process, which counts for a short job.
 read_clock() {
-  now=$(date +%s%3N)
-  # Where date has no milliseconds, rounding up never overruns a deadline.
-  case $now in *[!0-9]* | ?????????? | ???????????) now=$(date +%s)999 ;; esac
+  read -r uptime _ </proc/uptime
+  uptime_ms=$((${uptime%.*} * 1000 + 1${uptime#*.}0 - 1000))
+  if [ -z "$booted_ms" ]; then
+    now=$(date +%s%3N)
+    # Where date has no milliseconds, rounding up never overruns a deadline.
+    case $now in *[!0-9]* | ?????????? | ???????????) now=$(date +%s)999 ;; esac
+    booted_ms=$((now - uptime_ms))
+  fi
+  now=$((booted_ms + uptime_ms))
 }
 
 sleep_ms() {
@@ -167,8 +174,8 @@ case ${1-} in
     run_command
     ;;
   *)
-    # A scheduler passes the time of submission and its own id for the job.
-    why= group= timers= timer_identities= forwarded= code=75
+    # A scheduler passes the time of submission and its own id for the job, and a worker the time of its host's boot.
+    booted_ms=${4-} why= group= timers= timer_identities= forwarded= code=75
     trap 'on_signal signal TERM "$grace_ms"' TERM HUP INT
     trap 'on_signal wall-limit "$warning" $((warning_ms > grace_ms ? warning_ms : grace_ms))' USR1 USR2
     claim "${2-}" "${3-}"

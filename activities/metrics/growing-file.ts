@@ -1,5 +1,6 @@
-import { open } from 'node:fs/promises';
-import { errorCode } from '../../store/files.js';
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { setImmediate as yieldTurn } from 'node:timers/promises';
+import { unlessAbsent } from '../../store/files.js';
 
 const chunkBytes = 1024 * 1024;
 
@@ -13,33 +14,30 @@ export class GrowingFile {
 
   /** Calls `onRestart` first if what was read before no longer holds, as when Lightning adds a column. */
   async *read(onRestart: () => void): AsyncGenerator<Buffer> {
-    const file = await open(this.path).catch((error: unknown) => {
-      if (errorCode(error) !== 'ENOENT' && errorCode(error) !== 'ENOTDIR') throw error;
-    });
+    // A named pipe in its place must not hold up the worker.
+    const file = unlessAbsent(() => openSync(this.path, constants.O_RDONLY | constants.O_NONBLOCK));
     if (file === undefined) return;
     try {
-      const stats = await file.stat();
+      const stats = fstatSync(file);
       if (!stats.isFile()) return;
-      const readAt = async (position: number, length: number): Promise<Buffer> => {
-        const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, position);
-        return buffer.subarray(0, bytesRead);
+      const readAt = (position: number, length: number): Buffer => {
+        const buffer = Buffer.allocUnsafe(length);
+        return buffer.subarray(0, readSync(file, buffer, 0, length, position));
       };
-      if (
-        this.offset > 0 &&
-        !this.landmark.equals(await readAt(this.offset - this.landmark.length, this.landmark.length))
-      ) {
+      if (this.offset > 0 && !this.landmark.equals(readAt(this.offset - this.landmark.length, this.landmark.length))) {
         this.offset = 0;
         onRestart();
       }
       while (this.offset < stats.size) {
-        const chunk = await readAt(this.offset, Math.min(chunkBytes, stats.size - this.offset));
+        const chunk = readAt(this.offset, Math.min(chunkBytes, stats.size - this.offset));
         if (chunk.length === 0) return;
         this.offset += chunk.length;
         this.landmark = Buffer.from(chunk.subarray(-256));
         yield chunk;
+        if (this.offset < stats.size) await yieldTurn();
       }
     } finally {
-      await file.close();
+      closeSync(file);
     }
   }
 }

@@ -1,6 +1,7 @@
 import { unitOf } from '../../domain/jobs/keys.js';
 import { retryPolicy, type RetryPolicy } from '../../domain/jobs/policy.js';
 import type { Conclusion } from '../../domain/lifecycle.js';
+import { learnsFromResults } from '../../domain/search/index.js';
 import type { SweepSpec } from '../../domain/spec/sweep.js';
 import { planAfter } from '../../domain/sweep/plan.js';
 import { reasonToHalt, tallyOf, type SweepRules, type Tally } from '../../domain/sweep/tally.js';
@@ -29,6 +30,8 @@ export interface SweepPosition {
   rules: SweepRules;
   tally: Tally;
   stages: StagePosition[];
+  /** A suggestion may then take a second. */
+  fitsModel: boolean;
   stopsEarly: boolean;
   /** Trials with a job launched. */
   running: TrialRef[];
@@ -70,6 +73,7 @@ function position(run: SweepRun): SweepPosition {
     rules,
     tally: tallyOf(trials, rules),
     stages,
+    fitsModel: learnsFromResults(run.spec.search),
     stopsEarly: run.spec.search.early_terminate !== undefined,
     running: unfinished.filter(isRunning),
     waiting: unfinished.filter((trial) => !isRunning(trial)),

@@ -1,7 +1,8 @@
 import { budgetUse } from './budget.js';
 import { digestSpeed } from './digests.js';
 import { latency, takeOver } from './latency.js';
-import { scale, slotUse, throughput } from './throughput.js';
+import { hugeSweep, scale } from './scale.js';
+import { slotUse, throughput } from './throughput.js';
 import { Workbench } from './workbench.js';
 
 const benchmarks = {
@@ -12,6 +13,7 @@ const benchmarks = {
   digests: digestSpeed,
   budget: budgetUse,
   scale,
+  huge: hugeSweep,
 };
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !(name in benchmarks));

@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { execa } from 'execa';
-import { medianOf, randomSweep, secondsFor, type Service, type Workbench } from './workbench.js';
+import { medianOf, randomSweep, secondsFor, type Workbench } from './workbench.js';
 
-const slots = 8;
-const echo = ['echo', 'loss=1'];
+export const slots = 8;
+export const echo = ['echo', 'loss=1'];
 
 const optunaSweep = `
 import subprocess, sys, time, optuna
@@ -46,19 +45,4 @@ export async function slotUse(bench: Workbench): Promise<void> {
   console.log(
     `Slot use with ${seconds} s trials, ${slots} at once: ${((100 * trials * seconds) / slots / span).toFixed(1)}%`,
   );
-}
-
-export async function scale(bench: Workbench): Promise<void> {
-  for (const trials of [2000, 20_000]) {
-    await bench.longhaul('down');
-    const { workerPid } = await bench.longhaul<Service>('up');
-    const seconds = await secondsFor(() =>
-      bench.longhaul('run', bench.spec(`scale-${trials}`, randomSweep(trials, slots, echo))),
-    );
-    const peakKilobytes = Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${workerPid}/status`, 'utf8'))?.[1]);
-    const status = await secondsFor(() => bench.longhaul('status', `scale-${trials}-spec`));
-    console.log(
-      `${trials} trials: ${((1000 * seconds) / trials).toFixed(1)} ms each, worker's peak ${(peakKilobytes / 1024).toFixed(0)} MB, status ${status.toFixed(2)} s`,
-    );
-  }
 }

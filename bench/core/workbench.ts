@@ -8,6 +8,7 @@ import { execa } from 'execa';
 export const cliPath = fileURLToPath(new URL('../../cli/main.js', import.meta.url));
 
 export interface Service {
+  address: string;
   workerPid: number;
   serverPid: number;
 }

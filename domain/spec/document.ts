@@ -15,7 +15,7 @@ export interface SpecDocument {
 export function readDocument(saved: string, source: string, root: KeyPath = []): SpecDocument {
   const text = tidy(saved);
   const lineCounter = new LineCounter();
-  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
+  const lineAt = (offset: number): number => lineCounter.linePos(Math.min(offset, text.length - 1)).line;
   const document = parseDocument(text, { lineCounter, intAsBigInt: true, prettyErrors: false, uniqueKeys: false });
   const [error] = document.errors;
   if (error)

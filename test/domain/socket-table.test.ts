@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { ownerOfSocket } from '../../domain/socket-table.js';
+import { check } from '../support/values.js';
 
 const [client, server] = [
   { address: '127.0.0.1', port: 50_000 },
@@ -30,9 +31,8 @@ test("a closed socket, or the same port at another address, is nobody's", () => 
 });
 
 test('no other port is taken for the client', () => {
-  const property = fc.property(fc.integer({ min: 1, max: 65_535 }), (port) => {
+  check(fc.oneof(fc.constantFrom(0x350, 0x1350, 0x35), fc.nat(65_535)), (port) => {
     const owner = ownerOfSocket(row('0100007F:0350', '0100007F:1C41', '01', 7), { ...client, port }, server);
     expect(owner).toBe(port === 0x350 ? 7 : undefined);
   });
-  fc.assert(property, { seed: 1, examples: [[0x350], [0x1350], [0x35]] });
 });

@@ -1,35 +1,38 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, parse } from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { bundleWorkflowCode, DefaultLogger, Runtime, Worker } from '@temporalio/worker';
+import { globSync } from 'tinyglobby';
 import { root, useLab } from '../support/lab.js';
 
 const here = join(root, 'test/histories');
-const names = readdirSync(join(here, 'specs'))
-  .map(parse)
-  .flatMap(({ name, ext }) => (ext === '.yaml' ? [name] : []));
-const historyOf = (name) => JSON.parse(readFileSync(join(here, `${name}.json`), 'utf8'));
+const histories = globSync('format-*/*.history.json', { cwd: here });
+const read = (path) => JSON.parse(readFileSync(join(here, path), 'utf8'));
+const probeTrain = read('format-1/probe-train.history.json');
 const logger = new DefaultLogger('ERROR', () => undefined);
 const lab = useLab();
 
 beforeAll(() => void Runtime.install({ logger, telemetryOptions: { logging: { filter: 'off', forward: {} } } }));
 
-test.each(names)("the recorded %s history replays on today's workflows", async (name) => {
+test.each(histories)("%s replays on today's workflows", async (path) => {
+  const name = /([\w-]+)\.history/.exec(path)[1];
   const workflowBundle = { codePath: join(root, 'dist/workflow-bundle.js') };
-  await expect(Worker.runReplayHistory({ workflowBundle }, historyOf(name), name)).resolves.toBeUndefined();
+  await expect(Worker.runReplayHistory({ workflowBundle }, read(path), name)).resolves.toBeUndefined();
 });
 
 test('replay catches a workflow whose steps were reordered', async () => {
   const workflowBundle = await bundleWorkflowCode({ workflowsPath: join(here, 'reordered-workflows.ts'), logger });
-  await expect(
-    Worker.runReplayHistory({ workflowBundle }, historyOf('probe-train'), 'probe-train'),
-  ).rejects.toMatchObject({ name: 'DeterminismViolationError' });
+  await expect(Worker.runReplayHistory({ workflowBundle }, probeTrain, 'probe-train')).rejects.toMatchObject({
+    name: 'DeterminismViolationError',
+  });
 });
 
 test('the replay command passes a recorded history, fails one with other steps, and refuses another file', async () => {
   const altered = join(lab.dir, 'altered.json');
-  writeFileSync(altered, JSON.stringify(historyOf('probe-train')).replace('"chooseSchedule"', '"somethingElse"'));
+  writeFileSync(altered, JSON.stringify(probeTrain).replace('"chooseSchedule"', '"somethingElse"'));
   const results = await Promise.all(
-    [join(here, 'sweep.json'), altered, join(here, 'specs/job.yaml')].map((path) => lab.cli(['replay', path])),
+    [join(here, 'format-1/sweep.history.json'), altered, join(here, 'specs/job.yaml')].map((path) =>
+      lab.cli(['replay', path]),
+    ),
   );
   expect(results).toMatchObject([
     { exitCode: 0 },

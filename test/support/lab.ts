@@ -15,7 +15,7 @@ import { afterAll } from '@jest/globals';
 import { execa } from 'execa';
 import { globSync } from 'tinyglobby';
 import { AttemptFiles } from '../../store/attempt.js';
-import { identify, isAlive, signalGroup } from '../../store/processes.js';
+import { identify, isAlive, signalGroup, signalProcess } from '../../store/processes.js';
 import { Ledger } from './ledger.js';
 import { until } from './until.js';
 
@@ -90,8 +90,8 @@ export class Lab {
     await this.cli(['down']);
     for (const path of globSync('**/attempt-*.claim', { cwd: this.dir, absolute: true, followSymbolicLinks: false })) {
       const claim = new AttemptFiles('', Number(/(\d+)\.claim$/.exec(path)[1]), dirname(path)).claim();
-      for (const leader of [claim.wrapper ?? [], claim.command ?? [], claim.timers].flat())
-        signalGroup(leader, 'SIGKILL');
+      if (claim.wrapper) signalProcess(claim.wrapper, 'SIGKILL');
+      for (const leader of [claim.command ?? [], claim.timers].flat()) signalGroup(leader, 'SIGKILL');
     }
     rmSync(this.dir, { recursive: true, force: true, maxRetries: 5 });
   }

@@ -6,6 +6,8 @@ import { Host } from './host.js';
 
 const server = '10.77.0.1';
 const lab = new Lab({ TEMPORAL_ADDRESS: `${server}:7233`, LONGHAUL_HISTORY_LIMIT: '120' });
+// The development server works only on 127.0.0.1.
+const forwarder = `net.createServer((outer) => stream.pipeline(outer, net.connect(7000, '127.0.0.1'), outer, () => {})).listen(7233, '${server}')`;
 const slots = { alpha: 2, beta: 1 };
 const hosts = {};
 let hub;
@@ -14,8 +16,9 @@ beforeAll(async () => {
   const temporal = await findTemporal(() => undefined);
   hub = await Host.start('hub', lab);
   await hub.ip(`address add ${server}/32 dev lo`);
-  const options = ['--headless', '--ip', server, '--dynamic-config-value', 'frontend.enableServerVersionCheck=false'];
+  const options = ['--headless', '--port', '7000', '--dynamic-config-value', 'frontend.enableServerVersionCheck=false'];
   void hub.run([temporal, 'server', 'start-dev', ...options], { TEMPORAL_VERSION_CHECK_DISABLED: '1' });
+  void hub.run([process.execPath, '--eval', forwarder]);
   await until('the server answers', async () => !(await hub.run([temporal, 'workflow', 'count'])).failed);
   for (const [index, name] of Object.keys(slots).entries()) {
     hosts[name] = await Host.start(name, lab);

@@ -1,8 +1,8 @@
-import { execa } from 'execa';
 import type { AttemptFiles } from '../../../store/attempt.js';
 import { isAlive, isOnThisHost, signalProcess } from '../../../store/processes.js';
 import type { Backend, Batch, Pace, Selection, TaskStatus } from '../backend.js';
 import { LocalGpus, type LocalContext } from './gpus.js';
+import { Launcher } from './launcher.js';
 
 /** Runs jobs on the worker's own host. It has no queue: an attempt's claim is all that it knows. */
 export class LocalBackend implements Backend {
@@ -11,9 +11,11 @@ export class LocalBackend implements Backend {
   readonly programs = [];
   private readonly children = new Set<string>();
   private readonly gpus: LocalGpus;
+  private readonly launcher: Launcher;
 
   constructor(private readonly context: LocalContext) {
     this.gpus = new LocalGpus(context);
+    this.launcher = new Launcher(context.environment);
   }
 
   lagMs(): number {
@@ -59,18 +61,12 @@ export class LocalBackend implements Backend {
   }
 
   async start(attempt: AttemptFiles, gpus: number | undefined): Promise<void> {
-    const { environment, onExit } = this.context;
-    const env = { ...environment, ...(gpus !== undefined && (await this.gpus.lease(attempt, gpus))) };
-    // Its own session and no pipes, so that nothing that happens to the worker reaches it.
-    const options = { detached: true, cleanup: false, stdio: 'ignore', reject: false } as const;
-    const wrapper = execa('/bin/sh', [attempt.script], { ...options, cwd: '/', env, extendEnv: false });
-    wrapper.unref();
-    this.children.add(attempt.id);
-    void wrapper.finally(() => {
+    const variables = gpus === undefined ? {} : await this.gpus.lease(attempt, gpus);
+    await this.launcher.start(attempt.script, variables, () => {
       this.children.delete(attempt.id);
-      onExit(attempt);
+      this.context.onExit(attempt);
     });
-    if (wrapper.pid === undefined) throw new Error(`Could not start a process: ${(await wrapper).shortMessage}`);
+    this.children.add(attempt.id);
   }
 
   statusOf(attempt: AttemptFiles): TaskStatus {
