@@ -1,0 +1,33 @@
+// Preloaded into the worker. It dies just before and just after each durable write, the first time that it gets there.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import { join } from 'node:path';
+
+/** Writes that differ only in a number or a digest are one point. So are those of different jobs and runs, unless asked. */
+function pointOf(path) {
+  const place = process.env.CHAOS_EACH_JOB ? path : path.replace(/.*\/runs\/[^/]+\/(jobs\/.*\/)?/, '');
+  return place.replace(/(?<=live\/)[^.]+|(?<=[-/])\d+(?=[./])/g, 'N');
+}
+
+function crashOnce(moment, path) {
+  const point = `${moment} ${pointOf(path)}`;
+  try {
+    fs.writeFileSync(join(process.env.CRASH_POINTS, createHash('sha1').update(point).digest('hex')), point, {
+      flag: 'wx',
+    });
+  } catch {
+    return;
+  }
+  process.kill(process.pid, 'SIGKILL');
+}
+
+if (process.argv[1]?.endsWith('worker-main.js')) {
+  const { linkSync } = fs;
+  fs.linkSync = (draft, path) => {
+    crashOnce('before', path);
+    linkSync(draft, path);
+    crashOnce('after', path);
+  };
+  syncBuiltinESMExports();
+}

@@ -1,0 +1,58 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { liveAttempts } from '../../store/batches.js';
+import { Home } from '../../store/home.js';
+import { signalProcess } from '../../store/processes.js';
+import { RunFolder } from '../../store/run-folder.js';
+import { readState } from '../../workers/service/state.js';
+
+/** Each fault takes the run that it is aimed at and all that are open, and returns false if it found no target. */
+export function faultsFor(lab, disk, below) {
+  const workflow = (verb, { project }, ...args) =>
+    lab.temporal('workflow', verb, '--workflow-id', project.name, ...args);
+  const freezeWorker = async (ms) => {
+    const { worker } = readState(new Home(lab.home));
+    signalProcess(worker, 'SIGSTOP');
+    await sleep(ms);
+    signalProcess(worker, 'SIGCONT');
+  };
+  return {
+    'kill the worker': () => lab.kill('worker'),
+    'kill the server': () => lab.kill('server'),
+    'kill the whole service': () => lab.blackout(),
+    'lose the database': async () => {
+      await lab.blackout();
+      lab.deleteDatabase();
+    },
+    'kill the CLI': ({ project }) =>
+      lab.cli(['run', project.spec], { timeout: 200 + below(800), killSignal: 'SIGKILL' }),
+    'kill a wrapper': (_, runs) => runs.some(killWrapper),
+    'freeze the worker': () => freezeWorker(1500),
+    // Heartbeats time out after 20 s.
+    'freeze the worker past its timeouts': () => freezeWorker(23_000),
+    'fill the disk': async () => {
+      disk.fill();
+      await sleep(300 + below(1200));
+      disk.free();
+    },
+    'terminate the workflow': async (run) => {
+      const { failed } = await workflow('terminate', run);
+      await lab.json('run', run.project.spec, '--detach');
+      return !failed;
+    },
+    'reset the workflow': async (run) => {
+      const to = below(2) ? 'FirstWorkflowTask' : 'LastWorkflowTask';
+      return !(await workflow('reset', run, '--type', to, '--reason', 'chaos')).failed;
+    },
+  };
+}
+
+function killWrapper({ project, killed }) {
+  const run = RunFolder.open(project.runDir);
+  const files = liveAttempts(run)
+    .map((ref) => run.attempt(ref))
+    .find((files) => files.claim()?.command && !files.hasExitRecord());
+  if (files === undefined) return false;
+  killed.add(files.id);
+  signalProcess(files.claim().wrapper, 'SIGKILL');
+  return true;
+}

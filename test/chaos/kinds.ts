@@ -1,0 +1,70 @@
+import { gridOf } from '../support/lab.js';
+import { modelFiles } from '../support/league.js';
+
+/** A command whose id in the ledger is its job's key and attempt. */
+function noted(ledger, work, ...args) {
+  const script = 'key=$${LONGHAUL_OUT##*/jobs/}; exec "$1" "$2" "$3" "$4" "$${key%/out}#$LONGHAUL_ATTEMPT" "$6"';
+  return ['sh', '-c', script, 'sh', ...ledger.command('', { work }), ...args];
+}
+
+/** The jobs outlast a full disk, so that any failure is Longhaul's. */
+const patiently = (write) => `until ${write}; do sleep 0.1; done 2>/dev/null`;
+
+/** Specs of each kind, with the jobs that each must run, how many it may run at once, and the results it must have. */
+export function kindsOfRun({ size, seconds, retries }) {
+  const after = (write) => `sleep ${seconds}; ${patiently(write)}`;
+  const models = { models: 'models/*.txt', settle: 0, concurrency: 2, retries };
+  return {
+    sweep: {
+      jobs: size * 4,
+      mostAtOnce: { train: 2, solve: 3 },
+      results: { counts: { completed: size }, best: { value: 1 } },
+      spec: (ledger) => ({
+        ...gridOf(size),
+        concurrency: 2,
+        retries,
+        stages: [
+          { name: 'train', command: noted(ledger, after('touch $2/a.case $2/b.case'), '${trial_dir}') },
+          { name: 'solve', for_each: '*.case', concurrency: 3, command: noted(ledger, after('true')) },
+          { name: 'score', command: noted(ledger, patiently('echo loss=1')) },
+        ],
+      }),
+    },
+    'probe-train': {
+      jobs: 2,
+      mostAtOnce: { '': 1 },
+      results: { steps: [{ metrics: { seconds_per_update: 1 } }, { metrics: { loss: 1 } }] },
+      spec: (ledger) => ({
+        kind: 'probe-train',
+        budget: '10h',
+        probe: { command: noted(ledger, after('echo seconds_per_update=1')), retries },
+        train: { command: noted(ledger, after('echo loss=1')), retries },
+      }),
+    },
+    job: {
+      jobs: 1,
+      mostAtOnce: { '': 1 },
+      results: { steps: [{ metrics: { loss: 1 } }] },
+      spec: (ledger) => ({ kind: 'job', command: noted(ledger, after('echo loss=1')), retries }),
+    },
+    zoo: {
+      jobs: size * 2,
+      mostAtOnce: { '': 2 },
+      results: { games: size * 2, pairs: { played: size, failed: 0 } },
+      files: modelFiles(1, 2, 3),
+      spec: (ledger) => ({
+        kind: 'zoo',
+        ...models,
+        max_games: size * 2,
+        match: { games: 1, command: noted(ledger, after(`echo '{"result": 1}' >$2/games.jsonl`), '${out}') },
+      }),
+    },
+    eval: {
+      jobs: size,
+      mostAtOnce: { '': 2 },
+      results: { counts: { completed: size } },
+      files: modelFiles(...Array(size).keys()),
+      spec: (ledger) => ({ kind: 'eval', ...models, command: noted(ledger, after('echo score=1')) }),
+    },
+  };
+}
