@@ -19,7 +19,7 @@ interface Case {
 type Times = Record<'first' | 'serverCpu' | 'next', number>;
 
 const cli = fileURLToPath(new URL('../../cli/main.js', import.meta.url));
-const rounds = 5;
+const rounds = Number(process.argv[2] ?? 5);
 const lastLine = 'The last line of the log';
 const cases: Case[] = [
   { title: 'A sweep of 10,000 trials', path: '/runs/large', proof: '1–25 of 10,000', targetMs: 2000 },
@@ -51,6 +51,7 @@ try {
 async function visitTwice(browser: Browser, { path, proof }: Case): Promise<Times> {
   const server = execa(process.execPath, [cli, 'ui', '--json'], { env: { LONGHAUL_HOME: home.dir }, reject: false });
   const page = await browser.newPage();
+  page.setDefaultTimeout(120_000);
   try {
     const url = Object.assign(new URL(await printedUrl(server.stdout)), { pathname: path });
     const visit = async (): Promise<number> => {
