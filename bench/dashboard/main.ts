@@ -32,9 +32,7 @@ const browser = await launchChromium();
 try {
   await writeSweep(home, dir, 'large', 10_000);
   growLog(await writeSweep(home, dir, 'noisy', 1), 'trial-0001', 1e9, lastLine);
-  console.log(
-    `${cpus().length} x ${cpus()[0]?.model}; median (range) of ${rounds}\n`,
-  );
+  console.log(`${cpus().length} x ${cpus()[0]?.model}; median (range) of ${rounds}\n`);
   console.log('| Page | First visit | Its server CPU | Next visit | Target | Load |\n' + '| --- '.repeat(6) + '|');
   for (const one of cases) {
     const times: Times[] = [];
