@@ -13,8 +13,8 @@ export async function replay(nameOrFile: string, options: JsonOption): Promise<v
   const isFile = statSync(nameOrFile, { throwIfNoEntry: false })?.isFile() ?? false;
   const name = isFile ? nameOrFile : home.getRun(nameOrFile).name;
   const { replayed, failures: failed } = isFile
-    ? await replayQuietly([readHistory(name)])
-    : await Controller.use(home, ({ client }) => replayQuietly(historiesOf(client, name)));
+    ? await replayHistories([readHistory(name)])
+    : await Controller.use(home, ({ client }) => replayHistories(historiesOf(client, name)));
   if (replayed === 0)
     throw new UserError(`Temporal has no history of ${name}. Its database may be newer than the run.`);
 
@@ -27,12 +27,6 @@ export async function replay(nameOrFile: string, options: JsonOption): Promise<v
   );
   if (!ok) process.exitCode = 1;
 }
-
-/** Temporal's runtime keeps the process alive until a replay has ended, so nothing that can fail may come between. */
-const replayQuietly: typeof replayHistories = (histories) => {
-  silenceTemporal();
-  return replayHistories(histories);
-};
 
 function readHistory(path: string): NamedHistory {
   try {
