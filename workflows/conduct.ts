@@ -15,7 +15,7 @@ import type { Kind } from '../domain/spec/index.js';
 import { Run } from './run.js';
 import { statusQuery, type RunStatus } from './status.js';
 import { Steering } from './steering.js';
-import { asBadInput, isHostSilent, stepsOf, userMessageOf } from './steps.js';
+import { asBadInput, wasDropped, stepsOf, userMessageOf } from './steps.js';
 import { scheduleId, tick } from './tick.js';
 
 export interface RunInput {
@@ -84,7 +84,7 @@ async function seeThrough(
     if (isOver()) await CancellationScope.nonCancellable(() => takeLeave(run, steering));
     return isOver();
   } catch (error) {
-    if (isHostSilent(error)) return false;
+    if (wasDropped(error)) return false;
     throw error;
   }
 }

@@ -2,9 +2,9 @@ import {
   ActivityCancellationType,
   ActivityFailure,
   ApplicationFailure,
+  isCancellation,
   scheduleActivity,
   scheduleLocalActivity,
-  TimeoutFailure,
 } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
 import { describeStep } from './describe.js';
@@ -84,16 +84,21 @@ function stepsBy(run: string, schedule: (name: string, input: object, summary: s
   return Object.fromEntries(steps) as Steps;
 }
 
-/** Whether a step failed because the one host that could take it did not. */
-export function isHostSilent(error: unknown): boolean {
-  const cause = error instanceof ActivityFailure ? error.cause : undefined;
-  return cause instanceof TimeoutFailure && cause.timeoutType === 'SCHEDULE_TO_START';
+/** Whether Temporal gave a step up for no fault of the run's, as when the one host that could take it is silent. */
+export function wasDropped(error: unknown): boolean {
+  return error instanceof ActivityFailure && !isCancellation(error) && mendableCause(error) === undefined;
 }
 
 /** The message of a step that failed for a cause that only the user can mend. Any other error is thrown on. */
 export function userMessageOf(error: unknown): string {
-  if (error instanceof ActivityFailure && error.cause instanceof ApplicationFailure) return error.cause.message;
-  throw error;
+  const cause = mendableCause(error);
+  if (cause === undefined) throw error;
+  return cause.message;
+}
+
+function mendableCause(error: unknown): ApplicationFailure | undefined {
+  const cause = error instanceof ActivityFailure ? error.cause : error;
+  return cause instanceof ApplicationFailure && cause.type === 'UserError' ? cause : undefined;
 }
 
 /** Fails the workflow with the message of a step that was given a bad spec or name. */

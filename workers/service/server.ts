@@ -1,7 +1,7 @@
 import type { Home } from '../../store/home.js';
 import { startChild, type Child } from './child.js';
-import { choosePort, loopback } from './ports.js';
-import { inNewNetwork, obstacleToPrivacy } from './private/namespace.js';
+import { loopback } from './ports.js';
+import { inNewNetwork } from './private/namespace.js';
 import { servicePath, type Embedded } from './state.js';
 
 export const serverBanner = /^(Temporal )?Server: /m;
@@ -13,16 +13,6 @@ const dynamicConfig = {
   'history.transferProcessorMaxPollHostRPS': 10_000,
   'system.enableActivityEagerExecution': true,
 };
-
-/** Keeps to the ports that it had `before` where they are free. */
-export async function planServer(temporal: string, before?: Partial<Embedded>, askedPort?: number): Promise<Embedded> {
-  return {
-    temporal,
-    port: await choosePort(before?.port, askedPort),
-    uiPort: await choosePort(before?.uiPort),
-    openBecause: await obstacleToPrivacy(),
-  };
-}
 
 export function startServer(home: Home, { temporal, port, uiPort, openBecause }: Embedded): Child {
   const argv = [

@@ -8,10 +8,20 @@ import { identify, isAlive } from '../../store/processes.js';
 import { installedBuild } from '../bundle.js';
 import { configuredTarget, embeddedTarget } from '../connection.js';
 import { endProcess, startChild, type Child } from './child.js';
-import { loopback } from './ports.js';
+import { choosePort, loopback } from './ports.js';
 import { Gate } from './private/gate.js';
-import { planServer, serverBanner, startServer } from './server.js';
-import { passLease, readLease, readState, servicePath, takeLease, writeState, type ServiceState } from './state.js';
+import { obstacleToPrivacy } from './private/namespace.js';
+import { serverBanner, startServer } from './server.js';
+import {
+  passLease,
+  readLease,
+  readState,
+  servicePath,
+  takeLease,
+  writeState,
+  type Embedded,
+  type ServiceState,
+} from './state.js';
 
 export interface ServiceOptions {
   /** The program to run a server with. Without it, the worker serves the cluster that Temporal's settings name. */
@@ -50,7 +60,7 @@ export class Supervisor {
     this.state.embedded = this.options.temporal ? earlier?.embedded : undefined;
     const stopped = new Promise((resolve) => stop.addEventListener('abort', resolve));
     try {
-      await Promise.race([this.startMissing(), stopped]);
+      await Promise.race([this.startMissing().catch((error: unknown) => this.retryIfPortRace(error)), stopped]);
       for (let failures = 0; !stop.aborted && this.holdsLease();) {
         await Promise.race([this.startMissing(), stopped]).then(
           () => (failures = 0),
@@ -72,17 +82,31 @@ export class Supervisor {
     if (!this.state.ready) this.record({ ready: true, error: undefined });
   }
 
+  /** The server's ports are free when they are chosen, but may be taken a moment later. */
+  private retryIfPortRace(error: unknown): Promise<void> {
+    if (!explainFault(error).includes('address already in use')) throw error;
+    return this.startMissing();
+  }
+
   private async startServer(temporal: string): Promise<void> {
     // Tasks that were on their way from the dead server are lost, and only a new worker looks for such.
     await Promise.all([endProcess(this.worker?.id, 0), endProcess(this.relay?.id, 0)]);
-    const { embedded: before } = this.state;
-    const { port, defaults } = this.options;
-    const embedded = this.gate && before ? before : await planServer(temporal, before ?? defaults, port);
-    if (embedded.openBecause === undefined) this.gate ??= await Gate.open([embedded.port, embedded.uiPort]);
+    const embedded = (this.gate && this.state.embedded) ?? (await this.planServer(temporal));
     this.state.embedded = embedded;
     this.server = this.watch(startServer(this.home, embedded));
     this.record({ address: `${loopback}:${embedded.port}`, server: this.server.id, ready: false });
     await this.server.untilPrinted(serverBanner);
+  }
+
+  /** It keeps to the ports that it had before, where they are free. */
+  private async planServer(temporal: string): Promise<Embedded> {
+    const before = this.state.embedded ?? this.options.defaults;
+    const openBecause = await obstacleToPrivacy();
+    const gate = openBecause === undefined ? new Gate() : undefined;
+    const takePort = gate?.open.bind(gate) ?? choosePort;
+    const ports = { port: await takePort(before?.port, this.options.port), uiPort: await takePort(before?.uiPort) };
+    this.gate = gate;
+    return { temporal, ...ports, openBecause };
   }
 
   private async startWorker(): Promise<void> {

@@ -1,10 +1,9 @@
-import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { ownerOfSocket } from '../../../domain/socket-table.js';
 import { readText } from '../../../store/files.js';
 import { startChild, type Child } from '../child.js';
-import { loopback } from '../ports.js';
+import { listen, loopback } from '../ports.js';
 import { inNetworkOf } from './namespace.js';
 
 const relayEntry = fileURLToPath(new URL('./relay-main.js', import.meta.url));
@@ -15,13 +14,10 @@ const tables = ['tcp', 'tcp6', 'tcp', 'tcp6', 'tcp', 'tcp6'];
 export class Gate {
   private relay?: Child;
 
-  static async open(ports: readonly number[]): Promise<Gate> {
-    const gate = new Gate();
-    const listeners = ports.map((port) =>
-      createServer({ pauseOnConnect: true }, (socket) => gate.answer(socket, port)).listen(port, loopback),
-    );
-    await Promise.all(listeners.map((listener) => once(listener, 'listening')));
-    return gate;
+  /** Takes a port, as `choosePort` would choose it, and keeps it for as long as this process lives. */
+  open(preferred: number | undefined, asked?: number): Promise<number> {
+    const listener = createServer({ pauseOnConnect: true }, (socket) => this.answer(socket));
+    return listen(listener, preferred, asked);
   }
 
   /** Starts the process that carries admitted connections on, from inside the server's network. */
@@ -30,7 +26,8 @@ export class Gate {
     return (this.relay = startChild('relay', argv, log, { ipc: true }));
   }
 
-  private answer(socket: Socket, port: number): void {
+  private answer(socket: Socket): void {
+    const port = socket.localPort ?? 0;
     socket.on('error', () => socket.destroy());
     if (this.relay && isOwn(socket, port)) this.relay.handOver(socket, port);
     else socket.resetAndDestroy();
