@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { execa } from 'execa';
-import { stringify } from 'yaml';
 import { UserError } from '../domain/errors.js';
 import { parseJobRecords, type JobRecord } from '../domain/slurm/job-record.js';
-import { jobSpecOf } from '../domain/slurm/job-spec.js';
+import { formatJobSpec, jobSpecOf } from '../domain/slurm/job-spec.js';
 import { createOnce, readText } from '../store/files.js';
 import { answer, say, type JsonOption } from './output.js';
 
@@ -24,7 +23,7 @@ export async function slurmSpec(id: string, command: string[], options: JsonOpti
     isBatchScript,
     folder: options.out === undefined ? process.cwd() : dirname(resolve(options.out)),
   });
-  const text = stringify(spec, { lineWidth: 0 });
+  const text = formatJobSpec(spec);
   if (options.out === undefined) return answer(options, spec, () => text.trimEnd());
   if (!(await createOnce(resolve(options.out), text))) throw new UserError(`${options.out} exists. Name another file.`);
   answer(

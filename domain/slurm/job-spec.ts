@@ -1,3 +1,4 @@
+import { Document, visit } from 'yaml';
 import { macroProblem } from '../jobs/macros.js';
 import { quote } from '../jobs/shell.js';
 import { parseGenericResources, parseSlurmSize, parseSlurmTime, type JobRecord } from './job-record.js';
@@ -53,6 +54,17 @@ export function jobSpecOf(job: JobRecord, { command, isBatchScript, folder }: La
     },
     resumable: true,
   };
+}
+
+/** No-break spaces are escaped, since a spec's reader takes one at the start of a value for a slip. */
+export function formatJobSpec(spec: Record<string, unknown>): string {
+  const document = new Document(spec);
+  visit(document, {
+    Scalar(_, scalar) {
+      if (String(scalar.value).includes('\u00a0')) scalar.type = 'QUOTE_DOUBLE';
+    },
+  });
+  return document.toString({ lineWidth: 0 }).replaceAll('\u00a0', '\\u00a0');
 }
 
 /** An old Slurm shows only their CPUs. */

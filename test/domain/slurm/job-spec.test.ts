@@ -1,9 +1,8 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { stringify } from 'yaml';
 import { expandCommand, showWord } from '../../../domain/jobs/macros.js';
 import { parseJobRecords, parseSlurmTime } from '../../../domain/slurm/job-record.js';
-import { jobSpecOf } from '../../../domain/slurm/job-spec.js';
+import { formatJobSpec, jobSpecOf } from '../../../domain/slurm/job-spec.js';
 import { parseSpec } from '../../../domain/spec/index.js';
 import { anyText, check } from '../../support/values.js';
 
@@ -92,7 +91,7 @@ test("the spec of any job is valid, and gives back the job's own command, memory
   check(anyText, fc.array(anyText), memory, minutes, (JobName, args, memory, minutes) => {
     const command = ['sh', ...args];
     const job = { JobName, MinMemoryNode: `${memory}M`, TimeLimit: `${minutes}` };
-    const text = stringify(jobSpecOf(job, { command, isBatchScript: true, folder: '/work' }), { lineWidth: 0 });
+    const text = formatJobSpec(jobSpecOf(job, { command, isBatchScript: true, folder: '/work' }));
     const settings = parseSpec(text, 'spec.yaml').spec.job;
     const words = expandCommand(settings.command, { params: {}, named: {} });
     expect(words.map((word) => showWord(word, 'python', {}))).toEqual(command);
