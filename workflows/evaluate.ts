@@ -41,7 +41,8 @@ async function runEvaluations(run: Run, position: EvalPosition): Promise<Conclus
   const isOver = (): boolean => running === 0 && (run.phase === 'stopping' || (!isLooking && waiting.length === 0));
   while (!isOver()) {
     run.report(`Evaluating: ${running} running, ${waiting.length} waiting`, { running, waiting: waiting.length });
-    await condition(() => canStart() || isOver());
+    const reported = running;
+    await condition(() => canStart() || running !== reported || isOver());
     while (canStart()) run.inBackground(evaluateModel(waiting.shift() as string));
   }
   return { state: run.phase === 'stopping' ? 'stopped' : 'completed' };
