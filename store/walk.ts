@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { readdir, realpath, stat } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 
 /** The first file in a run's folder. It tells a start that was cut short from a folder of the user's own. */
@@ -14,14 +14,14 @@ export async function walkFiles(root: string, paths: readonly string[]): Promise
   const visit = async (path: string, above: readonly string[]): Promise<void> => {
     const absolute = resolve(root, path);
     if (!existsSync(absolute)) return;
-    const entry = await stat(absolute);
+    const entry = await stat(absolute, { bigint: true });
     if (entry.isFile()) files.add(path);
     if (!entry.isDirectory()) return;
-    const real = await realpath(absolute);
-    if (above.includes(real) || existsSync(join(absolute, runFolderMark))) return;
+    const identity = `${entry.dev}:${entry.ino}`;
+    if (above.includes(identity) || existsSync(join(absolute, runFolderMark))) return;
     for (const inner of await readdir(absolute, { withFileTypes: true })) {
       if (inner.isFile()) files.add(join(path, inner.name));
-      else if (!inner.name.endsWith('.draft')) await visit(join(path, inner.name), [...above, real]);
+      else if (!inner.name.endsWith('.draft')) await visit(join(path, inner.name), [...above, identity]);
     }
   };
   for (const path of paths) await visit(join(path, '.'), []);
