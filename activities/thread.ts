@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { parentPort, Worker } from 'node:worker_threads';
-import { Serial } from './jobs/serial.js';
+import { Serial } from './serial.js';
 
 type Tasks = Record<string, (question: never) => unknown>;
 

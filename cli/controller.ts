@@ -1,4 +1,4 @@
-import { WorkflowNotFoundError, type Client } from '@temporalio/client';
+import { WorkflowNotFoundError, type Client, type WorkflowExecutionStatusName } from '@temporalio/client';
 import { messageOf, UserError } from '../domain/errors.js';
 import { workflowTypes } from '../domain/workflow-types.js';
 import { explainFault } from '../store/faults.js';
@@ -7,7 +7,6 @@ import { needsWorkflow } from '../store/notices.js';
 import { checkNotOwnedElsewhere } from '../store/presence.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { withClient } from '../workers/client.js';
-import { openWorkflows } from '../workers/open-workflows.js';
 import { ensureWorker } from '../workers/service/control.js';
 import { say } from './output.js';
 import { Schedules } from './schedules.js';
@@ -43,17 +42,21 @@ export class Controller {
     });
   }
 
+  /** Starts a workflow for the run only if it has none and still needs one. */
+  async attend(run: RunFolder): Promise<void> {
+    // A run's end is in its folder before its workflow closes, so this order starts none for a run that has just ended.
+    if ((await this.statusOf(run.name)) !== 'RUNNING' && needsWorkflow(run)) await this.wake(run);
+  }
+
   /** Gives a workflow to each open run that has none, as after a lost database; or with `afresh`, a new one to all. */
   async takeUpOpenRuns({ afresh = false }): Promise<void> {
-    const running = new Set((await openWorkflows(this.client, this.taskQueue)).map(({ workflowId }) => workflowId));
-    for (const name of this.home.runNames().filter((name) => afresh || !running.has(name))) {
+    for (const name of this.home.runNames()) {
       try {
         const run = this.home.findRun(name);
-        if (run === undefined || !needsWorkflow(run)) continue;
-        if (running.has(name)) await this.dismiss(name, 'It goes on from its folder, under new code.');
         // Someone who has terminated a workflow meant it.
-        else if (await this.client.workflow.getHandle(name).describe().catch(ignoreNotFound)) continue;
-        await this.wake(run);
+        if (run === undefined || !needsWorkflow(run) || (await this.statusOf(name)) === 'TERMINATED') continue;
+        if (afresh) await this.dismiss(name, 'It goes on from its folder, under new code.');
+        await this.attend(run);
       } catch (error) {
         say(`${name} cannot be taken up: ${explainFault(error)}`);
       }
@@ -72,7 +75,7 @@ export class Controller {
 
   /** Whether a workflow with no folder yet may still make one. Throws the reason if it has failed to. */
   async isStarting(name: string): Promise<boolean> {
-    const status = (await this.client.workflow.getHandle(name).describe().catch(ignoreNotFound))?.status.name;
+    const status = await this.statusOf(name);
     if (status === 'FAILED') throw new UserError(await this.failureOf(name));
     return status === 'RUNNING';
   }
@@ -92,6 +95,10 @@ export class Controller {
       ({ lastFailure, lastStartedTime }) => !lastStartedTime && lastFailure?.applicationFailureInfo?.type === 'Fault',
     );
     return { fault: failure?.lastFailure?.message ?? undefined };
+  }
+
+  private async statusOf(name: string): Promise<WorkflowExecutionStatusName | undefined> {
+    return (await this.client.workflow.getHandle(name).describe().catch(ignoreNotFound))?.status.name;
   }
 
   private failureOf(name: string): Promise<string | undefined> {

@@ -3,7 +3,7 @@ import { Refusal } from '../activities/backends/backend.js';
 import { createBackend } from '../activities/backends/index.js';
 import { missingCommand } from '../activities/backends/scheduler/scheduler.js';
 import { showCommand, type JobPlan } from '../activities/jobs/plan.js';
-import { findProgram, pythonOn } from '../activities/jobs/programs.js';
+import { findProgram, pythonOn } from '../activities/programs.js';
 import { handlerOf } from '../activities/kinds.js';
 import { jobEnvironment } from '../domain/jobs/environment.js';
 import { quote } from '../domain/jobs/shell.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { showCommand, type JobPlan } from '../activities/jobs/plan.js';
-import { findProgram, pythonOn } from '../activities/jobs/programs.js';
+import { findProgram, pythonOn } from '../activities/programs.js';
 import type { RunFolder } from '../store/run-folder.js';
 
 /** Why the run's first job could not start, if that can be told from here. Later ones may use what it makes. */

@@ -33,8 +33,8 @@ export async function steer(name: string, options: JsonOption, { request, until 
   const isWatchedFromAfar = presence !== undefined && !isOnThisHost(presence.worker) && isPresent(presence);
   if (!isOver() && !isWatchedFromAfar) {
     await withController(home, async (controller) => {
-      if (request.type === 'cancel') await controller.cancel(name);
-      if (!isOver()) await controller.wake(run);
+      if (request.type === 'cancel') await controller.cancel(name).then(() => controller.attend(run));
+      else if (!isOver()) await controller.wake(run);
     });
   }
   for (const giveUpAt = Date.now() + patienceMs; until && !until(run) && Date.now() < giveUpAt;) await sleep(100);

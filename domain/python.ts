@@ -6,7 +6,7 @@ export function pythonStr(value: Value): string {
 }
 
 /** What Python's `repr()` prints. */
-export function pythonRepr(value: Value): string {
+function pythonRepr(value: Value): string {
   if (value === null) return 'None';
   if (Array.isArray(value)) return `[${value.map(pythonRepr).join(', ')}]`;
   if (isMap(value)) {

@@ -1,4 +1,5 @@
 import { randomBytes, randomInt } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, extname, resolve } from 'node:path';
@@ -8,7 +9,7 @@ import { differences, type Difference } from '../domain/spec/overrides.js';
 import { defaultConcurrency } from './default-concurrency.js';
 import { hashText } from './digests/hash.js';
 import { checkLock, frozenLockPath, type PinOptions } from './digests/pins.js';
-import { createOnce, listFolder, replaceFile } from './files.js';
+import { createOnce, listFolder, replaceFile, unlessAbsent } from './files.js';
 import { nameTaken, type Home } from './home.js';
 import { formatRecord, formatVersion, RunFolder } from './run-folder.js';
 import { takeSnapshot } from './snapshot.js';
@@ -51,6 +52,7 @@ export function findRepeatedRun(home: Home, draft: RunFolder): RunFolder | undef
   const named = home.findRun(draft.name);
   if (named && named.dir !== draft.dir && named.record.specPath !== draft.record.specPath)
     throw nameTaken(draft.name, named.dir);
+  checkOwner(draft);
   const run = named ?? RunFolder.open(draft.dir);
   if (run === undefined) return undefined;
   if (run.name !== draft.name) {
@@ -59,6 +61,13 @@ export function findRepeatedRun(home: Home, draft: RunFolder): RunFolder | undef
   const changes = differences(run.record.document, draft.record.document);
   if (changes.length > 0) throw new SpecChangedError(run, changes);
   return run;
+}
+
+/** Whoever owns a run's folder decides what it runs. The spec's owner does so already. */
+function checkOwner({ dir, record }: RunFolder): void {
+  const [owner, author] = [dir, record.specPath].map((path) => unlessAbsent(() => statSync(path))?.uid);
+  if (owner !== undefined && owner !== process.geteuid?.() && owner !== author)
+    throw new UserError(`${dir} belongs to another user. Choose another folder with --name or "output".`);
 }
 
 /** Freezes the spec in the run's folder. If another process does so first, its run is the one returned. */

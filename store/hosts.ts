@@ -9,8 +9,8 @@ import type { ProcessId } from './processes.js';
 /** The last word from a worker that runs local jobs for all of a home's runs. */
 export interface Host {
   worker: ProcessId;
-  /** Of the Temporal cluster that it serves. */
-  address: string;
+  /** Its task queue, namespace and cluster. */
+  serves: string;
   /** The most jobs that it runs at once. Without it, there is no limit. */
   slots?: number;
   cores: number;

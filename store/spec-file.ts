@@ -1,4 +1,13 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync, realpathSync, type Stats } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+} from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { UserError } from '../domain/errors.js';
 import { specLimits } from '../domain/spec/document.js';
@@ -12,19 +21,27 @@ export interface SpecFile extends ParsedSpec {
   overrides: string[];
 }
 
-export function loadSpec(typedPath: string, overrides: string[] = [], check?: (file: Stats) => void): SpecFile {
+export function loadSpec(typedPath: string, overrides: string[] = []): SpecFile {
+  return readSpec(typedPath, overrides, () => join(realpathSync(dirname(resolve(typedPath))), basename(typedPath)));
+}
+
+/** `locate` gives the path of the file that has been opened, or refuses it. */
+function readSpec(
+  typedPath: string,
+  overrides: string[],
+  locate: (file: Stats, descriptor: number) => string,
+): SpecFile {
   // Without O_NONBLOCK, opening a named pipe would wait for ever.
   const descriptor = unlessAbsent(() => openSync(typedPath, constants.O_RDONLY | constants.O_NONBLOCK));
   if (descriptor === undefined)
     throw new UserError(`${typedPath} does not exist. Give the path of a YAML or JSON spec.`);
   try {
     const file = fstatSync(descriptor);
-    check?.(file);
+    const path = locate(file, descriptor);
     if (!file.isFile()) throw new UserError(`${typedPath} is not a file. Give the path of a YAML or JSON spec.`);
     if (file.size > specLimits.bytes)
       throw new UserError(`${typedPath} is over 1 MiB, the limit for a spec. Keep data in other files.`);
     const bytes = readFileSync(descriptor);
-    const path = join(realpathSync(dirname(resolve(typedPath))), basename(typedPath));
     return { ...parseSpec(decodeText(bytes), typedPath, overrides), path, bytes, overrides };
   } finally {
     closeSync(descriptor);
@@ -33,11 +50,12 @@ export function loadSpec(typedPath: string, overrides: string[] = [], check?: (f
 
 /** For a path that came through Temporal: anyone may have sent it, so it must name a file that only we can write. */
 export function loadOwnSpec(path: string): SpecFile {
-  // Someone else's link to our spec would otherwise make their folder the one where its commands run.
-  return loadSpec(unlessAbsent(() => realpathSync(path)) ?? path, [], ({ uid, mode }) => {
+  return readSpec(path, [], ({ uid, mode }, descriptor) => {
     if (uid !== process.getuid?.())
       throw new UserError(`${path} belongs to another user than the worker's. Use a copy of your own.`);
     if (mode & 0o022) throw new UserError(`${path} can be written by other users. Run: chmod go-w ${path}`);
+    // Someone else's link to our spec would otherwise make their folder the one where its commands run.
+    return readlinkSync(`/proc/self/fd/${descriptor}`);
   });
 }
 

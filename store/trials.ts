@@ -1,4 +1,4 @@
-import { trialKey, trialNumber } from '../domain/jobs/keys.js';
+import { checkKey, trialKey, trialNumber } from '../domain/jobs/keys.js';
 import { formatPythonJson, parsePythonJson } from '../domain/json.js';
 import { roundOf } from '../domain/lifecycle.js';
 import type { Trial, TrialResult, TrialValues } from '../domain/sweep/trial.js';
@@ -105,5 +105,5 @@ export function recordItems(run: RunFolder, stageKey: string, items: string[]): 
 }
 
 export function addedPointPath(run: RunFolder, key: string): string {
-  return run.path('added', `${key}.json`);
+  return run.path('added', `${checkKey(key)}.json`);
 }

@@ -4,8 +4,9 @@ import { liveAttempts } from './batches.js';
 import type { Home } from './home.js';
 import { readHosts, removeHost } from './hosts.js';
 import { annexOf } from './notices.js';
-import { isPresent } from './presence.js';
+import { isPresent, readPresence } from './presence.js';
 import { isOnThisHost } from './processes.js';
+import type { RunFolder } from './run-folder.js';
 
 export interface HostedJob {
   run: string;
@@ -15,12 +16,12 @@ export interface HostedJob {
 
 /** The local jobs of all of a home's runs that have started and have left no exit record. */
 export function hostedJobs(home: Home): HostedJob[] {
-  const runs = home.runNames().flatMap((name) => home.findRun(name) ?? []);
+  const runs = runsOf(home);
   return [...runs, ...runs.flatMap((run) => annexOf(run) ?? [])].flatMap((run) =>
     liveAttempts(run).flatMap((ref) => {
       const files = run.attempt(ref);
       const { wrapper, schedulerId } = files.claim() ?? {};
-      const isOpen = wrapper && schedulerId === undefined && !files.hasExitRecord() && !files.isGone();
+      const isOpen = wrapper && schedulerId === undefined && !files.exitRecord() && !files.isGone();
       return isOpen ? [{ run: run.name, host: wrapper.host, files }] : [];
     }),
   );
@@ -30,7 +31,8 @@ export function hostedJobs(home: Home): HostedJob[] {
 export async function writeOff(home: Home, host: string): Promise<HostedJob[]> {
   const known = readHosts(home).find(({ worker }) => worker.host === host);
   const jobs = hostedJobs(home).filter((job) => job.host === host);
-  if (isOnThisHost({ host }) || (known && isPresent(known)))
+  const signs = [known, ...runsOf(home).map(readPresence)];
+  if (isOnThisHost({ host }) || signs.some((sign) => sign?.worker.host === host && isPresent(sign)))
     throw new UserError(`${host} is still there. Write off only a host that is gone; "longhaul cancel" ends jobs.`);
   if (known === undefined && jobs.length === 0)
     throw new UserError(`There is no host named ${host}. "longhaul hosts" lists them.`);
@@ -41,4 +43,8 @@ export async function writeOff(home: Home, host: string): Promise<HostedJob[]> {
   }
   if (known) removeHost(home, host);
   return jobs;
+}
+
+function runsOf(home: Home): RunFolder[] {
+  return home.runNames().flatMap((name) => home.findRun(name) ?? []);
 }

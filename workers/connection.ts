@@ -32,6 +32,11 @@ export function embeddedTarget(address: string): Target {
   return { address, namespace: 'default', taskQueue: 'longhaul', options: { address } };
 }
 
+/** All that must be the same for a worker to get a client's work. */
+export function placeOf({ address, namespace, taskQueue }: Omit<Target, 'options'>): string {
+  return `the task queue ${taskQueue} in ${namespace} at ${address}`;
+}
+
 export function unreachable({ address }: Target, error: unknown): UserError {
   const cause = messageOf((error as Error).cause ?? error).split('\n')[0];
   return new UserError(

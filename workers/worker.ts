@@ -6,8 +6,8 @@ import { createActivities } from '../activities/index.js';
 import { messageOf } from '../domain/errors.js';
 import type { Home } from '../store/home.js';
 import { workflowBundle } from './bundle.js';
-import { unreachable, type Target } from './connection.js';
-import { takeOver, workerIdentity } from './take-over.js';
+import { placeOf, unreachable, type Target } from './connection.js';
+import { adoptOrphans, workerIdentity } from './orphans.js';
 import { checkUpgrade } from './upgrade.js';
 
 export interface WorkerSettings {
@@ -42,7 +42,7 @@ export async function runWorker({ home, target, isEmbedded, slots, onReady }: Wo
   }
 
   await checkUpgrade(home, client, taskQueue);
-  const agent = isEmbedded ? undefined : new HostAgent(home, { address: target.address, slots });
+  const agent = isEmbedded ? undefined : new HostAgent(home, { serves: placeOf(target), slots });
   await agent?.join();
 
   const hostQueue = isEmbedded ? undefined : `${taskQueue}@${hostname()}`;
@@ -71,7 +71,7 @@ export async function runWorker({ home, target, isEmbedded, slots, onReady }: Wo
   const stopped = new AbortController();
   const running = Promise.all(workers.map((worker) => worker.run())).finally(() => stopped.abort());
   const hosting = agent?.serve(stopped.signal, (error) => logger.warn(`A slot is held up: ${messageOf(error)}`));
-  const ready = takeOver(client, taskQueue)
+  const ready = adoptOrphans(client, taskQueue)
     .catch((error: unknown) =>
       logger.warn(`Could not take over from a dead worker, so its work waits for timeouts: ${messageOf(error)}`),
     )

@@ -25,8 +25,6 @@ export interface RunInput {
   requests?: Request[];
 }
 
-export type { RunStatus };
-
 type Procedure<K extends Kind> = (run: Run, position: PositionOf<K>) => Promise<Conclusion>;
 
 /**

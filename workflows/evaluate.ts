@@ -3,8 +3,9 @@ import type { EvalPosition } from '../activities/evaluate/handler.js';
 import type { Conclusion } from '../domain/lifecycle.js';
 import { modelKey } from '../domain/models/keys.js';
 import { Batcher } from './batcher.js';
-import { conduct, type RunInput, type RunStatus } from './conduct.js';
+import { conduct, type RunInput } from './conduct.js';
 import type { Run } from './run.js';
+import type { RunStatus } from './status.js';
 
 /** Evaluates each model that has no result yet, once. */
 export function evaluate(input?: RunInput): Promise<RunStatus> {

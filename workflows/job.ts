@@ -1,4 +1,5 @@
-import { conduct, type RunInput, type RunStatus } from './conduct.js';
+import { conduct, type RunInput } from './conduct.js';
+import type { RunStatus } from './status.js';
 
 /** One durable command. Its pinned files are checked as it is launched. */
 export function job(input?: RunInput): Promise<RunStatus> {

@@ -1,4 +1,5 @@
-import { conduct, type RunInput, type RunStatus } from './conduct.js';
+import { conduct, type RunInput } from './conduct.js';
+import type { RunStatus } from './status.js';
 import { userMessageOf } from './steps.js';
 
 /** The largest training run that fits one budget, from exactly the files that were pinned. */

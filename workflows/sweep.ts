@@ -4,8 +4,9 @@ import type { TrialRef } from '../activities/sweep/score.js';
 import { trialKey } from '../domain/jobs/keys.js';
 import type { Conclusion } from '../domain/lifecycle.js';
 import { conclusionOf, describeTally, reasonToHalt, withScore } from '../domain/sweep/tally.js';
-import { conduct, type RunInput, type RunStatus } from './conduct.js';
+import { conduct, type RunInput } from './conduct.js';
 import type { Run } from './run.js';
+import type { RunStatus } from './status.js';
 import { trialRunner } from './trial.js';
 
 const mostSuggestionsAtOnce = 1000;

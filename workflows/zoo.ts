@@ -1,9 +1,10 @@
 import { condition } from '@temporalio/workflow';
 import type { ZooPosition } from '../activities/zoo/handler.js';
 import type { Conclusion } from '../domain/lifecycle.js';
-import { conduct, type RunInput, type RunStatus } from './conduct.js';
+import { conduct, type RunInput } from './conduct.js';
 import { Pairs } from './pairs.js';
 import type { Run } from './run.js';
+import type { RunStatus } from './status.js';
 
 /** A rated league of checkpoints: rate them, judge the challenger, fill the slots with pairs, and wait for news. */
 export function zoo(input?: RunInput): Promise<RunStatus> {

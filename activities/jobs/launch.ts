@@ -13,7 +13,7 @@ import { endingOf, readStopOrder } from '../../store/units.js';
 import { handlerOf } from '../kinds.js';
 import type { LiveJobs } from './live-jobs.js';
 import { prepare } from './prepare.js';
-import { pythonOn } from './programs.js';
+import { pythonOn } from '../programs.js';
 import { settle } from './settle.js';
 
 export interface Launched {

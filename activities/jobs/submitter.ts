@@ -5,7 +5,7 @@ import { readSubmission, recordSubmission, type Submission } from '../../store/b
 import type { RunFolder } from '../../store/run-folder.js';
 import { QueueFull, Refusal } from '../backends/backend.js';
 import type { Queue } from './queue.js';
-import { Serial } from './serial.js';
+import { Serial } from '../serial.js';
 import type { LiveBatch } from './task.js';
 
 /** Replaces a batch with smaller ones. */

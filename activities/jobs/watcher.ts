@@ -7,7 +7,7 @@ import { endingOf, readStopOrder } from '../../store/units.js';
 import { inspect, needsInspecting } from './inspect.js';
 import { LiveJobs } from './live-jobs.js';
 import type { Queue } from './queue.js';
-import { Alarm } from './serial.js';
+import { Alarm } from '../serial.js';
 import { settle } from './settle.js';
 import type { Task } from './task.js';
 

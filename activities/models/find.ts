@@ -3,7 +3,7 @@ import { oldestFirst } from '../../domain/models/roster.js';
 import { listModelFiles, lookAt, type FileLook } from '../../store/models/files.js';
 import { readRoster, sightingsOf, type ModelRun } from '../../store/models/roster.js';
 import { perRun } from '../../store/run-folder.js';
-import { Serial } from '../jobs/serial.js';
+import { Serial } from '../serial.js';
 import { checkModel, digestOf } from './intact.js';
 
 export interface Found {

@@ -1,3 +1,5 @@
+import { UserError } from '../../domain/errors.js';
+import { checkKey } from '../../domain/jobs/keys.js';
 import { hasEnded, type Conclusion, type Controls } from '../../domain/lifecycle.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { explainFailure } from '../../store/units.js';
@@ -19,11 +21,18 @@ export async function closeRun(
   const controls = run.journal.controls();
   if (hasEnded(controls.phase) || controls.revision !== revision) return controls;
 
-  const { job, reason = job && `${job}: ${explainFailure(run, job)}` } = conclusion;
-  const explained = { ...conclusion, reason };
+  const { state, job, reason = job && `${job}: ${explainFailure(run, job)}` } = checkConclusion(conclusion);
+  const explained = { state, job, reason };
   await run.journal.appendAfter(revision, {
     type: 'end',
     ...((await handlerOf(run).close?.(run, explained)) ?? explained),
   });
   return run.journal.controls();
+}
+
+/** It has come through Temporal, and must not be able to put any other event in the journal. */
+function checkConclusion({ state, job, reason }: Conclusion): Conclusion {
+  if (!hasEnded(state) || !['string', 'undefined'].includes(typeof reason))
+    throw new UserError('That is not how a run can end.');
+  return { state, reason, job: job === undefined ? undefined : checkKey(job) };
 }

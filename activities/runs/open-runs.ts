@@ -5,7 +5,7 @@ import { annexSuffix } from '../../domain/notices.js';
 import type { Home } from '../../store/home.js';
 import { annexOf } from '../../store/notices.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import { Serial } from '../jobs/serial.js';
+import { Serial } from '../serial.js';
 import { Watcher } from '../jobs/watcher.js';
 
 export interface OpenRun {

@@ -4,7 +4,7 @@ import { lossOf, type Trial } from '../../domain/sweep/trial.js';
 import { perRun } from '../../store/run-folder.js';
 import { readTrials } from '../../store/trials.js';
 import { readStopOrder, recordStopOrder } from '../../store/units.js';
-import { Serial } from '../jobs/serial.js';
+import { Serial } from '../serial.js';
 import { TrialMetrics } from './curves.js';
 import type { SweepRun } from './plan-trial.js';
 

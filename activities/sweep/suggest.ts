@@ -6,7 +6,7 @@ import type { Trial, TrialValues } from '../../domain/sweep/trial.js';
 import type { Params } from '../../domain/values.js';
 import { perRun } from '../../store/run-folder.js';
 import { addedPointPath, readNewTrials, readTrials, recordValues } from '../../store/trials.js';
-import { Serial } from '../jobs/serial.js';
+import { Serial } from '../serial.js';
 import type { SweepRun } from './plan-trial.js';
 import { pointSource, type NextPoint } from './sampling.js';
 

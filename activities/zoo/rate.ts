@@ -3,7 +3,7 @@ import { perRun } from '../../store/run-folder.js';
 import { readImports } from '../../store/zoo/imports.js';
 import { readLeague, type ZooRun } from '../../store/zoo/league.js';
 import { ratingQuestion, saveRatings } from '../../store/zoo/ratings.js';
-import { Serial } from '../jobs/serial.js';
+import { Serial } from '../serial.js';
 import { Thread } from '../thread.js';
 import type { tasks } from './league-thread.js';
 

@@ -2,8 +2,10 @@ import { readFileSync } from 'node:fs';
 import { globSync } from 'tinyglobby';
 import { withClient } from '../../workers/client.js';
 import { embeddedTarget } from '../../workers/connection.js';
-import { echo, slots } from './throughput.js';
+import { echo } from './throughput.js';
 import { medianOf, randomSweep, secondsFor, type Service, type Workbench } from './workbench.js';
+
+const slots = 64;
 
 export async function scale(bench: Workbench): Promise<void> {
   for (const trials of [2000, 20_000]) await measureSweep(bench, trials);

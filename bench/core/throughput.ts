@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { medianOf, randomSweep, secondsFor, type Workbench } from './workbench.js';
 
-export const slots = 8;
+const slots = 8;
 export const echo = ['echo', 'loss=1'];
 
 const optunaSweep = `
@@ -38,7 +38,7 @@ export async function throughput(bench: Workbench): Promise<void> {
 }
 
 export async function slotUse(bench: Workbench): Promise<void> {
-  const [trials, seconds] = [10 * slots, 2];
+  const [trials, seconds] = [25 * slots, 2];
   const script = `date +%s.%N >>starts; sleep ${seconds}; date +%s.%N >>ends; echo loss=1`;
   await bench.longhaul('run', bench.spec('slots', randomSweep(trials, slots, ['sh', '-c', script])));
   const span = Math.max(...bench.numbersIn('slots/ends')) - Math.min(...bench.numbersIn('slots/starts'));

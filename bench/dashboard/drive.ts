@@ -1,7 +1,7 @@
 import { on } from 'node:events';
 import type { Readable } from 'node:stream';
 import { chromium, type Browser } from 'playwright-core';
-import { findProgram } from '../../activities/jobs/programs.js';
+import { findProgram } from '../../activities/programs.js';
 
 const quietFlags = [
   '--disable-gpu',

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { trialKey } from '../../domain/jobs/keys.js';
 import type { Verdict } from '../../domain/jobs/verdict.js';
 import { formatPythonJson } from '../../domain/json.js';
-import { Random } from '../../domain/search/math/random.js';
+import { Random } from '../../domain/math/random.js';
 import type { TrialResult } from '../../domain/sweep/trial.js';
 import { formatArgvLine } from '../../store/attempt.js';
 import { createRun, draftRun } from '../../store/create-run.js';

@@ -1,7 +1,7 @@
 import type { Pair, PairingSettings } from '../../domain/pairing/rule.js';
 import { pairingRules, type PairingName } from '../../domain/pairing/rules.js';
 import { fitRatings, type Fit } from '../../domain/ratings/fit.js';
-import { Random } from '../../domain/search/math/random.js';
+import { Random } from '../../domain/math/random.js';
 import { Tally } from '../../domain/ratings/tally.js';
 import { nameOf, playPair, type Field } from './field.js';
 

@@ -2,7 +2,7 @@ import { appendFile, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { tallyOf } from '../../domain/games/sources.js';
-import { Random } from '../../domain/search/math/random.js';
+import { Random } from '../../domain/math/random.js';
 import { importGames } from '../../store/games/import.js';
 import { nameOf } from './field.js';
 import { timed } from './measure.js';

@@ -4,7 +4,7 @@ import { fitRatings } from '../../domain/ratings/fit.js';
 import { invert } from '../../domain/ratings/matrix.js';
 import { ratingTable } from '../../domain/ratings/table.js';
 import { Tally } from '../../domain/ratings/tally.js';
-import { Random } from '../../domain/search/math/random.js';
+import { Random } from '../../domain/math/random.js';
 import { checkpoints, nameOf, playAtRandom, playPair, type Field } from './field.js';
 import { timed } from './measure.js';
 

@@ -1,4 +1,4 @@
-import { sum } from '../../domain/search/math/statistics.js';
+import { sum } from '../../domain/math/statistics.js';
 import { cube, integer, logUniform, overVector, uniform, type Problem } from './problem.js';
 
 const { abs, cos, floor, log10, log2, min, PI, sin, sqrt } = Math;

@@ -1,4 +1,4 @@
-import { mean, median } from '../../domain/search/math/statistics.js';
+import { mean, median } from '../../domain/math/statistics.js';
 import { heldOutProblems } from './held-out-problems.js';
 import { bestTpeRegret, peerRegret, type Budget } from './peers.js';
 import type { Problem } from './problem.js';

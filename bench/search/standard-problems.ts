@@ -1,4 +1,4 @@
-import { mean, sum } from '../../domain/search/math/statistics.js';
+import { mean, sum } from '../../domain/math/statistics.js';
 import { cube, integer, logUniform, overVector, uniform, type Problem } from './problem.js';
 
 const { cos, E, exp, log, log10, min, PI, sqrt } = Math;

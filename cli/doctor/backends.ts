@@ -1,4 +1,4 @@
-import { findProgram } from '../../activities/jobs/programs.js';
+import { findProgram } from '../../activities/programs.js';
 import type { BackendSettings } from '../../domain/spec/backend.js';
 import { ask, failure, ok, orFailure, warning, type Finding } from './finding.js';
 

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { findProgram } from '../../activities/jobs/programs.js';
+import { findProgram } from '../../activities/programs.js';
 import type { Home } from '../../store/home.js';
 import { externalTarget } from '../../workers/service/control.js';
 import { ask, failure, ok, orFailure, type Finding } from './finding.js';

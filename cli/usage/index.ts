@@ -21,6 +21,9 @@ program.addHelpText(
     'export my-sweep --format csv > trials.csv',
   ),
 );
-program.addHelpText('after', '\nExit status: 0 done, 1 the run failed or was cancelled, 2 bad usage or a bad spec.');
+program.addHelpText(
+  'after',
+  '\nExit status: 0 done, 1 the run failed or was cancelled, 2 bad usage or a bad spec, 130 detached by Ctrl-C.',
+);
 
 export { program };

@@ -3,7 +3,7 @@ import { lineDecoder, LineSplitter, type MetricsDecoder } from './decoder.js';
 import { jsonRows, printedRow, type Row } from './rows.js';
 import { tensorboardDecoder } from './tensorboard.js';
 
-export const largestJsonDocument = 16 * 1024 * 1024;
+const largestJsonDocument = 16 * 1024 * 1024;
 
 export function printedDecoder(): MetricsDecoder {
   return lineDecoder((line) => [printedRow(line)]);

@@ -9,7 +9,7 @@ export interface Stat {
 
 export type Stats = Record<string, Stat>;
 
-export const mostMetricNames = 2000;
+const mostMetricNames = 2000;
 
 /** Digests any number of reports in bounded memory, and keeps the whole curve of one metric. */
 export class MetricsDigest {

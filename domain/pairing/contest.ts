@@ -1,4 +1,4 @@
-import { normalCdf } from '../search/math/normal.js';
+import { normalCdf } from '../math/normal.js';
 import type { Belief, Positions } from './belief.js';
 
 /** The lead is settled when there is less than `doubt` chance that any model is over `margin` Elo above the leader. */

@@ -1,4 +1,4 @@
-import { Random } from '../search/math/random.js';
+import { Random } from '../math/random.js';
 import { Belief, type Positions } from './belief.js';
 import { modelsBefore, pairKey, type League, type Pair, type PairingRule, type PairingSettings } from './rule.js';
 

@@ -1,6 +1,6 @@
 import type { Fit } from './fit.js';
 import { cholesky, dot } from './matrix.js';
-import { Random } from '../search/math/random.js';
+import { Random } from '../math/random.js';
 
 /** Gives a sampling error of at most 0.8 percentage points. */
 const samples = 4000;

@@ -37,7 +37,7 @@ export function judgeChallenger(outcomes: Outcomes, gate: Gate): Verdict {
   return { decision, logLikelihoodRatio, lower, upper };
 }
 
-export function checkGate({ elo0, elo1, alpha, beta }: Gate): void {
+function checkGate({ elo0, elo1, alpha, beta }: Gate): void {
   if (!(-maxLead <= elo0 && elo0 < elo1 && elo1 <= maxLead)) {
     throw new UserError(
       `The gate's elo0 (${elo0}) must be below its elo1 (${elo1}), and both within ${maxLead} of 0. Try 0 and 35.`,

@@ -1,4 +1,4 @@
-import { median } from './math/statistics.js';
+import { median } from '../math/statistics.js';
 import type { Observation } from './sampler.js';
 import type { Position, Space } from './space/space.js';
 

@@ -50,6 +50,7 @@ export async function leaseGpus(
 function isHeld({ dir, attempt, worker }: Lease): boolean {
   const files = new AttemptFiles('', attempt, dir);
   const { wrapper, command } = files.claim() ?? {};
-  if (wrapper === undefined) return isAlive(worker) && existsSync(files.script) && !files.isRevoked();
+  if (wrapper === undefined)
+    return isAlive(worker) && existsSync(files.script) && !files.isRevoked() && !files.verdict();
   return !files.hasExitRecord() && (isAlive(wrapper) || (command !== undefined && isAlive(command)));
 }

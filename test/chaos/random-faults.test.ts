@@ -17,7 +17,7 @@ import { kindsOfRun } from './kinds.js';
 const faultCount = Number(process.env.CHAOS_FAULTS ?? 21);
 const generator = mersenne(Number(process.env.CHAOS_SEED ?? 1));
 const below = (limit) => uniformInt(generator, 0, limit - 1);
-const kinds = Object.values(kindsOfRun({ size: 6, seconds: 1, retries: 1000 }));
+const kinds = Object.values(kindsOfRun({ size: 4, seconds: 3, retries: 1000 }));
 const mostFaultsInOneRun = 150;
 const lab = useLab({ LONGHAUL_HISTORY_LIMIT: '150' });
 const disk = useSmallDisk(lab, 16);

@@ -1,3 +1,5 @@
+import { recordRequest } from '../../store/requests.js';
+import { RunFolder } from '../../store/run-folder.js';
 import { gridOf, isRunning, useLab } from '../support/lab.js';
 import { until } from '../support/until.js';
 
@@ -206,4 +208,18 @@ test.each(['random', 'bayes'])('%s gives the same trials with and without a kill
   );
   expect(killed).toEqual(whole);
   expect(project.ledger.starts()).toHaveLength(40);
+});
+
+test('up takes up a finished run that was given more to do while its wake-up call was lost', async () => {
+  const { spec, name, ledger, runDir } = lab.project((ledger) => ({
+    ...gridOf(2),
+    run_cap: 1,
+    command: ledger.command('${params.n}'),
+  }));
+  await lab.json('run', spec);
+  await lab.temporal('workflow', 'result', '--workflow-id', name);
+  await recordRequest(RunFolder.open(runDir), { type: 'extend', argument: '1' });
+  await lab.json('up');
+  await ledger.untilEnded(2);
+  expect(ledger.starts()).toEqual(['1', '2']);
 });

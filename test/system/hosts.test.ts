@@ -102,6 +102,8 @@ test('a host that is cut off keeps its jobs, until it is gone and the user write
   });
 
   await hosts[victim].powerOff();
+  // As a power cut may leave it.
+  project.write(`runs/${name}/jobs/trial-000${kept[0]}/attempt-1.exit`, '');
   ledger.open();
   await until('it is silent', async () => (await hub.json('hosts')).some(({ state }) => state === 'silent'));
   expect(await hub.json('status', name)).toMatchObject({ state: 'running', counts: { running: kept.length } });

@@ -34,6 +34,7 @@ test('a run is seen and steered from another login node, and its service moves t
     exitCode: 2,
     stderr: expect.stringMatching(/runs on login1.*--take-over/),
   });
+  expect((await second.cli(['write-off', 'login1'])).stderr).toContain('still there');
   await second.json('cancel', name, '1');
   await ledger.untilStarted(2);
 

@@ -58,7 +58,7 @@ describe('with that protection off', () => {
   test('up and doctor warn', async () => {
     const warning = /any user of this host can see, steer and cancel your runs/;
     expect((await lab.cli(['up'])).stderr).toMatch(warning);
-    expect((await lab.cli(['doctor'])).stdout).toMatch(warning);
+    expect((await lab.cli(['doctor'], { env: { PATH: lab.dir } })).stdout).toMatch(warning);
   });
 
   test("another user's spec is not run", async () => {
@@ -69,6 +69,18 @@ describe('with that protection off', () => {
     const start = ['workflow', 'execute', '--task-queue=longhaul', '--type=job', '--workflow-id=theirs'];
     const { stdout } = await asOtherUser(service, service.address, ...start, '--input', JSON.stringify({ spec }));
     expect(stdout).toMatch(/belongs to another user/);
+    expect(existsSync(canary)).toBe(false);
+  });
+
+  test('a run folder that another user has prepared is refused', async () => {
+    const project = lab.project({ kind: 'job', command: ['true'] });
+    project.write(`runs/${project.name}/.longhaul`, '');
+    project.write(`runs/${project.name}/jobs/job/attempt-1.sh`, `touch ${canary}`);
+    chownSync(project.runDir, nobody, nobody);
+    expect(await lab.cli(['run', project.spec])).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringMatching(/belongs to another user/),
+    });
     expect(existsSync(canary)).toBe(false);
   });
 
@@ -134,7 +146,7 @@ describe('with that protection off', () => {
     const { revision } = new Home(lab.home).getRun(name).journal.controls();
     await temporal('workflow', 'terminate', '--workflow-id', name);
     ledger.open();
-    const conclusion = { state: 'failed', reason: hostile[0] };
+    const conclusion = { state: 'failed', reason: hostile[0], type: 'add', key: hostile[2] };
     const close = ['activity', 'execute', '--task-queue=longhaul', '--type=closeRun', '--activity-id=close'];
     await temporal(
       ...close,

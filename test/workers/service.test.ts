@@ -3,7 +3,7 @@ import { createReadStream, mkdirSync, readFileSync, readdirSync, symlinkSync, wr
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { findProgram } from '../../activities/jobs/programs.js';
+import { findProgram } from '../../activities/programs.js';
 import { gridOf, isRunning, useLab } from '../support/lab.js';
 import { until } from '../support/until.js';
 
@@ -76,6 +76,10 @@ describe('another home', () => {
     expect(await other.cli(['run', spec], { env })).toMatchObject({ exitCode: 0 });
     expect((await lab.temporal('workflow', 'list', '--namespace', 'team')).stdout).toContain(name);
     expect(readdirSync(join(other.home, 'service'))).toEqual(['admitted.json']);
+    const astray = await other.cli(['run', other.project(echo).spec], {
+      env: { ...env, LONGHAUL_TASK_QUEUE: 'another' },
+    });
+    expect(astray.stderr).toContain('serves the task queue longhaul in team');
     worker.kill('SIGTERM');
     expect(await worker).toMatchObject({ exitCode: 0 });
 

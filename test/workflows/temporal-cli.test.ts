@@ -51,9 +51,9 @@ test("Temporal's CLI starts, queries, signals and cancels a sweep", async () => 
 
   await signal('lr', 'pause');
   expect(await query('lr')).toMatchObject({ state: 'paused' });
-  await signal('lr', 'setConcurrency', 2);
   await signal('lr', 'cancelTrial', '../../etc');
   await until('the bad signal is refused', async () => /not the key of a job/.test((await query('lr')).refusal));
+  await signal('lr', 'setConcurrency', 2);
   await signal('lr', 'resume');
   await ledger.untilStarted(3);
 

@@ -65,6 +65,10 @@ export function startChild(
   };
 }
 
+export function isUp(child: Child | undefined): boolean {
+  return child !== undefined && isAlive(child.id);
+}
+
 /** Asks the process to end, kills it if it has not after `graceMs`, and waits until it is gone. */
 export async function endProcess(id: ProcessId | undefined, graceMs: number): Promise<void> {
   if (id === undefined) return;

@@ -5,9 +5,18 @@ import type { Home } from '../../store/home.js';
 import { servingHosts } from '../../store/hosts.js';
 import { isAlive, isOnThisHost } from '../../store/processes.js';
 import { installedBuild } from '../bundle.js';
-import { configuredTarget, embeddedTarget, type Target } from '../connection.js';
+import { configuredTarget, embeddedTarget, placeOf, type Target } from '../connection.js';
 import { endProcess, startChild } from './child.js';
-import { isHeld, isServing, passLease, readLease, readState, servicePath, type ServiceState } from './state.js';
+import {
+  isHeld,
+  isServing,
+  passLease,
+  readLease,
+  readState,
+  servicePath,
+  writeState,
+  type ServiceState,
+} from './state.js';
 import type { ServiceOptions } from './supervisor.js';
 import { findTemporal } from './temporal-program.js';
 
@@ -74,7 +83,9 @@ export async function stopService(home: Home): Promise<boolean> {
   // A supervisor that was killed has left its children and its lease behind.
   const [lease, state] = [readLease(home), readState(home)];
   await Promise.all([endProcess(state?.worker, 4000), endProcess(state?.server, 1000)]);
-  if (lease.holder && !isHeld(lease)) await passLease(home, lease, undefined);
+  if (lease.holder === undefined || isHeld(lease)) return wasUp;
+  if (state && isOnThisHost(state.supervisor)) writeState(home, { ...state, stopped: true });
+  await passLease(home, lease, undefined);
   return wasUp;
 }
 
@@ -84,13 +95,10 @@ async function serviceOptions(
   { port, say }: StartOptions,
 ): Promise<ServiceOptions> {
   await home.privateFolder('service');
+  const host = servingHosts(home).find(({ serves }) => external === undefined || serves !== placeOf(external));
+  if (host)
+    throw new UserError(`The worker on ${host.worker.host} serves ${host.serves}. Use the same Temporal settings.`);
   if (external) return {};
-  const [host] = servingHosts(home);
-  if (host) {
-    throw new UserError(
-      `The worker on ${host.worker.host} serves ${home.dir} through Temporal at ${host.address}. Set TEMPORAL_ADDRESS as it has.`,
-    );
-  }
   // Temporal's CLI needs no --address for its usual port, but only one of a user's homes can have that.
   const defaults = process.env.LONGHAUL_HOME ? undefined : { port: 7233, uiPort: 8233 };
   return {
@@ -110,19 +118,16 @@ function checkHost(home: Home): void {
 }
 
 function checkTarget(state: ServiceState, external: Target | undefined): ServiceState {
-  const matches = external
-    ? state.address === external.address && state.namespace === external.namespace
-    : state.embedded;
-  if (matches) return state;
+  if (external ? placeOf(state) === placeOf(external) : state.embedded) return state;
   throw new UserError(
-    `The service is working for Temporal at ${state.address}, which your settings do not name. Run "longhaul down" first.`,
+    `The service is working for ${placeOf(state)}, which your settings do not name. Run "longhaul down" first.`,
   );
 }
 
 /** Where to reach a worker of this home. With an outside cluster, one on any host will do. */
 export async function ensureWorker(home: Home, options: StartOptions): Promise<Target> {
   const external = externalTarget(home);
-  if (external && servingHosts(home).some(({ address }) => address === external.address)) return external;
+  if (external && servingHosts(home).some(({ serves }) => serves === placeOf(external))) return external;
   const { state, target } = await ensureService(home, options);
   if (state.build !== installedBuild())
     options.say('The service runs another version of Longhaul than this. "longhaul up" upgrades it.');

@@ -21,15 +21,15 @@ export async function takeFromOtherHost(home: Home, say: (message: string) => vo
   say(`Waiting for the service on ${host} to stop.`);
   const hasStopped = (): boolean => readState(home)?.stopped === true;
   for (const giveUpAt = Date.now() + patienceMs; !hasStopped() && Date.now() < giveUpAt;) await sleep(100);
-  if (!hasStopped()) {
+  if (!hasStopped())
     say(`${host} does not answer. The runs go on from their folders, with a new database. Set any Schedules again.`);
-    setDatabaseAside(home, lease.number);
-  }
   await passLease(home, readLease(home), undefined);
 }
 
-/** A silent host may still have it open, and two servers on one database would ruin it. */
-function setDatabaseAside(home: Home, lease: number): void {
+/** A host that has not said that it stopped may still have the database open, and two servers on one would ruin it. */
+export function setAsideDatabaseInUse(home: Home): void {
+  const { supervisor, stopped } = readState(home) ?? {};
+  if (supervisor === undefined || isOnThisHost(supervisor) || stopped) return;
   for (const file of listFolder(home.path('service')).filter((file) => file.startsWith('temporal.db')))
-    renameSync(servicePath(home, file), servicePath(home, `before-lease-${lease}-${file}`));
+    renameSync(servicePath(home, file), servicePath(home, `before-lease-${readLease(home).number}-${file}`));
 }

@@ -1,29 +1,87 @@
 import type { Home } from '../../store/home.js';
-import { startChild, type Child } from './child.js';
-import { loopback } from './ports.js';
-import { inNewNetwork } from './private/namespace.js';
+import { endProcess, isUp, startChild, type Child } from './child.js';
+import { choosePort, loopback } from './ports.js';
+import { Gate } from './private/gate.js';
+import { inNewNetwork, obstacleToPrivacy } from './private/namespace.js';
 import { servicePath, type Embedded } from './state.js';
 
 export const serverBanner = /^(Temporal )?Server: /m;
 
 const dynamicConfig = {
   'frontend.enableServerVersionCheck': false,
+  // Otherwise, after a few workers have died in a row, a healthy one waits up to ten minutes for the workflow.
+  'history.workflowTaskRetryMaxInterval': '"1s"',
   // Without these three, each step of a workflow waits tens of milliseconds for the server's next poll.
   'history.transferProcessorMaxPollRPS': 1000,
   'history.transferProcessorMaxPollHostRPS': 10_000,
   'system.enableActivityEagerExecution': true,
 };
 
-export function startServer(home: Home, { temporal, port, uiPort, openBecause }: Embedded): Child {
-  const argv = [
-    [temporal, 'server', 'start-dev', '--disable-config-env', '--disable-config-file', '--log-level', 'error'],
-    ['--ip', loopback, '--port', String(port), '--ui-port', String(uiPort)],
-    ['--db-filename', servicePath(home, 'temporal.db')],
-    // A power cut may then drop the last commits, which costs nothing: the run folders hold the facts.
-    ['--sqlite-pragma', 'journal_mode=WAL', '--sqlite-pragma', 'synchronous=NORMAL'],
-    ...Object.entries(dynamicConfig).map(([key, value]) => ['--dynamic-config-value', `${key}=${value}`]),
-  ].flat();
-  return startChild('Temporal server', openBecause ? argv : inNewNetwork(argv), servicePath(home, 'server.log'), {
-    env: { TEMPORAL_VERSION_CHECK_DISABLED: '1' },
-  });
+export interface ServerOptions {
+  temporal: string;
+  /** The port that the user asked for. */
+  port?: number;
+  /** The ports to try first. */
+  preferred?: Pick<Embedded, 'port' | 'uiPort'>;
+}
+
+/** Temporal's development server: behind a gate where the host allows that, and otherwise open on loopback. */
+export class EmbeddedServer {
+  private settings?: Embedded;
+  private gate?: Gate;
+  private server?: Child;
+  private relay?: Child;
+
+  constructor(
+    private readonly home: Home,
+    private readonly options: ServerOptions,
+    private readonly onExit: () => void,
+  ) {}
+
+  get isUp(): boolean {
+    return isUp(this.server);
+  }
+
+  async start(): Promise<{ server: Child; embedded: Embedded }> {
+    await endProcess(this.relay?.id, 0);
+    const embedded = (this.settings = (this.gate && this.settings) ?? (await this.takePorts()));
+    const argv = this.gate ? inNewNetwork(this.command(embedded)) : this.command(embedded);
+    const env = { TEMPORAL_VERSION_CHECK_DISABLED: '1' };
+    this.server = startChild('Temporal server', argv, servicePath(this.home, 'server.log'), { env });
+    void this.server.exited.then(this.onExit);
+    return { server: this.server, embedded };
+  }
+
+  /** Sees that the gate leads to the server, once that is serving. */
+  keepReachable(): void {
+    if (!this.gate || !this.server || isUp(this.relay)) return;
+    this.relay = this.gate.leadTo(this.server, servicePath(this.home, 'server.log'));
+    void this.relay.exited.then(this.onExit);
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([endProcess(this.server?.id, 1000), endProcess(this.relay?.id, 0)]);
+  }
+
+  private async takePorts(): Promise<Embedded> {
+    const { temporal, port: asked } = this.options;
+    const before = this.settings ?? this.options.preferred;
+    const openBecause = await obstacleToPrivacy();
+    const gate = openBecause === undefined ? new Gate() : undefined;
+    const take = gate?.open.bind(gate) ?? choosePort;
+    const ports = { port: await take(before?.port, asked), uiPort: await take(before?.uiPort) };
+    this.gate = gate;
+    return { temporal, ...ports, openBecause };
+  }
+
+  private command({ temporal, port, uiPort }: Embedded): string[] {
+    return [
+      [temporal, 'server', 'start-dev', '--disable-config-env', '--disable-config-file', '--log-level', 'error'],
+      ['--ip', loopback, '--port', String(port), '--ui-port', String(uiPort)],
+      ['--db-filename', servicePath(this.home, 'temporal.db')],
+      // A power cut may then drop the last commits, which costs nothing: the run folders hold the facts.
+      ['--sqlite-pragma', 'journal_mode=WAL', '--sqlite-pragma', 'synchronous=NORMAL'],
+      ...Object.entries(dynamicConfig).map(([key, value]) => ['--dynamic-config-value', `${key}=${value}`]),
+    ].flat();
+  }
 }

@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { findProgram } from '../../activities/jobs/programs.js';
+import { findProgram } from '../../activities/programs.js';
 import { messageOf, UserError } from '../../domain/errors.js';
 
 /** Leaves `bin/temporal` in the folder. */

@@ -7,7 +7,7 @@ import type { Home } from '../../../store/home.js';
 import { freeSlot, readHost, removeHost, takenSlots, writeHost, type Host, type Slot } from '../../../store/hosts.js';
 import { presenceEveryMs } from '../../../store/presence.js';
 import { identify, isAlive, signalProcess } from '../../../store/processes.js';
-import { Alarm } from '../../jobs/serial.js';
+import { Alarm } from '../../serial.js';
 import { QueueFull, Refusal } from '../backend.js';
 import { LocalBackend } from './backend.js';
 
@@ -22,7 +22,7 @@ export class HostAgent {
 
   constructor(
     private readonly home: Home,
-    offer: Pick<Host, 'address' | 'slots'>,
+    offer: Pick<Host, 'serves' | 'slots'>,
   ) {
     this.host = { ...offer, worker: identify(), cores: availableParallelism(), gpus: gpuDevices(process.env).length };
   }
@@ -30,6 +30,8 @@ export class HostAgent {
   async join(): Promise<void> {
     await this.home.privateFolder('hosts');
     await makeFolder(this.home.path('hosts', hostname()));
+    // A worker that sets no limit must not lift the one that another on this host has set.
+    if (this.host.slots === undefined && this.rival()?.slots !== undefined) return;
     writeHost(this.home, { ...this.host, seenAt: Date.now() });
   }
 
@@ -42,11 +44,16 @@ export class HostAgent {
   }
 
   private async tick(onFault: (error: unknown) => void): Promise<void> {
+    if (this.rival()) return;
     const known = readHost(this.home, hostname());
-    // Of two workers on one host, the later has the slots for as long as it lives.
-    if (known && known.worker.pid !== process.pid && isAlive(known.worker)) return;
     if (known?.worker.pid !== process.pid || Date.now() - known.seenAt > presenceEveryMs) await this.join();
     for (const slot of takenSlots(this.home, hostname())) await this.tend(slot).catch(onFault);
+  }
+
+  /** Of two workers on one host, the one that has joined last has the slots for as long as it lives. */
+  private rival(): Host | undefined {
+    const known = readHost(this.home, hostname());
+    return known && known.worker.pid !== process.pid && isAlive(known.worker) ? known : undefined;
   }
 
   private async tend(slot: Slot): Promise<void> {
@@ -65,7 +72,11 @@ export class HostAgent {
   }
 
   private backendFor({ runId }: Slot): LocalBackend {
+    // The run's shell knew only the GPUs of its own host.
     const environment = this.home.environmentOf({ id: runId });
+    delete environment.CUDA_VISIBLE_DEVICES;
+    const { CUDA_VISIBLE_DEVICES } = process.env;
+    if (CUDA_VISIBLE_DEVICES !== undefined) Object.assign(environment, { CUDA_VISIBLE_DEVICES });
     return new LocalBackend({ home: this.home, environment, onExit: () => this.alarm.ring() });
   }
 }

@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import type { Environment } from '../../../domain/jobs/environment.js';
 import type { SchedulerSettings } from '../../../domain/spec/backend.js';
-import { findProgram } from '../../jobs/programs.js';
+import { findProgram } from '../../programs.js';
 import { Refusal, type BackendContext, type Batch, type Pace } from '../backend.js';
 import { lagSeconds } from './file-system.js';
 

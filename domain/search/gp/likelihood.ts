@@ -1,5 +1,5 @@
-import { minimize, type Slope } from '../math/minimize.js';
-import { sum } from '../math/statistics.js';
+import { minimize, type Slope } from '../../math/minimize.js';
+import { sum } from '../../math/statistics.js';
 import type { Kernel } from './kernel.js';
 import type { Sites } from './sites.js';
 

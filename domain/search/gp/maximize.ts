@@ -1,5 +1,5 @@
-import type { Random } from '../math/random.js';
-import { clamp } from '../math/statistics.js';
+import type { Random } from '../../math/random.js';
+import { clamp } from '../../math/statistics.js';
 import type { Position, Space } from '../space/space.js';
 
 /** Higher is better. */

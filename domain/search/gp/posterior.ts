@@ -1,4 +1,4 @@
-import { dot, type Cholesky } from '../math/cholesky.js';
+import { dot, type Cholesky } from '../../math/cholesky.js';
 import type { Position } from '../space/space.js';
 import type { Kernel } from './kernel.js';
 import type { Readings } from './likelihood.js';

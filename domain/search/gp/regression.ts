@@ -1,5 +1,5 @@
-import type { Slope } from '../math/minimize.js';
-import { sum } from '../math/statistics.js';
+import type { Slope } from '../../math/minimize.js';
+import { sum } from '../../math/statistics.js';
 import { Kernel } from './kernel.js';
 import { misfitOf, mostProbable, type Prior } from './likelihood.js';
 import type { Sites } from './sites.js';

@@ -1,4 +1,4 @@
-import { Cholesky } from '../math/cholesky.js';
+import { Cholesky } from '../../math/cholesky.js';
 import type { Position } from '../space/space.js';
 import type { Kernel, Metric } from './kernel.js';
 

@@ -1,4 +1,4 @@
-import { mean, quantile, sum, variance } from '../math/statistics.js';
+import { mean, quantile, sum, variance } from '../../math/statistics.js';
 
 /** Values for a process to fit, with mean 0 and variance 1. */
 export interface Warped {

@@ -3,7 +3,7 @@ import { FieldError, readNumber } from '../../spec/fields.js';
 import type { SearchSpec } from '../../spec/search.js';
 import { didYouMean } from '../../text.js';
 import { isMap, type Params, type Value, type ValueMap } from '../../values.js';
-import { Random } from '../math/random.js';
+import { Random } from '../../math/random.js';
 import type { Leaf, Problem } from './leaves.js';
 import { Space } from './space.js';
 import { valueKey } from './value-key.js';

@@ -84,7 +84,7 @@ export class Space {
   }
 }
 
-export function isActive(leaf: Leaf, assignment: Assignment): boolean {
+function isActive(leaf: Leaf, assignment: Assignment): boolean {
   return leaf.conditions.every(
     ({ parent, values }) => assignment.has(parent) && values.has(valueKey(assignment.get(parent)!)),
   );

@@ -1,6 +1,6 @@
-import { normalCdf, normalQuantile } from '../math/normal.js';
-import type { Random } from '../math/random.js';
-import { clamp, sum } from '../math/statistics.js';
+import { normalCdf, normalQuantile } from '../../math/normal.js';
+import type { Random } from '../../math/random.js';
+import { clamp, sum } from '../../math/statistics.js';
 import type { Position, Space } from '../space/space.js';
 
 const uniformWeight = 1;

@@ -2,7 +2,7 @@ import { chownSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { afterAll, afterEach } from '@jest/globals';
 import { execa, execaSync } from 'execa';
-import { findProgram } from '../../../activities/jobs/programs.js';
+import { findProgram } from '../../../activities/programs.js';
 import { Lab } from '../../support/lab.js';
 import { until } from '../../support/until.js';
 

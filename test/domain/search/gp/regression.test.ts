@@ -5,8 +5,8 @@ import { fitLosses, warpedMisfit } from '../../../../domain/search/gp/regression
 import { Sites } from '../../../../domain/search/gp/sites.js';
 import { logChanceOfSuccess } from '../../../../domain/search/gp/success.js';
 import { lossWarp } from '../../../../domain/search/gp/warp.js';
-import { Random } from '../../../../domain/search/math/random.js';
-import { median } from '../../../../domain/search/math/statistics.js';
+import { Random } from '../../../../domain/math/random.js';
+import { median } from '../../../../domain/math/statistics.js';
 import { Space, type Position } from '../../../../domain/search/space/space.js';
 import { specOf } from '../support.js';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
-import { normalCdf } from '../../../../domain/search/math/normal.js';
-import { Random } from '../../../../domain/search/math/random.js';
-import { clamp } from '../../../../domain/search/math/statistics.js';
+import { normalCdf } from '../../../../domain/math/normal.js';
+import { Random } from '../../../../domain/math/random.js';
+import { clamp } from '../../../../domain/math/statistics.js';
 import { Space } from '../../../../domain/search/space/space.js';
 import { createSampler, spaceSize } from '../../../../domain/search/index.js';
 import type { Value } from '../../../../domain/values.js';

@@ -13,17 +13,17 @@ export class Serial {
 export class Alarm {
   private readonly sleepers = new Set<() => void>();
 
-  sleep(ms: number, signal: AbortSignal): Promise<void> {
-    signal.throwIfAborted();
+  sleep(ms: number, signal?: AbortSignal): Promise<void> {
+    signal?.throwIfAborted();
     return new Promise((resolve) => {
       const wake = (): void => {
         clearTimeout(timer);
-        signal.removeEventListener('abort', wake);
+        signal?.removeEventListener('abort', wake);
         this.sleepers.delete(wake);
         resolve();
       };
       const timer = setTimeout(wake, ms);
-      signal.addEventListener('abort', wake);
+      signal?.addEventListener('abort', wake);
       this.sleepers.add(wake);
     });
   }

@@ -16,7 +16,7 @@ function isDead(identity: string | null | undefined): boolean {
 }
 
 /** Hands back what this host's dead workers were doing, rather than let each activity wait out its timeout. */
-export async function takeOver(client: Client, taskQueue: string): Promise<void> {
+export async function adoptOrphans(client: Client, taskQueue: string): Promise<void> {
   const { namespace } = client.options;
   const running = await openWorkflows(client, taskQueue);
   const recover = async (workflowId: string): Promise<void> => {

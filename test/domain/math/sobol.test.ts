@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { scrambledSobol, sobolWords } from '../../../../domain/search/math/sobol.js';
+import { scrambledSobol, sobolWords } from '../../../domain/math/sobol.js';
 
 // The expected points are 1024 times those of SciPy 1.17's qmc.Sobol(64, scramble=False).
 const point = (dimensions: number, index: number): number[] => sobolWords(dimensions)(index).map((word) => word >>> 22);

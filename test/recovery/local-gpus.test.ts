@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { gridOf, useLab } from '../../support/lab.js';
-import { until } from '../../support/until.js';
+import { gridOf, useLab } from '../support/lab.js';
+import { until } from '../support/until.js';
 
 const lab = useLab({ CUDA_VISIBLE_DEVICES: '4,7' });
 

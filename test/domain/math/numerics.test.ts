@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
-import { betaCdf, betaQuantile } from '../../../../domain/search/math/beta.js';
-import { Cholesky } from '../../../../domain/search/math/cholesky.js';
-import { minimize, type Slope } from '../../../../domain/search/math/minimize.js';
-import { logExpectedExcess, logNormalCdf } from '../../../../domain/search/math/normal.js';
+import { betaCdf, betaQuantile } from '../../../domain/math/beta.js';
+import { Cholesky } from '../../../domain/math/cholesky.js';
+import { minimize, type Slope } from '../../../domain/math/minimize.js';
+import { logExpectedExcess, logNormalCdf } from '../../../domain/math/normal.js';
 
 const near = (numbers: number[], digits = 10): unknown[] => numbers.map((number) => expect.closeTo(number, digits));
 
