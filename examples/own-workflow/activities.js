@@ -8,8 +8,9 @@ export async function writeTrainingSpec(sweepName) {
   const trainer = ['node', `${run.specDir}/train-to-schedule.mjs`, ...settings];
   const spec = {
     kind: 'probe-train',
-    budget: process.env.BUDGET ?? '30s',
-    schedule: { reserve: '15%' },
+    budget: '5m',
+    // Without max_updates, training fills the budget.
+    schedule: { max_updates: 300 },
     probe: { command: [...trainer, '--seconds=2'] },
     train: {
       command: [...trainer, '--updates=${max_updates}', '--warmup=${warmup_steps}', '--save=${out}/model.json'],

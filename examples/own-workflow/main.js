@@ -9,7 +9,7 @@ import * as ownActivities from './activities.js';
 const sweepSpec = resolve(process.argv[2] ?? `${import.meta.dirname}/../mnist/sweep.yaml`);
 const taskQueue = 'own-workflow';
 
-Runtime.install({ logger: new DefaultLogger('ERROR') });
+Runtime.install({ logger: new DefaultLogger('ERROR'), telemetryOptions: { logging: { forward: {} } } });
 const { target } = await ensureService(new Home(), { say: console.error });
 const { namespace } = target;
 const connection = await NativeConnection.connect(target.options);

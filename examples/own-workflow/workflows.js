@@ -6,7 +6,7 @@ export * from 'longhaul/workflows';
 
 const { writeTrainingSpec, readResults } = proxyActivities({ startToCloseTimeout: '1m' });
 
-/** Finds the best settings, then trains with them for as long as a budget allows. */
+/** Finds the best settings, then trains with them under a budget. */
 export async function sweepThenTrain({ sweepSpec }) {
   // A child's workflow id is its run's name.
   const [search, training] = ['search', 'training'].map((part) => `${workflowInfo().workflowId}-${part}`);
