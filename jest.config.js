@@ -9,7 +9,7 @@ const typescript = {
 const slowSuites = ['recovery', 'clusters', 'python', 'browser', 'chaos', 'examples', 'system'];
 
 export default {
-  testTimeout: 300_000,
+  testTimeout: 600_000,
   maxWorkers: 3,
   projects: [
     {

@@ -16,9 +16,12 @@ export type Activities = RunActivities &
   EvaluateActivities &
   NoticeActivities;
 
+/** A new worker has to replay a history within one workflow task's 10 s, on a busy host too. */
+const defaultHistoryLimit = 1000;
+
 /** Every activity takes a run's name and checked keys, and builds paths and commands from the run's folder alone. */
 export function createActivities(home = new Home(), hostQueue?: string): Activities {
-  const worker = { hostQueue, historyLimit: Number(process.env.LONGHAUL_HISTORY_LIMIT) || 4000 };
+  const worker = { hostQueue, historyLimit: Number(process.env.LONGHAUL_HISTORY_LIMIT) || defaultHistoryLimit };
   const runs = new OpenRuns(home);
   return {
     ...runActivities(home, runs, worker),

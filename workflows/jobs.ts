@@ -9,6 +9,8 @@ import type { Steps } from './steps.js';
 export class Jobs {
   readonly launches = new Batcher((attempts: AttemptRef[]) => this.launch(attempts));
   private readonly awaited = new Map<string, (ending: Ending) => void>();
+  /** Attempts that had ended before this execution came to them. */
+  private readonly past = new Map<string, Ending>();
 
   constructor(
     private readonly steps: Steps,
@@ -33,14 +35,17 @@ export class Jobs {
   }
 
   private async attempt(ref: AttemptRef): Promise<Ending> {
+    const known = this.past.get(attemptId(ref));
+    if (known) return known;
     const ending = new Promise<Ending>((resolve) => this.awaited.set(attemptId(ref), resolve));
     while ((await this.launches.call(ref)) === 'held') await condition(() => this.steering.controls.phase !== 'paused');
     return ending;
   }
 
   private async launch(attempts: AttemptRef[]): Promise<('held' | 'launched')[]> {
-    const { endings, held, controls } = await this.steps.launchJobs({ attempts });
+    const { endings, later = [], held, controls } = await this.steps.launchJobs({ attempts });
     this.steering.learn({ controls });
+    for (const ending of later) this.past.set(attemptId(ending), ending);
     this.deliver(endings);
     return attempts.map((ref) => (held.includes(attemptId(ref)) ? 'held' : 'launched'));
   }

@@ -19,10 +19,14 @@ import { settle } from './settle.js';
 export interface Launched {
   /** Of the attempts that have ended already. */
   endings: Ending[];
+  /** Of the same jobs' next attempts, so that catching up with a job does not take a step for each. */
+  later?: Ending[];
   /** The ids of those that were not launched because the run is paused. */
   held: string[];
   controls: Controls;
 }
+
+const mostLaterEndings = 5000;
 
 /** Makes sure that each attempt has been launched, once. Asking again, at any time, is harmless. */
 export async function launch(
@@ -65,11 +69,17 @@ export async function launch(
     );
   }
 
-  const endings = asked.flatMap((files) => {
+  const endings = endingsOf(run, asked);
+  const next = endings.flatMap(({ key, attempt }) => run.attempts(key).slice(attempt));
+  const later = endingsOf(run, next.slice(0, mostLaterEndings));
+  return { endings, later, held: unlaunched().map(attemptId), controls: run.journal.controls() };
+}
+
+function endingsOf(run: RunFolder, attempts: readonly AttemptFiles[]): Ending[] {
+  return attempts.flatMap((files) => {
     const verdict = files.verdict();
     return verdict ? [endingOf(run, files, verdict)] : [];
   });
-  return { endings, held: unlaunched().map(attemptId), controls: run.journal.controls() };
 }
 
 /** A run that is stopping sees through what it has begun, and begins nothing else. */

@@ -63,3 +63,12 @@ test('the chain ends at max_restarts, after attempts with no progress, and at th
     { state: 'failed', reason: expect.stringMatching(/ran past its timeout, on attempt [23]/) },
   ]);
 });
+
+describe('with a short history', () => {
+  const brief = useLab({ LONGHAUL_HISTORY_LIMIT: '60' });
+
+  test('a job that has had more attempts than a history holds still gets its next', async () => {
+    const { spec } = brief.project({ kind: 'job', retries: 30, command: ['sh', '-c', '[ $LONGHAUL_ATTEMPT = 25 ]'] });
+    expect(await brief.json('run', spec)).toMatchObject({ state: 'completed', steps: [{ attempts: 25 }] });
+  });
+});

@@ -9,8 +9,8 @@ export const serverBanner = /^(Temporal )?Server: /m;
 
 const dynamicConfig = {
   'frontend.enableServerVersionCheck': false,
-  // Otherwise, after a few workers have died in a row, a healthy one waits up to ten minutes for the workflow.
-  'history.workflowTaskRetryMaxInterval': '"1s"',
+  // Each retry of a workflow task gets longer, which a slow replay needs. By default that goes on to ten minutes.
+  'history.workflowTaskRetryMaxInterval': '"60s"',
   // Without these three, each step of a workflow waits tens of milliseconds for the server's next poll.
   'history.transferProcessorMaxPollRPS': 1000,
   'history.transferProcessorMaxPollHostRPS': 10_000,
