@@ -20,7 +20,7 @@ const below = (limit) => uniformInt(generator, 0, limit - 1);
 const kinds = Object.values(kindsOfRun({ size: 4, seconds: 3, retries: 1000 }));
 const mostFaultsInOneRun = 150;
 const lab = useLab({ LONGHAUL_HISTORY_LIMIT: '150' });
-const disk = useSmallDisk(lab, 16);
+const disk = useSmallDisk(lab, 16 + Math.ceil(faultCount / 8));
 const faults = faultsFor(lab, disk, below);
 
 /** Each kind of fault comes once a round, in a seeded order. The long freeze comes in one round of five. */
@@ -70,7 +70,8 @@ test(
     const judge = (run) => {
       expectPromisesKept(run.project, run.kind, run.killed);
       open.delete(run);
-      rmSync(run.project.runDir, { recursive: true, maxRetries: 5 });
+      // The disk is small. A workflow that has been reset may still write elsewhere in the folder.
+      rmSync(join(run.project.runDir, 'jobs'), { recursive: true });
       Object.assign(tally, { runs: tally.runs + 1, jobs: tally.jobs + run.kind.jobs });
     };
 

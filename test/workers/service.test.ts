@@ -76,7 +76,7 @@ describe('another home', () => {
     expect(await other.cli(['run', spec], { env })).toMatchObject({ exitCode: 0 });
     expect((await lab.temporal('workflow', 'list', '--namespace', 'team')).stdout).toContain(name);
     expect(readdirSync(join(other.home, 'service'))).toEqual(['admitted.json']);
-    const astray = await other.cli(['run', other.project(echo).spec], {
+    const astray = await other.cli(['run', lab.project(echo).spec, '--name', 'astray'], {
       env: { ...env, LONGHAUL_TASK_QUEUE: 'another' },
     });
     expect(astray.stderr).toContain('serves the task queue longhaul in team');
