@@ -10,6 +10,11 @@ export const program = new Command('longhaul')
 
 export const globals = (): JsonOption => program.opts();
 
+/** For an option that may be repeated. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  longhaul ${line}`).join('\n')}`;
 }

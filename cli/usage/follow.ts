@@ -1,5 +1,5 @@
 import { Option } from '@commander-js/extra-typings';
-import { command, globals, program } from './command.js';
+import { collect, command, globals, program } from './command.js';
 import { readPort } from './service.js';
 
 export function addFollowCommands(): void {
@@ -18,11 +18,7 @@ export function addFollowCommands(): void {
     'run sweep.yaml --detach',
   )
     .option('--name <name>', "the run's name (default: FOLDER-STEM)")
-    .option(
-      '--set <key=value>',
-      'change a key of the spec; may be repeated',
-      (pair: string, earlier: string[] = []) => [...earlier, pair],
-    )
+    .option('--set <key=value>', 'change a key of the spec; may be repeated', collect)
     .option('--detach', 'return as soon as the run has started')
     .option('--dry-run', 'show the first jobs and any warnings, and start nothing')
     .option('--expect <sha256>', 'start only if the lock file has this digest')

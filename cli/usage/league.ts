@@ -1,4 +1,4 @@
-import { command, globals, program } from './command.js';
+import { collect, command, globals, program } from './command.js';
 
 export function addLeagueCommands(): void {
   program.commandsGroup('Leagues:');
@@ -26,11 +26,7 @@ export function addLeagueCommands(): void {
     .option('--every <duration>', 'the time between ticks')
     .option('--cron <line>', 'the times of the ticks, in UTC unless the line starts with CRON_TZ=ZONE')
     .option('--name <name>', 'the name of the run and its Schedule (default: FOLDER-STEM)')
-    .option(
-      '--set <key=value>',
-      'change a key of the spec; may be repeated',
-      (pair: string, earlier: string[] = []) => [...earlier, pair],
-    )
+    .option('--set <key=value>', 'change a key of the spec; may be repeated', collect)
     .action(async (spec, options) => (await import('../schedule.js')).schedule(spec, { ...options, ...globals() }));
   command('unschedule <name>', "delete a run's Schedule, and keep its results", 'unschedule nightly').action(
     async (name) => (await import('../schedule.js')).unschedule(name, globals()),

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from '@commander-js/extra-typings';
-import { command, globals, program } from './command.js';
+import { collect, command, globals, program } from './command.js';
 
 export function addServiceCommands(): void {
   program.commandsGroup('The service:');
@@ -27,11 +27,7 @@ export function addServiceCommands(): void {
     'doctor --backend slurm --set backend.partition=debug',
   )
     .option('--backend [type]', 'also run one tiny job from this folder (default: on each backend that is found)')
-    .option(
-      '--set <key=value>',
-      "change a key of that job's spec; may be repeated",
-      (pair: string, earlier: string[] = []) => [...earlier, pair],
-    )
+    .option('--set <key=value>', "change a key of that job's spec; may be repeated", collect)
     .option('--wait <duration>', 'how long that job may take, its queue included', '5m')
     .action(async (options) => (await import('../doctor.js')).doctor({ ...options, ...globals() }));
 }
