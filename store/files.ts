@@ -15,33 +15,63 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { formatJson } from '../domain/json.js';
+
+const sync = promisify(fsync);
 
 export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
-/**
- * Publishes a fact, whole and synced, unless the file exists. Says whether this call made it.
- * `link` is used because it fails on an existing name, on NFS too.
- */
-export async function createOnce(path: string, text: string | Uint8Array, mode?: number): Promise<boolean> {
-  if (existsSync(path)) return false;
-  await makeFolder(dirname(path));
-  const draft = draftOf(path);
+export interface Fact {
+  path: string;
+  text: string | Uint8Array;
+  mode?: number;
+}
+
+/** Publishes a fact, whole and synced, unless the file exists. Says whether this call made it. */
+export async function createOnce(path: string, text: Fact['text'], mode?: number): Promise<boolean> {
+  return !existsSync(path) && (await createInOrder([{ path, text, mode }])) === 1;
+}
+
+/** Publishes facts in order, up to the first whose file exists, and says how many. They wait for the disk together. */
+export async function createInOrder(facts: readonly Fact[]): Promise<number> {
+  const drafts = facts.map((fact) => ({ ...fact, draft: draftOf(fact.path) }));
+  let count = 0;
   try {
-    writeFileSync(draft, text, { flag: 'wx', mode });
-    await flush(draft);
-    linkSync(draft, path);
-  } catch (error) {
-    if (errorCode(error) === 'EEXIST') return false;
-    throw Object.assign(error as Error, { path });
+    for (const result of await Promise.allSettled(drafts.map(writeDraft)))
+      if (result.status === 'rejected') throw result.reason;
+    for (const { draft, path } of drafts) {
+      if (!publish(draft, path)) break;
+      count++;
+    }
   } finally {
-    unlessAbsent(() => unlinkSync(draft));
+    for (const { draft } of drafts) unlessAbsent(() => unlinkSync(draft));
   }
-  await flush(dirname(path));
-  return true;
+  await Promise.all(facts.slice(0, count).map(({ path }) => flush(dirname(path))));
+  return count;
+}
+
+async function writeDraft({ path, draft, text, mode }: Fact & { draft: string }): Promise<void> {
+  await makeFolder(dirname(path));
+  try {
+    await flushAfter(openSync(draft, 'wx', mode), (descriptor) => writeFileSync(descriptor, text));
+  } catch (error) {
+    throw Object.assign(error as Error, { path });
+  }
+}
+
+/** `link` fails on an existing name, on NFS too. There it may also say so of a link that it has just made. */
+function publish(draft: string, path: string): boolean {
+  try {
+    linkSync(draft, path);
+    return true;
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return statSync(draft).nlink > 1;
+    throw Object.assign(error as Error, { path });
+  }
 }
 
 /** Records a fact and returns it, or returns the one that was recorded first. */
@@ -68,10 +98,28 @@ export async function makeFolder(path: string, mode?: number): Promise<void> {
   await flush(dirname(path));
 }
 
-/** Only this waits for the disk. The calls around it take less time than handing them to another thread would. */
-async function flush(path: string): Promise<void> {
-  const descriptor = openSync(path, 'r');
-  await promisify(fsync)(descriptor).finally(() => closeSync(descriptor));
+const dueFlushes = new Map<string, Promise<void>>();
+
+/** The changes that one turn of work makes to a folder share one sync. */
+function flush(folder: string): Promise<void> {
+  const due =
+    dueFlushes.get(folder) ??
+    nextTurn().then(() => {
+      dueFlushes.delete(folder);
+      return flushAfter(openSync(folder, 'r'));
+    });
+  dueFlushes.set(folder, due);
+  return due;
+}
+
+/** Only the sync waits for the disk. The calls around it take less time than handing them to another thread would. */
+async function flushAfter(descriptor: number, write?: (descriptor: number) => void): Promise<void> {
+  try {
+    write?.(descriptor);
+    await sync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 export function draftOf(path: string): string {

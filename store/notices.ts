@@ -4,7 +4,7 @@ import { noticesOf, type Notice } from '../domain/notices.js';
 import type { JobSettings } from '../domain/spec/job-settings.js';
 import type { JobSpec } from '../domain/spec/job.js';
 import { perRun, RunFolder } from './run-folder.js';
-import { endingOf, explainFailure, latestVerdict } from './units.js';
+import { endingsOf, explainFailure, latestVerdict } from './units.js';
 import { readLeague } from './zoo/league.js';
 
 /**
@@ -33,10 +33,7 @@ export function unsentNotices(run: RunFolder): string[] {
   const annex = annexOf(run);
   if (annex === undefined) return [];
   const isUnsent = (key: string): boolean => {
-    const endings = annex.attempts(key).flatMap((attempt) => {
-      const verdict = attempt.verdict();
-      return verdict ? [endingOf(annex, attempt, verdict)] : [];
-    });
+    const endings = endingsOf(annex, annex.attempts(key));
     return deservesAnotherAttempt(endings, retryPolicy(annex.spec.job));
   };
   return readNotices(run)

@@ -3,7 +3,7 @@ import { formatPythonJson, parsePythonJson } from '../domain/json.js';
 import { roundOf } from '../domain/lifecycle.js';
 import type { Trial, TrialResult, TrialValues } from '../domain/sweep/trial.js';
 import type { Params, ValueMap } from '../domain/values.js';
-import { createOnce, readMetricRecord, readRecord, readText, recordOnce } from './files.js';
+import { createInOrder, readMetricRecord, readRecord, readText, recordOnce } from './files.js';
 import { perRun, type RunFolder } from './run-folder.js';
 import { readPage, trialsOnPage, writePage } from './trial-pages.js';
 import { roundPath } from './units.js';
@@ -74,14 +74,14 @@ export function readValues(run: RunFolder, key: string): TrialValues | undefined
   return { params: params as Params, point: Number(point), repeat: Number(repeat), added: added as string | undefined };
 }
 
-/** Says whether these values are the ones that the trial got. */
-export function recordValues(
-  run: RunFolder,
-  key: string,
-  { params, point, repeat, added }: TrialValues,
-): Promise<boolean> {
-  const record = { point: BigInt(point), repeat: BigInt(repeat), ...(added === undefined ? {} : { added }), params };
-  return createOnce(run.jobPath(key, 'trial.json'), `${formatPythonJson(record)}\n`);
+/** Records the trials' values in order, up to the first that has some already, and says how many. */
+export function recordValues(run: RunFolder, trials: readonly (TrialValues & { key: string })[]): Promise<number> {
+  return createInOrder(
+    trials.map(({ key, params, point, repeat, added }) => {
+      const record = { point: BigInt(point), repeat: BigInt(repeat), ...(added !== undefined && { added }), params };
+      return { path: run.jobPath(key, 'trial.json'), text: `${formatPythonJson(record)}\n` };
+    }),
+  );
 }
 
 export async function recordResult(

@@ -2,6 +2,7 @@ import { attemptId, unitOf, type AttemptRef } from '../domain/jobs/keys.js';
 import { hasStalled, mostStalls, wasCutShort, type Ending } from '../domain/jobs/policy.js';
 import type { Verdict } from '../domain/jobs/verdict.js';
 import { roundOf } from '../domain/lifecycle.js';
+import type { AttemptFiles } from './attempt.js';
 import { readRecord, recordOnce } from './files.js';
 import type { RunFolder } from './run-folder.js';
 
@@ -37,8 +38,13 @@ export function wasReopened(run: RunFolder, ref: AttemptRef): boolean {
   return run.journal.events().some((event) => event.type === 'retry' && event.attempts.includes(id));
 }
 
-export function endingOf(run: RunFolder, { key, attempt }: AttemptRef, { outcome, stalled }: Verdict): Ending {
-  return { key, attempt, outcome, stalled, reopened: wasReopened(run, { key, attempt }) || undefined };
+/** Of those of the attempts that have ended. */
+export function endingsOf(run: RunFolder, attempts: readonly AttemptFiles[]): Ending[] {
+  return attempts.flatMap((files) => {
+    const { key, attempt } = files;
+    const { outcome, stalled } = files.verdict() ?? {};
+    return outcome ? [{ key, attempt, outcome, stalled, reopened: wasReopened(run, files) || undefined }] : [];
+  });
 }
 
 /** How the job stands: undefined while it runs, waits, or is due to run again. */

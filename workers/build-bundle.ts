@@ -7,7 +7,8 @@ import { buildIdPath, workflowBundle } from './bundle.js';
 
 const workflowsPath = fileURLToPath(new URL('../workflows/index.js', import.meta.url));
 const { code } = await bundleWorkflowCode({ workflowsPath, logger: new DefaultLogger('ERROR') });
-writeFileSync(workflowBundle.codePath, code);
+// The SDK takes a stack trace of every promise, which at the usual depth is most of the cost of a step, and of a replay.
+writeFileSync(workflowBundle.codePath, `Error.stackTraceLimit = 3; ${code}`);
 
 const cwd = fileURLToPath(new URL('..', import.meta.url));
 const workerFiles = globSync('{activities,domain,store,workers,workflows}/**/*.{js,sh,py}', { cwd, absolute: true });

@@ -7,7 +7,7 @@ import { conclusionOf, describeTally, reasonToHalt, withScore } from '../domain/
 import { conduct, type RunInput } from './conduct.js';
 import type { Run } from './run.js';
 import type { RunStatus } from './status.js';
-import { trialRunner } from './trial.js';
+import { Trials } from './trial.js';
 
 const mostSuggestionsAtOnce = 1000;
 
@@ -22,10 +22,10 @@ async function runSweep(run: Run, position: SweepPosition): Promise<Conclusion> 
   let running = 0;
 
   const search = position.fitsModel ? run.steps : run.briefSteps;
-  const runTrial = trialRunner(run, position.stages);
+  const trials = new Trials(run, position.stages);
   const occupySlot = async (trial: TrialRef): Promise<void> => {
     running++;
-    const score = await runTrial(trial);
+    const score = await trials.run(trial);
     tally = withScore(tally, score, rules);
     running--;
   };
@@ -34,7 +34,9 @@ async function runSweep(run: Run, position: SweepPosition): Promise<Conclusion> 
 
   const wantsNewTrials = (): boolean => made < cap && reasonToHalt(tally, rules) === undefined;
   const hasWork = (): boolean => run.phase !== 'stopping' && (waiting.length > 0 || wantsNewTrials());
-  const canStart = (): boolean => run.phase === 'running' && running < concurrency && hasWork();
+  // Slots that are about to come free are waited for, so that one launch fills them all.
+  const isSettled = (): boolean => trials.unscored === 0 && !run.jobs.launches.isBusy;
+  const canStart = (): boolean => run.phase === 'running' && running < concurrency && hasWork() && isSettled();
 
   while (running > 0 || hasWork()) {
     run.report(describeTally(tally, running), { running, ...tally.counts, best: tally.best });

@@ -8,23 +8,35 @@ import { Seats } from './seats.js';
 
 type Stage = StagePosition & { seats: Seats };
 
-/** Returns the function that takes one trial through the stages in order, and scores it. */
-export function trialRunner(run: Run, positions: readonly StagePosition[]): (trial: TrialRef) => Promise<Score> {
-  const stages = positions.map((stage) => ({
-    ...stage,
-    seats: new Seats(stage.limit?.concurrency ?? Infinity, stage.limit?.live ?? []),
-  }));
-  const scores = new Batcher((trials: TrialRef[]) => run.briefSteps.scoreTrials({ trials }));
-  run.inBackground(scores.serve());
+/** Takes trials through the stages in order, and scores them. */
+export class Trials {
+  /** How many have run their last job and have no score yet. */
+  unscored = 0;
+  private readonly stages: Stage[];
+  private readonly scores: Batcher<TrialRef, Score>;
 
-  return async (trial) => {
-    for (const stage of stages) {
+  constructor(
+    private readonly sweep: Run,
+    positions: readonly StagePosition[],
+  ) {
+    this.stages = positions.map((stage) => ({
+      ...stage,
+      seats: new Seats(stage.limit?.concurrency ?? Infinity, stage.limit?.live ?? []),
+    }));
+    this.scores = new Batcher((trials) => sweep.briefSteps.scoreTrials({ trials }));
+    sweep.inBackground(this.scores.serve());
+  }
+
+  async run(trial: TrialRef): Promise<Score> {
+    const run = this.sweep;
+    for (const stage of this.stages) {
       const key = stageKey(trial.key, stage);
       const passed = stage.fansOut ? await runItems(run, stage, key) : await runJob(run, stage, key);
       if (!passed) break;
     }
-    return scores.call(trial);
-  };
+    this.unscored++;
+    return this.scores.call(trial).finally(() => this.unscored--);
+  }
 }
 
 async function runJob(run: Run, { seats, policy }: Stage, key: string): Promise<boolean> {

@@ -9,12 +9,12 @@ import type { AttemptFiles } from '../../store/attempt.js';
 import { MismatchError, verifyPins } from '../../store/digests/pins.js';
 import type { Home } from '../../store/home.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import { endingOf, readStopOrder } from '../../store/units.js';
+import { endingsOf, readStopOrder } from '../../store/units.js';
 import { handlerOf } from '../kinds.js';
-import type { LiveJobs } from './live-jobs.js';
 import { prepare } from './prepare.js';
 import { pythonOn } from '../programs.js';
 import { settle } from './settle.js';
+import type { Watcher } from './watcher.js';
 
 export interface Launched {
   /** Of the attempts that have ended already. */
@@ -32,7 +32,7 @@ const mostLaterEndings = 5000;
 export async function launch(
   home: Home,
   run: RunFolder,
-  jobs: LiveJobs,
+  { jobs, outbox }: Watcher,
   refs: readonly AttemptRef[],
 ): Promise<Launched> {
   const asked = refs.map((ref) => run.attempt(ref));
@@ -67,19 +67,13 @@ export async function launch(
     await Promise.all(
       jobs.queues.filter((queue) => !queue.submitter.obstacle).map((queue) => queue.submitter.submitWaiting()),
     );
+    await outbox.linger(asked.flatMap(({ id }) => jobs.task(id) ?? []));
   }
 
   const endings = endingsOf(run, asked);
   const next = endings.flatMap(({ key, attempt }) => run.attempts(key).slice(attempt));
   const later = endingsOf(run, next.slice(0, mostLaterEndings));
   return { endings, later, held: unlaunched().map(attemptId), controls: run.journal.controls() };
-}
-
-function endingsOf(run: RunFolder, attempts: readonly AttemptFiles[]): Ending[] {
-  return attempts.flatMap((files) => {
-    const verdict = files.verdict();
-    return verdict ? [endingOf(run, files, verdict)] : [];
-  });
 }
 
 /** A run that is stopping sees through what it has begun, and begins nothing else. */

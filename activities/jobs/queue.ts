@@ -36,7 +36,7 @@ export class Queue {
   /** Brings the status of every submitted task up to date. If the backend does not answer, nothing changes. */
   async poll(): Promise<void> {
     const [fastest, slowest] = this.backend.pace.pollMs;
-    const submitted = [...this.batches].filter(wasAccepted);
+    const submitted = [...this.batches].filter((batch) => wasAccepted(batch) && !batch.tasks.every(isOver));
     // Claims are read before the backend is asked, or a job that starts in between would seem to be requeued.
     for (const task of submitted.flatMap(({ tasks }) => tasks))
       task.isClaimed ||= task.files.claim()?.wrapper !== undefined;
@@ -102,6 +102,10 @@ export class Queue {
       // Their claims are taken, so they can run nothing, and a backend that is down must not hold up the run's end.
     }
   }
+}
+
+function isOver({ verdict, endedAt }: Task): boolean {
+  return verdict !== undefined && endedAt !== undefined;
 }
 
 function select(batches: readonly LiveBatch[], isSelected: (task: Task) => boolean): Selection[] {

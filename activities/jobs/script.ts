@@ -34,7 +34,7 @@ export function renderScript(plan: JobPlan, context: ScriptContext): string {
     ...commandLines(plan, context).map((line) => `  ${line}`),
     '}',
     '',
-    `sync_results() { sync ${results.map(quote).join(' ')}; }`,
+    `flush_results() { flush ${results.map(quote).join(' ')}; }`,
     '',
     wrapper,
   ].join('\n');

@@ -3,11 +3,12 @@ import type { Controls, Phase } from '../../domain/lifecycle.js';
 import type { Home } from '../../store/home.js';
 import { presenceEveryMs, writePresence } from '../../store/presence.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import { endingOf, readStopOrder } from '../../store/units.js';
+import { endingsOf, readStopOrder } from '../../store/units.js';
+import { Alarm } from '../alarm.js';
 import { inspect, needsInspecting } from './inspect.js';
 import { LiveJobs } from './live-jobs.js';
+import { Outbox } from './outbox.js';
 import type { Queue } from './queue.js';
-import { Alarm } from '../serial.js';
 import { settle } from './settle.js';
 import type { Task } from './task.js';
 
@@ -16,17 +17,16 @@ export interface News {
   controls: Controls;
 }
 
-const tickMs = 200;
+const tickMs = { watching: 200, draining: 20 };
 /** Looking at every job takes at most this share of the worker's time, however many there are. */
 const lookingShare = { whileAllWait: 0.03, whileSomeEnd: 0.3 };
-const mostEndingsAtOnce = 1000;
 
 /** Watches all of one run's live jobs. Slow steps go on in the background, so that none holds up the others. */
 export class Watcher {
-  readonly jobs: LiveJobs;
   private readonly alarm = new Alarm();
+  readonly outbox = new Outbox(this.alarm);
+  readonly jobs: LiveJobs;
   private readonly busy = new Set<unknown>();
-  private readonly undelivered = new Set<Task>();
   private nextLookAt = 0;
   private presence = { at: 0, text: '' };
   private failure?: Error;
@@ -41,24 +41,29 @@ export class Watcher {
   /** Waits until an attempt has ended or the run's controls are past `revision`. An ending comes again until it is `seen`. */
   async nextNews(seen: readonly string[], revision: number, signal: AbortSignal): Promise<News> {
     const seenIds = new Set(seen);
-    for (const task of this.undelivered) if (seenIds.has(task.files.id)) this.markDelivered(task);
+    this.outbox.acknowledge(({ files }) => seenIds.has(files.id));
     for (;;) {
-      const controls = this.tick();
-      const ended = [...this.undelivered].slice(0, mostEndingsAtOnce);
-      const endings = ended.flatMap(({ files, verdict }) => (verdict ? [endingOf(this.run, files, verdict)] : []));
-      if (endings.length > 0 || controls.revision > revision) return { endings, controls };
-      await this.alarm.sleep(tickMs, signal);
+      const controls = this.tick(tickMs.watching);
+      if (this.outbox.hasNews || controls.revision > revision) {
+        const ended = this.outbox.contents.map(({ files }) => files);
+        return { endings: endingsOf(this.run, ended), controls };
+      }
+      await this.alarm.sleep(tickMs.watching, signal);
     }
   }
 
-  /** Waits until the backends hold nothing of the run's, unless it is given new work first. */
-  async drain(plan: number, signal: AbortSignal): Promise<void> {
-    for (
-      this.lookNow();
-      this.tick().plan <= plan && this.jobs.batches.length > 0;
-      await this.alarm.sleep(tickMs, signal)
-    ) {
-      for (const task of this.undelivered) this.markDelivered(task);
+  /**
+   * Waits until the backends are rid of the batches that they hold now, whose endings no one is waiting for. It gives
+   * up if the run's plan changes after `revision`.
+   */
+  async drain(revision: number, signal: AbortSignal): Promise<void> {
+    this.jobs.refresh();
+    const attempts = new Set(this.jobs.batches.flatMap(({ attempts }) => attempts.map(({ id }) => id)));
+    const isHeld = ({ files }: Task): boolean => attempts.has(files.id);
+    this.lookNow();
+    while (this.tick(tickMs.draining).plan <= revision && this.jobs.batches.some(({ tasks }) => tasks.some(isHeld))) {
+      this.outbox.acknowledge(isHeld);
+      await this.alarm.sleep(tickMs.draining, signal);
     }
   }
 
@@ -67,16 +72,16 @@ export class Watcher {
     this.alarm.ring();
   }
 
-  private tick(): Controls {
+  private tick(everyMs: number): Controls {
     const { failure } = this;
     this.failure = undefined;
     if (failure) throw failure;
     const controls = this.run.journal.controls();
-    if (Date.now() >= this.nextLookAt) this.look(controls);
+    if (Date.now() >= this.nextLookAt) this.look(controls, everyMs);
     return controls;
   }
 
-  private look({ phase }: Controls): void {
+  private look({ phase }: Controls, everyMs: number): void {
     const began = Date.now();
     this.jobs.refresh();
     const tasks = this.jobs.batches.flatMap(({ tasks }) => tasks.filter(({ delivered }) => !delivered));
@@ -88,13 +93,13 @@ export class Watcher {
     }
     this.showPresence();
     const share = areSomeEnding ? lookingShare.whileSomeEnd : lookingShare.whileAllWait;
-    this.nextLookAt = began + Math.max(tickMs, (Date.now() - began) / share);
+    this.nextLookAt = began + Math.max(everyMs, (Date.now() - began) / share);
   }
 
   /** Says whether the task has ended, or is about to. */
   private lookAt(task: Task, phase: Phase): boolean {
     if (task.verdict !== undefined) {
-      this.undelivered.add(task);
+      this.outbox.add(task);
       return true;
     }
     const mustStop = phase === 'cancelling' || readStopOrder(this.run, task.files.key) !== undefined;
@@ -110,14 +115,8 @@ export class Watcher {
       const judgement = files.verdict() ?? (await inspect(task, this.jobs.queueFor(batch.settings), mustStop));
       if (judgement === undefined) return;
       task.verdict = files.verdict() ?? (await settle(this.run, files, batch.settings, judgement));
-      this.undelivered.add(task);
-      this.alarm.ring();
+      this.outbox.add(task);
     });
-  }
-
-  private markDelivered(task: Task): void {
-    this.undelivered.delete(task);
-    task.delivered = true;
   }
 
   private async retire(queue: Queue): Promise<void> {

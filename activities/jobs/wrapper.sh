@@ -27,6 +27,9 @@ identify() {
   identity="$1 ${21}"
 }
 
+# Loading a locale would take a tenth of its time.
+flush() { LC_ALL=C sync "$@" 2>/dev/null; }
+
 interpreter() { if command -v python >/dev/null; then echo python; else echo python3; fi; }
 
 # The first reason to end the command is the one that counts.
@@ -139,14 +142,14 @@ end_leftovers() {
 } 2>/dev/null
 
 record_exit() {
-  sync_results 2>/dev/null
+  flush_results
   read_clock
   # On a full disk, try until there is room. The last line tells a whole record from a torn one.
   until printf 'code=%s\nwhy=%s\nended_ms=%s\ncomplete=yes\n' "$code" "$ended_why" "$now" >"$at.exit"; do
     [ -e "$at.claim" ] || exit "$code"
     sleep 1
   done 2>/dev/null
-  sync "$at.exit" "${at%/*}" 2>/dev/null
+  flush "$at.exit" "${at%/*}"
   [ -z "$copy_log" ] || cat "$at.log" >&3
   exit "$code"
 }
@@ -160,7 +163,7 @@ case ${1-} in
     shift
     identify $$
     echo "command=$identity" >>"$at.claim" || exit 75
-    sync "$at.claim" "${at%/*}" 2>/dev/null
+    flush "$at.claim" "${at%/*}"
     [ ! -e "$at.why" ] || exit 75
     restore_path
     [ -z "$srun" ] || exec srun --nodes="$nodes" --ntasks="$nodes" --ntasks-per-node=1 --export=ALL \

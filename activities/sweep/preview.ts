@@ -1,30 +1,20 @@
-import { trialKey } from '../../domain/jobs/keys.js';
 import { searchWarnings } from '../../domain/spec/search.js';
 import { createStoppingRule } from '../../domain/stopping/index.js';
 import { expectedTrials, planAfter } from '../../domain/sweep/plan.js';
 import { stageKey } from '../../domain/sweep/stage-keys.js';
-import type { Trial } from '../../domain/sweep/trial.js';
-import type { JobPlan } from '../jobs/plan.js';
 import type { Preview } from '../kinds.js';
 import { planWithValues, type SweepRun } from './plan-trial.js';
-import { pointSource } from './sampling.js';
-import { nextValues } from './suggest.js';
+import { nextTrials } from './suggest.js';
 
 export async function previewSweep(run: SweepRun, most: number): Promise<Preview> {
   const { spec } = run;
   const total = expectedTrials(spec, planAfter(spec, []));
-  const nextPoint = pointSource(run);
-  const trials: Trial[] = [];
-  const jobs: JobPlan[] = [];
-  while (jobs.length < most && trials.length < (total ?? Infinity)) {
-    const values = await nextValues(run, trials, nextPoint, []);
-    if (values === undefined) break;
-    const key = trialKey(trials.length + 1);
-    trials.push({ ...values, key, round: 1 });
-    for (const stage of spec.stages) {
-      jobs.push(planWithValues(run, stageKey(key, stage) + (stage.forEach ? '/0' : ''), values, stage.forEach ?? ''));
-    }
-  }
+  const trials = await nextTrials(run, [], Math.min(Math.ceil(most / spec.stages.length), total ?? Infinity));
+  const jobs = trials.flatMap((trial) =>
+    spec.stages.map((stage) =>
+      planWithValues(run, stageKey(trial.key, stage) + (stage.forEach ? '/0' : ''), trial, stage.forEach ?? ''),
+    ),
+  );
   const bands = spec.search.early_terminate && createStoppingRule(spec.search.early_terminate).bands();
   const facts = { trials: total ?? null, concurrency: spec.concurrency ?? run.record.concurrency, bands };
   return { jobs: jobs.slice(0, most), warnings: [...warningsOf(run, total), ...searchWarnings(spec.search)], facts };

@@ -10,24 +10,48 @@ import { Serial } from '../serial.js';
 import type { SweepRun } from './plan-trial.js';
 import { pointSource, type NextPoint } from './sampling.js';
 
-const searchOf = perRun((run: SweepRun) => ({ nextPoint: pointSource(run), serial: new Serial() }));
+const mostWritesAtOnce = 32;
+
+const searchOf = perRun((): { serial: Serial; nextPoint?: NextPoint } => ({ serial: new Serial() }));
 
 /** Gives values to every trial up to number `last` that has none. Returns the last number reached, lower if the points ran out. */
 export function suggestTrials(run: SweepRun, last: number): Promise<number> {
-  const { nextPoint, serial } = searchOf(run);
-  return serial.run(async () => {
+  const search = searchOf(run);
+  return search.serial.run(async () => {
     const { cap = Infinity, added } = planAfter(run.spec, run.journal.events());
     for (let trials = readTrials(run); ; trials = readNewTrials(run)) {
-      const number = trials.length + 1;
-      const values = number <= Math.min(last, cap) ? await nextValues(run, trials, nextPoint, added) : undefined;
-      if (values === undefined) return Math.min(last, number - 1);
-      await recordValues(run, trialKey(number), values);
+      const made = trials.length;
+      // A source remembers its points, so it is kept only if they all come to be recorded.
+      const nextPoint = search.nextPoint ?? pointSource(run);
+      search.nextPoint = undefined;
+      const fresh = await nextTrials(run, trials, Math.min(last, cap, made + mostWritesAtOnce), nextPoint, added);
+      if ((await recordValues(run, fresh)) === fresh.length) search.nextPoint = nextPoint;
+      if (fresh.length === 0) return Math.min(last, made);
     }
   });
 }
 
+/** The trials that would follow these, up to number `last`. */
+export async function nextTrials(
+  run: SweepRun,
+  earlier: readonly Trial[],
+  last: number,
+  nextPoint = pointSource(run),
+  added: readonly string[] = [],
+): Promise<Trial[]> {
+  if (earlier.length >= last) return [];
+  const trials = [...earlier];
+  const count = trials.length;
+  while (trials.length < last) {
+    const values = await nextValues(run, trials, nextPoint, added);
+    if (values === undefined) break;
+    trials.push({ ...values, key: trialKey(trials.length + 1), round: 1 });
+  }
+  return trials.slice(count);
+}
+
 /** The last point's next repeat, or else a point that a user added, or else the search's own. */
-export async function nextValues(
+async function nextValues(
   run: SweepRun,
   trials: readonly Trial[],
   nextPoint: NextPoint,

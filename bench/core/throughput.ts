@@ -1,5 +1,9 @@
+import { statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { medianOf, randomSweep, secondsFor, type Workbench } from './workbench.js';
+import { globSync } from 'tinyglobby';
+import { median } from '../../domain/math/statistics.js';
+import { randomSweep, secondsFor, type Workbench } from './workbench.js';
 
 const slots = 8;
 export const echo = ['echo', 'loss=1'];
@@ -15,26 +19,45 @@ began = time.perf_counter()
 study.optimize(objective, n_trials=int(sys.argv[2]), n_jobs=${slots})
 print(time.perf_counter() - began)`;
 
-/** `PYTHON` names a Python that has Optuna, to measure it in the same run. */
+const trials = 500;
+const rounds = 5;
+
+/**
+ * `PYTHON` names a Python that has Optuna. The rivals take turns, so that a noisy spell falls on all of them.
+ * Optuna is timed from its first trial to its last, so Longhaul is too, and as a whole command besides.
+ */
 export async function throughput(bench: Workbench): Promise<void> {
-  const trials = 500;
-  const rate = async (seconds: (time: number) => Promise<number>): Promise<string> =>
-    (trials / (await medianOf(3, seconds))).toFixed(0);
-  const ours = await rate((time) =>
-    secondsFor(() => bench.longhaul('run', bench.spec(`echo-${time}`, randomSweep(trials, slots, echo)))),
-  );
-  const xargs = await rate(() =>
-    secondsFor(() => execa('xargs', ['-n1', `-P${slots}`, ...echo], { input: 'x\n'.repeat(trials) })),
-  );
   const python = process.env.PYTHON;
-  const optuna =
-    python &&
-    (await rate(async (time) =>
-      Number((await execa(python, ['-c', optunaSweep, `${bench.dir}/${time}.db`, String(trials)])).stdout),
-    ));
+  const times: Record<'ours' | 'command' | 'xargs' | 'optuna', number[]> = {
+    ours: [],
+    command: [],
+    xargs: [],
+    optuna: [],
+  };
+  for (let round = 0; round < rounds; round++) {
+    const spec = bench.spec(`echo-${round}`, randomSweep(trials, slots, echo));
+    times.command.push(await secondsFor(() => bench.longhaul('run', spec)));
+    times.ours.push(secondsOfTrials(join(dirname(spec), 'runs', `echo-${round}-spec`)));
+    const input = 'x\n'.repeat(trials);
+    times.xargs.push(await secondsFor(() => execa('xargs', ['-n1', `-P${slots}`, ...echo], { input })));
+    const optunaArgs = ['-c', optunaSweep, `${bench.dir}/${round}.db`, String(trials)];
+    if (python) times.optuna.push(Number((await execa(python, optunaArgs)).stdout));
+  }
+  const rate = (seconds: number[]): string => (trials / median(seconds)).toFixed(0);
+  const ratios = (seconds: number[]): string =>
+    times.optuna.map((optuna, round) => (optuna / (seconds[round] as number)).toFixed(2)).join(', ');
   console.log(
-    `Trials a second, ${slots} at once: Longhaul ${ours}, xargs ${xargs}, Optuna on SQLite ${optuna ?? 'not measured'}`,
+    `Trials a second, ${slots} at once: Longhaul ${rate(times.ours)} (${rate(times.command)} with the CLI's start), xargs ${rate(times.xargs)}`,
   );
+  if (python)
+    console.log(`Optuna on SQLite ${rate(times.optuna)}; ratios ${ratios(times.ours)} (${ratios(times.command)})`);
+}
+
+/** From the first trial's values to the last result. */
+function secondsOfTrials(run: string): number {
+  const writtenAt = (pattern: string): number[] =>
+    globSync(`jobs/*/${pattern}`, { cwd: run, absolute: true }).map((path) => statSync(path).mtimeMs);
+  return (Math.max(...writtenAt('result.json')) - Math.min(...writtenAt('trial.json'))) / 1000;
 }
 
 export async function slotUse(bench: Workbench): Promise<void> {

@@ -32,6 +32,7 @@ export function printedRow(line: string): Row {
 
 /** The rows of a JSON object or of a list of them; none if the text is torn or is not JSON. */
 export function jsonRows(text: string): Row[] {
+  if (!text.includes('{')) return [];
   const parsed = tryParse(text) ?? tryParse(pythonDictAsJson(text).replace(/,(?=\s*[}\]])/g, '')) ?? null;
   return [parsed]
     .flat()

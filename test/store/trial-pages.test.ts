@@ -17,7 +17,9 @@ test('a cached page of trials reads as their own files do, and gives way to a re
   const run = await createRun(new Home(lab.home), draftRun(file, 'long'), file);
   await makeFolder(run.path('cache'));
   const record = async (_, index) => {
-    await recordValues(run, trialKey(index + 1), { params: { whole: 1n, float: 1 }, point: index + 1, repeat: 0 });
+    await recordValues(run, [
+      { key: trialKey(index + 1), params: { whole: 1n, float: 1 }, point: index + 1, repeat: 0 },
+    ]);
     await recordResult(run, trialKey(index + 1), 1, failure);
   };
   await Promise.all(Array.from({ length: trialsOnPage + 1 }, record));

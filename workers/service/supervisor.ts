@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
-import { Alarm } from '../../activities/serial.js';
+import { Alarm } from '../../activities/alarm.js';
 import { explainFault } from '../../store/faults.js';
 import type { Home } from '../../store/home.js';
 import { identify } from '../../store/processes.js';

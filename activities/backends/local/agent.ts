@@ -7,7 +7,7 @@ import type { Home } from '../../../store/home.js';
 import { freeSlot, readHost, removeHost, takenSlots, writeHost, type Host, type Slot } from '../../../store/hosts.js';
 import { presenceEveryMs } from '../../../store/presence.js';
 import { identify, isAlive, signalProcess } from '../../../store/processes.js';
-import { Alarm } from '../../serial.js';
+import { Alarm } from '../../alarm.js';
 import { QueueFull, Refusal } from '../backend.js';
 import { LocalBackend } from './backend.js';
 

@@ -6,7 +6,7 @@ import { Launcher } from './launcher.js';
 
 /** Runs jobs on the worker's own host. It has no queue: an attempt's claim is all that it knows. */
 export class LocalBackend implements Backend {
-  readonly pace: Pace = { pollMs: [200, 1000], submitGapMs: 0 };
+  readonly pace: Pace = { pollMs: [20, 1000], submitGapMs: 0 };
   readonly explainsEndings = false;
   readonly programs = [];
   private readonly children = new Set<string>();
