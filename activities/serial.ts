@@ -7,4 +7,9 @@ export class Serial {
     this.last = result.catch(() => undefined);
     return result;
   }
+
+  /** Waits for the tasks so far. */
+  async idle(): Promise<void> {
+    await this.last;
+  }
 }

@@ -79,9 +79,20 @@ export function controlsAfter(events: readonly RunEvent[]): Controls {
   return controls;
 }
 
+const namedInRetry = new WeakMap<RunEvent, Set<string>>();
+
+/** How many retries have named this unit or attempt. One may name a whole sweep's, so its lists are searched as a set. */
+export function timesRetried(events: readonly RunEvent[], name: string): number {
+  return events.filter((event) => {
+    if (event.type !== 'retry') return false;
+    if (!namedInRetry.has(event)) namedInRetry.set(event, new Set([...event.units, ...event.attempts]));
+    return namedInRetry.get(event)?.has(name);
+  }).length;
+}
+
 /** A unit's first run is round 1, and each `retry` that names it begins another. */
 export function roundOf(events: readonly RunEvent[], unit: string): number {
-  return 1 + events.filter((event) => event.type === 'retry' && event.units.includes(unit)).length;
+  return 1 + timesRetried(events, unit);
 }
 
 export const requestTypes = [

@@ -34,6 +34,13 @@ export function plural(count: number | bigint, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${Number(count) === 1 ? '' : 's'}`;
 }
 
+/** Such as `3 running, 1 failed`. */
+export function describeCounts(counts: Record<string, number>): string {
+  return Object.entries(counts)
+    .flatMap(([state, count]) => (count > 0 ? [`${count} ${state}`] : []))
+    .join(', ');
+}
+
 /** Sorts `model-9` before `model-10`. */
 export function naturalOrder(a: string, b: string): number {
   return (collator ??= new Intl.Collator('en', { numeric: true })).compare(a, b);

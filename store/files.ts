@@ -122,6 +122,10 @@ async function flushAfter(descriptor: number, write?: (descriptor: number) => vo
   }
 }
 
+export function isDraft(name: string): boolean {
+  return /^\..+\.[\da-f]{12}\.draft$/.test(name);
+}
+
 export function draftOf(path: string): string {
   return join(dirname(path), `.${basename(path)}.${randomUUID().slice(-12)}.draft`);
 }
@@ -131,9 +135,14 @@ export function unlessAbsent<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
+    if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes(errorCode(error) ?? '')) return undefined;
     throw error;
   }
+}
+
+/** Unlike `existsSync`, it does not take a fault for absence. */
+export function exists(path: string): boolean {
+  return unlessAbsent(() => statSync(path, { throwIfNoEntry: false })) !== undefined;
 }
 
 export function readText(path: string): string | undefined {
@@ -142,12 +151,12 @@ export function readText(path: string): string | undefined {
 }
 
 export function listFolder(path: string): string[] {
-  return unlessAbsent(() => readdirSync(path))?.filter((name) => !name.endsWith('.draft')) ?? [];
+  return unlessAbsent(() => readdirSync(path))?.filter((name) => !isDraft(name)) ?? [];
 }
 
 export function readRecord<T>(path: string): T | undefined {
   const text = readText(path);
-  return text === undefined ? undefined : (JSON.parse(text) as T);
+  return text === undefined ? undefined : parseJson<T>(path, text);
 }
 
 /** For records that hold metrics, where "NaN" and "Infinity" stand for the numbers. */
@@ -155,7 +164,16 @@ export function readMetricRecord<T>(path: string): T | undefined {
   const text = readText(path);
   const revive = (_name: string, value: unknown): unknown =>
     value === 'NaN' || value === 'Infinity' || value === '-Infinity' ? Number(value) : value;
-  return text === undefined ? undefined : (JSON.parse(text, /NaN|Infinity/.test(text) ? revive : undefined) as T);
+  return text === undefined ? undefined : parseJson<T>(path, text, /NaN|Infinity/.test(text) ? revive : undefined);
+}
+
+/** The parser's own error would quote the text, which may be a secret. */
+function parseJson<T>(path: string, text: string, revive?: Parameters<JSON['parse']>[1]): T {
+  try {
+    return JSON.parse(text, revive) as T;
+  } catch {
+    throw new Error(`${path} is damaged: it is not JSON. Mend it, or restore it from a backup.`);
+  }
 }
 
 /** A cache that is missing or torn is simply absent. */

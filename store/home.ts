@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -18,6 +19,11 @@ export class Home {
     this.dir = resolve(dir);
   }
 
+  /** Tells apart homes that have one path on two hosts, and not one home under two paths. It comes with the first run. */
+  get id(): string | undefined {
+    return readRecord(this.path('id.json'));
+  }
+
   path(...steps: string[]): string {
     return join(this.dir, ...steps);
   }
@@ -30,7 +36,17 @@ export class Home {
   }
 
   runNames(): string[] {
-    return listFolder(this.path('runs')).map((file) => file.replace(/\.json$/, ''));
+    return listFolder(this.path('runs')).flatMap((file) => /^([^.].*)\.json$/.exec(file)?.[1] ?? []);
+  }
+
+  readableRuns(): RunFolder[] {
+    return this.runNames().flatMap((name) => {
+      try {
+        return this.findRun(name) ?? [];
+      } catch {
+        return [];
+      }
+    });
   }
 
   /** The folder that the list of runs gives for this name, whether or not it is still there. */
@@ -59,10 +75,15 @@ export class Home {
   /** Lists the run under its name, and keeps the environment for its jobs unless it has one already. */
   async register(run: RunFolder, shell: NodeJS.ProcessEnv): Promise<void> {
     await Promise.all([this.privateFolder('runs'), this.privateFolder('environments')]);
+    await recordOnce(this.path('id.json'), randomUUID());
     await createOnce(this.environmentFile(run), JSON.stringify(jobEnvironment(shell)), 0o600);
     if (this.folderOf(run.name) !== run.dir && !this.findRun(run.name)) rmSync(this.entry(run.name), { force: true });
     const listed = await recordOnce(this.entry(run.name), { dir: run.dir });
     if (listed.dir !== run.dir) throw nameTaken(run.name, listed.dir);
+  }
+
+  unregister(run: RunFolder): void {
+    for (const path of [this.entry(run.name), this.environmentFile(run)]) rmSync(path, { force: true });
   }
 
   environmentOf(run: { id: string }): Environment {

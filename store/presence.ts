@@ -9,6 +9,7 @@ export interface Presence {
   worker: ProcessId;
   /** Its LONGHAUL_HOME. */
   home: string;
+  homeId?: string;
   seenAt: number;
   /** Why each attempt that has not started is waiting, by its id. */
   waiting: Record<string, string>;
@@ -23,7 +24,7 @@ export function readPresence(run: RunFolder): Presence | undefined {
   return readCache(run.path('cache', 'controller.json'));
 }
 
-export function writePresence(run: RunFolder, news: Pick<Presence, 'home' | 'waiting' | 'trouble'>): void {
+export function writePresence(run: RunFolder, news: Pick<Presence, 'home' | 'homeId' | 'waiting' | 'trouble'>): void {
   try {
     mkdirSync(run.path('cache'));
   } catch {
@@ -40,9 +41,10 @@ export function isPresent({ worker, seenAt }: Pick<Presence, 'worker' | 'seenAt'
 }
 
 /** A folder has one controller at a time, though two homes may both know of it. */
-export function checkNotOwnedElsewhere(run: RunFolder, home: { dir: string }): void {
+export function checkNotOwnedElsewhere(run: RunFolder, home: { dir: string; id?: string }): void {
   const presence = readPresence(run);
-  if (presence === undefined || presence.home === home.dir || !isPresent(presence)) return;
+  if (presence === undefined || !isPresent(presence)) return;
+  if (presence.homeId === undefined ? presence.home === home.dir : presence.homeId === home.id) return;
   const owner = `the service in ${presence.home} on ${presence.worker.host}`;
   throw new UserError(`${run.dir} is being run by ${owner}. Use that LONGHAUL_HOME, or stop that service first.`);
 }

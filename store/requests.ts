@@ -3,7 +3,8 @@ import { UserError } from '../domain/errors.js';
 import { checkKey, keyFromUser, unitOf } from '../domain/jobs/keys.js';
 import { hasEnded, nextPhase, type Phase, type Request, type RunEvent } from '../domain/lifecycle.js';
 import { mostAtOnce } from '../domain/spec/stages.js';
-import { planAfter, trialsInSpace } from '../domain/sweep/plan.js';
+import { planAfter, trialsInSpace, type SweepPlan } from '../domain/sweep/plan.js';
+import { reasonToHalt, tallyOf } from '../domain/sweep/tally.js';
 import { planRetry } from './retry.js';
 import type { RunFolder } from './run-folder.js';
 import { readTimetable } from './timetable.js';
@@ -46,7 +47,7 @@ function eventFor(run: RunFolder, { type, argument = '' }: Request): RunEvent {
     case 'cancel':
       return { type };
     case 'retry':
-      return planRetry(run, argument === '' ? undefined : keyFromUser(argument));
+      return planRetry(run, argument || undefined);
     case 'extend':
       return { type, trials: checkExtension(run, readCount(argument, 1e9)) };
     case 'setConcurrency':
@@ -65,9 +66,18 @@ function readCount(written: string, most: number): number {
   throw new UserError(`Give a whole number from 1 to ${most}.`);
 }
 
+/** More trials overrule a halt only once it has ended the sweep. Before that, they would never be started. */
+function planToGrow(run: RunFolder): SweepPlan {
+  const plan = planAfter(run.as('sweep').spec, run.journal.events());
+  if (hasEnded(run.journal.controls().phase)) return plan;
+  const halt = reasonToHalt(tallyOf(readTrials(run), plan.rules), plan.rules);
+  if (halt) throw new UserError(`${run.name} is ending: ${halt.reason} Ask again once it has ended.`);
+  return plan;
+}
+
 function checkExtension(run: RunFolder, trials: number): number {
   const { spec } = run.as('sweep');
-  const plan = planAfter(spec, run.journal.events());
+  const plan = planToGrow(run);
   const inSpace = trialsInSpace(spec, plan);
   if ((plan.cap ?? Infinity) < inSpace) return trials;
   if (inSpace === Infinity) throw new UserError(`${run.name} has no run_cap, so it goes on until you stop it.`);
@@ -78,7 +88,7 @@ function checkExtension(run: RunFolder, trials: number): number {
 }
 
 function checkAddition(run: RunFolder, key: string): string {
-  const isNew = !planAfter(run.as('sweep').spec, run.journal.events()).added.includes(key);
+  const isNew = !planToGrow(run).added.includes(key);
   if (isNew && existsSync(addedPointPath(run, key))) return key;
   throw new UserError('No new values are recorded under that key. Use "longhaul add".');
 }

@@ -1,7 +1,6 @@
 import { UserError } from '../domain/errors.js';
-import { unitOf } from '../domain/jobs/keys.js';
-import type { RunEvent } from '../domain/lifecycle.js';
-import { hasEnded } from '../domain/lifecycle.js';
+import { keyFromUser, unitOf } from '../domain/jobs/keys.js';
+import { hasEnded, type RunEvent } from '../domain/lifecycle.js';
 import type { SweepSpec } from '../domain/spec/sweep.js';
 import { stageKey } from '../domain/sweep/stage-keys.js';
 import type { Trial } from '../domain/sweep/trial.js';
@@ -16,7 +15,8 @@ import { readField } from './zoo/league.js';
 /** What `retry` runs again: every failed job, or those of one trial that did not complete. */
 export function planRetry(run: RunFolder, only?: string): RunEvent {
   const { units, keys, goesOn } = retryOf(run, only);
-  if (units.length === 0 && !goesOn) throw new UserError(`${only ?? run.name} has nothing failed to run again.`);
+  if (units.length === 0 && !goesOn)
+    throw new UserError(`${only === undefined ? '' : 'That part of '}${run.name} has nothing failed to run again.`);
   return { type: 'retry', units, attempts: keys.flatMap((key) => run.attempts(key).at(-1)?.id ?? []) };
 }
 
@@ -30,9 +30,11 @@ interface Retry {
 function retryOf(run: RunFolder, only: string | undefined): Retry {
   const { phase } = run.journal.controls();
   const goesOn = only === undefined && hasEnded(phase) && phase !== 'completed';
+  if (only !== undefined && run.spec.kind !== 'sweep' && run.spec.kind !== 'eval')
+    throw new UserError(`${run.name} has no trials or evaluations to choose from. Give "retry" the run's name alone.`);
   switch (run.spec.kind) {
     case 'sweep':
-      return trialsToRetry(run.as('sweep'), only);
+      return trialsToRetry(run.as('sweep'), only && keyFromUser(only));
     case 'job':
       return jobsToRetry(run);
     case 'probe-train':
@@ -70,10 +72,7 @@ function jobsToRetry(run: RunFolder): Retry {
   const { phase } = run.journal.controls();
   const keys = run.jobKeys().filter((key) => didNotSucceed(run, key));
   // A run may fail before its job has any attempt, as on a changed digest.
-  const units =
-    keys.length === 0 && run.spec.kind === 'job' && hasEnded(phase) && phase !== 'completed'
-      ? ['job']
-      : keys.map(unitOf);
+  const units = keys.length === 0 && hasEnded(phase) && phase !== 'completed' ? ['job'] : keys.map(unitOf);
   return { units: [...new Set(units)], keys };
 }
 

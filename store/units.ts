@@ -1,7 +1,7 @@
 import { attemptId, unitOf, type AttemptRef } from '../domain/jobs/keys.js';
 import { hasStalled, mostStalls, wasCutShort, type Ending } from '../domain/jobs/policy.js';
 import type { Verdict } from '../domain/jobs/verdict.js';
-import { roundOf } from '../domain/lifecycle.js';
+import { roundOf, timesRetried } from '../domain/lifecycle.js';
 import type { AttemptFiles } from './attempt.js';
 import { readRecord, recordOnce } from './files.js';
 import type { RunFolder } from './run-folder.js';
@@ -34,8 +34,7 @@ export function recordStopOrder(run: RunFolder, unit: string, order: StopOrder):
 }
 
 export function wasReopened(run: RunFolder, ref: AttemptRef): boolean {
-  const id = attemptId(ref);
-  return run.journal.events().some((event) => event.type === 'retry' && event.attempts.includes(id));
+  return timesRetried(run.journal.events(), attemptId(ref)) > 0;
 }
 
 /** Of those of the attempts that have ended. */

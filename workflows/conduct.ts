@@ -13,6 +13,7 @@ import type { Opened } from '../activities/runs/activities.js';
 import { hasEnded, publicState, type Conclusion, type Request } from '../domain/lifecycle.js';
 import type { Kind } from '../domain/spec/index.js';
 import { Run } from './run.js';
+import { raceAndCancel } from './scope.js';
 import { statusQuery, type RunStatus } from './status.js';
 import { Steering } from './steering.js';
 import { asBadInput, wasDropped, stepsOf, userMessageOf } from './steps.js';
@@ -110,31 +111,26 @@ async function follow(
     return undefined;
   };
 
-  const scope = new CancellationScope();
   try {
-    const conclusion = await scope.run(() => {
+    const conclusion = await raceAndCancel(() => {
       const chores = [run.jobs.watch(), run.jobs.launches.serve(), steering.serve(run.steps), run.backgroundFailure];
-      return Promise.race([procedure(), interruption(), run.notices.serve(steering), ...chores]);
+      return [procedure(), interruption(), run.notices.serve(steering), ...chores];
     });
-    return isCancelling()
-      ? { state: 'cancelled' }
-      : steering.controls.plan > opened.controls.plan
-        ? undefined
-        : conclusion;
+    if (isCancelling()) return { state: 'cancelled' };
+    return steering.controls.plan > opened.controls.plan ? undefined : conclusion;
   } catch (error) {
     return isCancellation(error) ? { state: 'cancelled' } : { state: 'failed', reason: userMessageOf(error) };
-  } finally {
-    scope.cancel();
   }
 }
 
 async function close({ steps }: Run, steering: Steering, conclusion: Conclusion): Promise<void> {
-  if (conclusion.state === 'cancelled' && steering.controls.phase !== 'cancelling') {
-    steering.ask('cancel');
-    await steering.record((requests) => steps.recordRequests({ requests }));
-  }
-  const record = async (conclusion: Conclusion): Promise<void> =>
-    steering.learn({ controls: await steps.closeRun({ conclusion, revision: steering.controls.revision }) });
+  const record = async (conclusion: Conclusion): Promise<void> => {
+    await steering.catchUp(steps);
+    const { revision } = steering.controls;
+    // The run may have to wait for its last jobs, and a cancel must still reach them.
+    const controls = await raceAndCancel(() => [steps.closeRun({ conclusion, revision }), steering.serve(steps)]);
+    steering.learn({ controls });
+  };
   await record(conclusion);
   // Continuing as new would forget that Temporal has cancelled the workflow.
   while (steering.controls.phase === 'cancelling') await record({ state: 'cancelled' });
@@ -143,6 +139,5 @@ async function close({ steps }: Run, steering: Steering, conclusion: Conclusion)
 /** Tells the user of the run's end, and hears the last signals, any of which may open it again. */
 async function takeLeave({ steps, notices }: Run, steering: Steering): Promise<void> {
   await notices.send();
-  while (hasEnded(steering.controls.phase) && steering.requests.length > 0)
-    await steering.record((requests) => steps.recordRequests({ requests }));
+  while (hasEnded(steering.controls.phase) && steering.requests.length > 0) await steering.catchUp(steps);
 }

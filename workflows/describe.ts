@@ -39,5 +39,5 @@ function subjectsOf(input: Input): readonly string[] {
   if ('trials' in input) return input.trials.map(({ key }) => key);
   if ('pairs' in input) return input.pairs;
   if ('keys' in input) return input.keys;
-  return 'stage' in input ? [input.stage] : [];
+  return 'stages' in input ? input.stages : [];
 }

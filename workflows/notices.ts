@@ -1,8 +1,9 @@
-import { CancellationScope, condition } from '@temporalio/workflow';
+import { condition } from '@temporalio/workflow';
 import type { Opened } from '../activities/runs/activities.js';
 import type { RetryPolicy } from '../domain/jobs/policy.js';
 import { annexSuffix } from '../domain/notices.js';
 import { Jobs } from './jobs.js';
+import { raceAndCancel } from './scope.js';
 import { Steering } from './steering.js';
 import { stepsOf, type Steps } from './steps.js';
 
@@ -42,10 +43,7 @@ export class Notices {
     const runInOrder = async (): Promise<void> => {
       for (const key of keys) await jobs.run(key, policy);
     };
-    const scope = new CancellationScope();
-    await scope
-      .run(() => Promise.race([runInOrder(), jobs.watch(), jobs.launches.serve()]))
-      .finally(() => scope.cancel());
+    await raceAndCancel(() => [runInOrder(), jobs.watch(), jobs.launches.serve()]);
     await steps.clearNotices();
   }
 }

@@ -1,4 +1,4 @@
-import { condition, defineSignal, setHandler, uuid4 } from '@temporalio/workflow';
+import { CancellationScope, condition, defineSignal, setHandler, uuid4 } from '@temporalio/workflow';
 import { nextPhase, requestTypes, type Controls, type Phase, type Request } from '../domain/lifecycle.js';
 import { signalDescriptions } from './describe.js';
 import type { Steps } from './steps.js';
@@ -8,15 +8,16 @@ export class Steering {
   controls: Controls = { phase: 'running', revision: 0, plan: 0 };
   refusal?: string;
   onNews?: () => void;
-  readonly requests: Request[];
+  readonly requests: Request[] = [];
 
   constructor(carriedOver?: unknown) {
-    this.requests = Array.isArray(carriedOver)
-      ? (carriedOver as Request[]).filter((request) => requestTypes.includes(request?.type))
-      : [];
+    for (const request of Array.isArray(carriedOver) ? (carriedOver as (Request | undefined)[]) : [])
+      if (request && requestTypes.includes(request.type)) this.ask(request.type, request.argument, request.id);
   }
 
+  /** Takes in signals, and Temporal's own cancellation as one more. */
   listen(): void {
+    CancellationScope.current().cancelRequested.catch(() => this.ask('cancel'));
     for (const type of requestTypes) {
       setHandler(defineSignal<[argument?: unknown]>(type), (argument) => this.ask(type, argument), {
         description: signalDescriptions[type],
@@ -31,10 +32,9 @@ export class Steering {
     return this.requests.reduce(follow, this.controls.phase);
   }
 
-  ask(type: Request['type'], argument?: unknown): void {
-    // Anyone may send a signal, with anything in it. All that any request needs is a number or a key.
-    const text = typeof argument === 'string' ? argument : JSON.stringify(argument ?? undefined);
-    this.requests.push({ type, argument: text?.slice(0, 250), id: uuid4() });
+  /** Anyone may send a signal or an input, with anything in it. All that any request needs is a number or a key. */
+  ask(type: Request['type'], argument?: unknown, id: unknown = uuid4()): void {
+    this.requests.push({ type, argument: asShortText(argument), id: asShortText(id) });
   }
 
   /** Answers of several activities may cross, so older news is ignored. */
@@ -55,10 +55,18 @@ export class Steering {
     return answer;
   }
 
+  async catchUp(steps: Steps): Promise<void> {
+    if (this.requests.length > 0) await this.record((requests) => steps.recordRequests({ requests }));
+  }
+
   async serve(steps: Steps): Promise<never> {
     for (;;) {
       await condition(() => this.requests.length > 0);
-      await this.record((requests) => steps.recordRequests({ requests }));
+      await this.catchUp(steps);
     }
   }
+}
+
+function asShortText(value: unknown): string | undefined {
+  return (typeof value === 'string' ? value : JSON.stringify(value ?? undefined))?.slice(0, 250);
 }

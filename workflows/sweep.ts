@@ -1,9 +1,9 @@
 import { condition } from '@temporalio/workflow';
 import type { SweepPosition } from '../activities/sweep/handler.js';
-import type { TrialRef } from '../activities/sweep/score.js';
 import { trialKey } from '../domain/jobs/keys.js';
 import type { Conclusion } from '../domain/lifecycle.js';
 import { conclusionOf, describeTally, reasonToHalt, withScore } from '../domain/sweep/tally.js';
+import { unpack, type Unfinished } from '../domain/sweep/unfinished.js';
 import { conduct, type RunInput } from './conduct.js';
 import type { Run } from './run.js';
 import type { RunStatus } from './status.js';
@@ -17,19 +17,20 @@ export function sweep(input?: RunInput): Promise<RunStatus> {
 }
 
 async function runSweep(run: Run, position: SweepPosition): Promise<Conclusion> {
-  const { concurrency, rules, waiting } = position;
+  const { concurrency, rules } = position;
+  const waiting = unpack(position.waiting);
   let { made, tally, cap = Infinity } = position;
   let running = 0;
 
   const search = position.fitsModel ? run.steps : run.briefSteps;
   const trials = new Trials(run, position.stages);
-  const occupySlot = async (trial: TrialRef): Promise<void> => {
+  const occupySlot = async (trial: Unfinished): Promise<void> => {
     running++;
     const score = await trials.run(trial);
     tally = withScore(tally, score, rules);
     running--;
   };
-  for (const trial of position.running) run.inBackground(occupySlot(trial));
+  for (const trial of unpack(position.running)) run.inBackground(occupySlot(trial));
   if (position.stopsEarly) run.inBackground(pruneForever(run));
 
   const wantsNewTrials = (): boolean => made < cap && reasonToHalt(tally, rules) === undefined;
@@ -48,7 +49,7 @@ async function runSweep(run: Run, position: SweepPosition): Promise<Conclusion> 
       const wanted = Math.min(made + concurrency - running, made + mostSuggestionsAtOnce, cap);
       const last = await search.suggestTrials({ last: wanted });
       if (last < wanted) cap = last;
-      while (made < last) waiting.push({ key: trialKey(++made), round: 1 });
+      while (made < last) waiting.push({ key: trialKey(++made), round: 1, stage: 0 });
     }
     for (const trial of waiting.splice(0, concurrency - running)) run.inBackground(occupySlot(trial));
   }

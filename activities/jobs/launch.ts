@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { UserError } from '../../domain/errors.js';
 import { attemptId, unitOf, type AttemptRef } from '../../domain/jobs/keys.js';
-import type { Ending } from '../../domain/jobs/policy.js';
+import { deservesAnotherAttempt, retryPolicy, type Ending } from '../../domain/jobs/policy.js';
 import type { Judgement } from '../../domain/jobs/verdict.js';
 import type { Controls } from '../../domain/lifecycle.js';
 import type { JobSettings } from '../../domain/spec/job-settings.js';
@@ -37,18 +37,20 @@ export async function launch(
 ): Promise<Launched> {
   const asked = refs.map((ref) => run.attempt(ref));
   const settingsOf = ({ key }: AttemptRef): JobSettings => handlerOf(run).settingsOf(run, key);
-  asked.forEach(settingsOf);
+  for (const files of asked) checkIsDue(run, files, settingsOf(files));
   const turnAway = (files: AttemptFiles, judgement: Judgement): Promise<unknown> =>
     settle(run, files, settingsOf(files), judgement);
   const unlaunched = (): AttemptFiles[] => asked.filter((files) => !jobs.task(files.id) && !files.verdict());
   jobs.refresh();
 
+  const isWanted = unlaunched().some((files) => !isCalledOff(run, files));
+  const mismatch = isWanted ? await findMismatch(home, run) : undefined;
+  // Checking the pins can take minutes, in which the run may be cancelled.
   await pMap(
     unlaunched().filter((files) => isCalledOff(run, files)),
     (files) => turnAway(files, { outcome: 'cancelled', reason: 'cancelled before it started' }),
     { concurrency: 16 },
   );
-  const mismatch = unlaunched().length > 0 ? await findMismatch(home, run) : undefined;
   if (run.journal.controls().phase !== 'paused') {
     const interpreter = pythonOn(home.environmentOf(run).PATH);
     const prepareOrRefuse = async (files: AttemptFiles): Promise<[AttemptFiles, JobSettings][]> => {
@@ -74,6 +76,14 @@ export async function launch(
   const next = endings.flatMap(({ key, attempt }) => run.attempts(key).slice(attempt));
   const later = endingsOf(run, next.slice(0, mostLaterEndings));
   return { endings, later, held: unlaunched().map(attemptId), controls: run.journal.controls() };
+}
+
+/** The number has come through Temporal, and must not be able to run finished work again. */
+function checkIsDue(run: RunFolder, files: AttemptFiles, settings: JobSettings): void {
+  if (files.attempt === 1 || files.verdict() !== undefined) return;
+  const earlier = endingsOf(run, run.attempts(files.key).slice(0, files.attempt - 1));
+  if (earlier.length < files.attempt - 1 || !deservesAnotherAttempt(earlier, retryPolicy(settings)))
+    throw new UserError(`${files.key} is not due an attempt ${files.attempt}.`);
 }
 
 /** A run that is stopping sees through what it has begun, and begins nothing else. */

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Judgement, Verdict } from '../../domain/jobs/verdict.js';
 import { formatJson } from '../../domain/json.js';
@@ -8,7 +8,7 @@ import type { AttemptFiles } from '../../store/attempt.js';
 import { digestFiles } from '../../store/digests/digest-files.js';
 import { hashText } from '../../store/digests/hash.js';
 import { explainFault } from '../../store/faults.js';
-import { errorCode, listFolder } from '../../store/files.js';
+import { errorCode, exists, listFolder } from '../../store/files.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { walkFiles } from '../../store/walk.js';
 import { JobMetrics } from '../metrics/job-metrics.js';
@@ -57,7 +57,7 @@ function followedMetric({ spec }: RunFolder): string | undefined {
 }
 
 export function missingOutputs({ out }: AttemptFiles, { outputs }: JobSettings): string[] {
-  return outputs.filter((path) => !existsSync(join(out, path)));
+  return outputs.filter((path) => !exists(join(out, path)));
 }
 
 async function checkOutputs(files: AttemptFiles, settings: JobSettings): Promise<Partial<Verdict>> {

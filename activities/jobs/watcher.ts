@@ -134,7 +134,7 @@ export class Watcher {
   private showPresence(): void {
     const waiting = this.jobs.queues.flatMap((queue) => queue.reasonsToWait());
     const trouble = this.jobs.queues.find((queue) => queue.outage !== undefined)?.outage;
-    const news = { home: this.home.dir, waiting: Object.fromEntries(waiting), trouble };
+    const news = { home: this.home.dir, homeId: this.home.id, waiting: Object.fromEntries(waiting), trouble };
     const text = JSON.stringify(news);
     if (text === this.presence.text && Date.now() < this.presence.at + presenceEveryMs) return;
     this.presence = { at: Date.now(), text };

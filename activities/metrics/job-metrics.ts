@@ -56,7 +56,8 @@ export class JobMetrics {
       total.append(await (this.sources.get(path) as Source).update(isFinal));
     };
     for (const files of counted) await take(files.metrics, jsonDecoder);
-    for (const path of await this.namedFiles(attempts[0]?.out)) await take(path, () => decoderFor(basename(path)));
+    const named = await this.namedFiles(attempts[0]?.out);
+    for (const path of writtenSince(counted[0], named, isFinal)) await take(path, () => decoderFor(basename(path)));
     if (total.isEmpty) for (const files of counted) await take(files.log, printedDecoder);
     return total;
   }
@@ -72,4 +73,12 @@ export class JobMetrics {
     const events = files.filter((file) => isEventFile(basename(file)));
     return (events.length > 0 ? events : files.filter((file) => /\.(csv|jsonl)$/.test(file))).sort(naturalOrder);
   }
+}
+
+/** All attempts share one folder. Earlier ones' files count only if this one has ended with none of its own. */
+function writtenSince(first: AttemptFiles | undefined, paths: string[], isFinal: boolean): string[] {
+  if (first === undefined || first.attempt === 1) return paths;
+  const changedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const fresh = paths.filter((path) => changedAt(path) >= changedAt(first.script));
+  return fresh.length === 0 && isFinal ? paths : fresh;
 }

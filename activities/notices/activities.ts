@@ -1,3 +1,4 @@
+import { hasEnded } from '../../domain/lifecycle.js';
 import { makeFolder } from '../../store/files.js';
 import { NoticeAnnex, unsentNotices } from '../../store/notices.js';
 import { guard, type Activity } from '../guard.js';
@@ -19,7 +20,9 @@ export function noticeActivities(runs: OpenRuns): NoticeActivities {
     }),
     clearNotices: guard(async ({ run: name }, signal) => {
       const { run, watcher } = runs.get(name);
-      if (run instanceof NoticeAnnex) await watcher.drain(Infinity, signal);
+      if (!(run instanceof NoticeAnnex)) return;
+      await watcher.drain(Infinity, signal);
+      if (hasEnded(run.owner.journal.controls().phase) && unsentNotices(run.owner).length === 0) runs.forget(name);
     }),
   };
 }

@@ -25,7 +25,8 @@ function noticeOf(annex: NoticeAnnex, key: string): Notice {
 function planNotice(annex: NoticeAnnex, { key, event, state, news, champion = '', reason = '' }: Notice): JobPlan {
   const { name, dir } = annex.owner;
   const facts: NoticeFacts = { event, name, state, message: `${name} ${news}`, champion, dir };
-  const told = Object.entries({ ...facts, reason: reason.replaceAll('\0', '') });
+  // Some versions of mail run a line of their input that starts with a tilde.
+  const told = Object.entries({ ...facts, reason: reason.replaceAll('\0', '').replace(/^~/gm, ' ~') });
   const variables = Object.fromEntries(told.map(([field, text]) => [`LONGHAUL_${field.toUpperCase()}`, text]));
   return { ...planSingleJob(annex, key, annex.spec.job, facts), variables };
 }

@@ -9,7 +9,7 @@ import { guard, type Activity } from '../guard.js';
 import { handlerOf } from '../kinds.js';
 import { closeRun } from './close.js';
 import type { OpenRuns } from './open-runs.js';
-import { checkKind, ensureRun, recordRequests, type Steering } from './open.js';
+import { checkKind, ensureRun, recordRequests, type Standing } from './open.js';
 import { reopenForNewWork } from './reopen.js';
 
 export interface WorkerFacts {
@@ -19,7 +19,7 @@ export interface WorkerFacts {
   historyLimit: number;
 }
 
-export interface Opened<Position = unknown> extends Steering, WorkerFacts {
+export interface Opened<Position = unknown> extends Standing, WorkerFacts {
   dir: string;
   position: Position;
   /** Only a run with a `notify` command has it. */
@@ -31,7 +31,7 @@ export interface RunActivities {
   openRun: Activity<{ kind: Kind; spec?: unknown; requests: Request[] }, Opened>;
   /** For a tick of a Schedule: starts the run, or opens it again if it has finished and there is something new. */
   reopenRun: Activity<{ kind: Kind; spec?: unknown }, { dir: string; controls: Controls; hasWork: boolean }>;
-  recordRequests: Activity<{ requests: Request[] }, Steering>;
+  recordRequests: Activity<{ requests: Request[] }, Standing>;
   digestOutputs: Activity<{ key: string }, void>;
   writeReceipt: Activity<object, void>;
   closeRun: Activity<{ conclusion: Conclusion; revision: number }, Controls>;
@@ -44,10 +44,10 @@ export function runActivities(home: Home, runs: OpenRuns, worker: WorkerFacts): 
       const { run, launches } = runs.get(name);
       checkKind(run.spec.kind, kind);
       // The controls come first, so that whatever changes the position after them shows as news.
-      const steering = await recordRequests(run, requests);
+      const standing = await recordRequests(run, requests);
       const position = await launches.run(() => Promise.resolve(handlerOf(run).position(run)));
       const notifyPolicy = run.spec.notify && retryPolicy(run.spec.notify);
-      return { ...steering, ...worker, dir: run.dir, position, notifyPolicy };
+      return { ...standing, ...worker, dir: run.dir, position, notifyPolicy };
     }),
     reopenRun: guard(async ({ run: name, kind, spec }) => {
       await ensureRun(home, name, kind, spec);
@@ -59,15 +59,14 @@ export function runActivities(home: Home, runs: OpenRuns, worker: WorkerFacts): 
     }),
     recordRequests: guard(async ({ run: name, requests }) => {
       const { run, watcher } = runs.get(name);
-      const steering = await recordRequests(run, requests);
+      const standing = await recordRequests(run, requests);
       watcher.lookNow();
-      return steering;
+      return standing;
     }),
     digestOutputs: guard(({ run, key }) => digestOutputs(runs.get(run).run, key)),
     writeReceipt: guard(({ run }) => writeReceipt(runs.get(run).run)),
     closeRun: guard(async ({ run: name, conclusion, revision }, signal) => {
-      const { run, watcher } = runs.get(name);
-      const controls = await closeRun(run, watcher, conclusion, revision, signal);
+      const controls = await closeRun(runs.get(name), conclusion, revision, signal);
       if (hasEnded(controls.phase)) runs.forget(name);
       return controls;
     }),

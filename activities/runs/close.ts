@@ -1,22 +1,23 @@
 import { UserError } from '../../domain/errors.js';
 import { checkKey } from '../../domain/jobs/keys.js';
 import { hasEnded, type Conclusion, type Controls } from '../../domain/lifecycle.js';
-import type { RunFolder } from '../../store/run-folder.js';
 import { explainFailure } from '../../store/units.js';
-import type { Watcher } from '../jobs/watcher.js';
 import { handlerOf } from '../kinds.js';
+import type { OpenRun } from './open-runs.js';
 
 /**
  * Waits until the backends hold nothing of the run's, and records its end. If anything was asked of the run since
  * `revision`, the conclusion may no longer hold, so the run is left open for its workflow to look again.
  */
 export async function closeRun(
-  run: RunFolder,
-  watcher: Watcher,
+  { run, watcher, launches }: OpenRun,
   conclusion: Conclusion,
   revision: number,
   signal: AbortSignal,
 ): Promise<Controls> {
+  await watcher.drain(revision, signal);
+  // A launch that the workflow has given up on may still add jobs.
+  await launches.idle();
   await watcher.drain(revision, signal);
   const controls = run.journal.controls();
   if (hasEnded(controls.phase) || controls.revision !== revision) return controls;

@@ -1,6 +1,5 @@
 import { isAbsolute } from 'node:path';
 import { UserError } from '../../domain/errors.js';
-import { checkRunName } from '../../domain/jobs/keys.js';
 import { hasEnded, type Controls, type Request } from '../../domain/lifecycle.js';
 import type { Kind } from '../../domain/spec/index.js';
 import { createRun, draftRun, findRepeatedRun } from '../../store/create-run.js';
@@ -12,17 +11,16 @@ import type { RunFolder } from '../../store/run-folder.js';
 import { loadOwnSpec } from '../../store/spec-file.js';
 import { workflowTypes } from '../../domain/workflow-types.js';
 
-export interface Steering {
+export interface Standing {
   controls: Controls;
   /** Why the last request that could not be met was not. */
   refusal?: string;
 }
 
-/** Freezes the spec at `path` as the run `name`, unless that has been done. Whatever goes wrong is final. */
+/** Freezes the spec at `path` as the run `name`, unless that has been done. Whatever goes wrong in that is final. */
 export async function ensureRun(home: Home, name: string, kind: Kind, path: unknown): Promise<void> {
+  if (home.folderOf(name) !== undefined && path === undefined) return;
   try {
-    checkRunName(name);
-    if (path === undefined && home.folderOf(name) !== undefined) return;
     if (typeof path !== 'string' || !isAbsolute(path)) {
       throw new UserError('The input must give the absolute path of a spec, as in {"spec": "/abs/sweep.yaml"}.');
     }
@@ -43,7 +41,7 @@ export function checkKind(actual: Kind, started: Kind): void {
 }
 
 /** A signal has no one to answer to, so a request that cannot be met is noted for the status query and passed over. */
-export async function recordRequests(run: RunFolder, requests: readonly Request[]): Promise<Steering> {
+export async function recordRequests(run: RunFolder, requests: readonly Request[]): Promise<Standing> {
   let refusal: string | undefined;
   for (const request of requests) {
     try {

@@ -10,7 +10,7 @@ import { suggestTrials } from './suggest.js';
 
 export interface SweepActivities {
   suggestTrials: Activity<{ last: number }, number>;
-  listItems: Activity<{ stage: string }, FanOut>;
+  listItems: Activity<{ stages: string[] }, FanOut[]>;
   scoreTrials: Activity<{ trials: TrialRef[] }, Score[]>;
   pruneTrials: Activity<object, string[]>;
 }
@@ -19,7 +19,7 @@ export function sweepActivities(runs: OpenRuns): SweepActivities {
   const sweep = (name: string): SweepRun => runs.get(name).run.as('sweep');
   return {
     suggestTrials: guard(({ run, last }) => suggestTrials(sweep(run), last)),
-    listItems: guard(({ run, stage }) => listItems(sweep(run), stage)),
+    listItems: guard(({ run, stages }) => pMap(stages, (stage) => listItems(sweep(run), stage), { concurrency: 16 })),
     scoreTrials: guard(({ run: name, trials }) => {
       const run = sweep(name);
       return pMap(trials, (trial) => scoreTrial(run, trial), { concurrency: 16 });

@@ -7,21 +7,26 @@ import { latestVerdict } from '../../store/units.js';
 import { stageOf, type SweepRun } from './plan-trial.js';
 
 export const mostItems = 100_000;
+const mostSpans = 100;
 
 export interface FanOut {
   /** Zero if the pattern matched nothing, or too much. */
   count: number;
-  /** The numbers of the items that have succeeded already. */
-  done: number[];
+  /** Spans of items that have succeeded already. Any that is left out is found so when it is launched. */
+  done: [from: number, before: number][];
 }
 
 /** Matches a stage's `for_each` in the trial's folder, once. */
 export async function listItems(run: SweepRun, stageKey: string): Promise<FanOut> {
   const items = readItems(run, stageKey) ?? (await matchAndRecord(run, stageKey));
-  const done = itemKeys(stageKey, items.length).flatMap((key, index) =>
-    latestVerdict(run, key)?.outcome === 'succeeded' ? [index] : [],
-  );
-  return { count: items.length, done };
+  const done: FanOut['done'] = [];
+  for (const [index, key] of itemKeys(stageKey, items.length).entries()) {
+    if (latestVerdict(run, key)?.outcome !== 'succeeded') continue;
+    const last = done.at(-1);
+    if (last?.[1] === index) last[1]++;
+    else done.push([index, index + 1]);
+  }
+  return { count: items.length, done: done.slice(0, mostSpans) };
 }
 
 export async function matchItems(run: SweepRun, stageKey: string): Promise<string[]> {

@@ -4,10 +4,13 @@ import type { Conclusion } from '../../domain/lifecycle.js';
 import { learnsFromResults } from '../../domain/search/index.js';
 import type { SweepSpec } from '../../domain/spec/sweep.js';
 import { planAfter } from '../../domain/sweep/plan.js';
+import { stageKey } from '../../domain/sweep/stage-keys.js';
 import { reasonToHalt, tallyOf, type SweepRules, type Tally } from '../../domain/sweep/tally.js';
+import { pack, type Packed } from '../../domain/sweep/unfinished.js';
 import { liveAttempts } from '../../store/batches.js';
 import { writeReceipt } from '../../store/receipt.js';
-import { readTrials } from '../../store/trials.js';
+import { readItems, readTrials } from '../../store/trials.js';
+import { latestVerdict } from '../../store/units.js';
 import type { EndRecord, KindHandler } from '../kinds.js';
 import { planTrialJob, stageOf, type SweepRun } from './plan-trial.js';
 import { previewSweep } from './preview.js';
@@ -34,9 +37,9 @@ export interface SweepPosition {
   fitsModel: boolean;
   stopsEarly: boolean;
   /** Trials with a job launched. */
-  running: TrialRef[];
+  running: Packed;
   /** The other trials that have no result. */
-  waiting: TrialRef[];
+  waiting: Packed;
 }
 
 export const sweepHandler: KindHandler<SweepSpec, SweepPosition> = {
@@ -52,7 +55,9 @@ function position(run: SweepRun): SweepPosition {
   const { cap, rules, concurrency = run.record.concurrency } = planAfter(run.spec, run.journal.events());
   const live = liveAttempts(run).map(({ key }) => key);
   const trials = readTrials(run);
-  const unfinished = trials.filter(({ result }) => result === undefined).map(({ key, round }) => ({ key, round }));
+  const unfinished = trials
+    .filter(({ result }) => result === undefined)
+    .map(({ key, round }) => ({ key, round, stage: stageReached(run, key) }));
   const liveTrials = new Set(live.map(unitOf));
   // A trial between two jobs has none live, but is under way all the same.
   const isRunning = ({ key, round }: TrialRef): boolean =>
@@ -75,9 +80,20 @@ function position(run: SweepRun): SweepPosition {
     stages,
     fitsModel: learnsFromResults(run.spec.search),
     stopsEarly: run.spec.search.early_terminate !== undefined,
-    running: unfinished.filter(isRunning),
-    waiting: unfinished.filter((trial) => !isRunning(trial)),
+    running: pack(unfinished.filter(isRunning)),
+    waiting: pack(unfinished.filter((trial) => !isRunning(trial))),
   };
+}
+
+/** The stages before this one have passed, so the trial need not queue for a seat in them again. */
+function stageReached(run: SweepRun, trial: string): number {
+  const keys = run.spec.stages.map((stage) => stageKey(trial, stage));
+  const hasBegun = (key: string, index: number): boolean =>
+    index === 0 ||
+    readItems(run, key) !== undefined ||
+    run.attempts(key).length > 0 ||
+    latestVerdict(run, keys[index - 1] as string)?.outcome === 'succeeded';
+  return keys.findLastIndex(hasBegun);
 }
 
 async function close(run: SweepRun, conclusion: Conclusion): Promise<EndRecord> {

@@ -1,6 +1,7 @@
 import { trialNumber } from '../jobs/keys.js';
 import type { Conclusion } from '../lifecycle.js';
 import type { Metric } from '../spec/sweep.js';
+import { describeCounts } from '../text.js';
 import { lossOf, type Trial, type TrialEnd } from './trial.js';
 
 /** The little that a workflow learns of a finished trial. `value` is finite, since payloads cannot carry NaN. */
@@ -79,8 +80,8 @@ export function conclusionOf(tally: Tally, rules: SweepRules): Conclusion {
 }
 
 export function describeTally({ counts, best }: Tally, running: number): string {
-  const parts = Object.entries({ running, ...counts }).flatMap(([state, count]) =>
-    count > 0 ? [`${count} ${state}`] : [],
+  return (
+    (describeCounts({ running, ...counts }) || 'No trials yet') +
+    (best ? `; the best is ${best.trial}, at ${best.value}` : '')
   );
-  return (parts.join(', ') || 'No trials yet') + (best ? `; the best is ${best.trial}, at ${best.value}` : '');
 }

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { recordOnce } from '../../store/files.js';
+import { createInOrder, recordOnce } from '../../store/files.js';
 import { Journal } from '../../store/journal.js';
 import { useScratch } from '../support/scratch.js';
 
@@ -13,6 +13,13 @@ test('all who race to record a fact get the same one, and leave nothing else beh
   );
   expect(new Set(facts.map(({ writer }) => writer)).size).toBe(1);
   expect(readdirSync(dir)).toEqual(['fact.json']);
+});
+
+test('facts in order stop at the first that exists', async () => {
+  const dir = scratch();
+  await recordOnce(join(dir, '2'), 'earlier');
+  expect(await createInOrder(['1', '2', '3'].map((name) => ({ path: join(dir, name), text: name })))).toBe(1);
+  expect(readdirSync(dir)).toEqual(['1', '2']);
 });
 
 test('racing writers of a journal lose no event, and a request that comes twice counts once', async () => {

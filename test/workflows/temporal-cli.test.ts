@@ -63,6 +63,12 @@ test("Temporal's CLI starts, queries, signals and cancels a sweep", async () => 
   expect((await lab.temporal('workflow', 'result', '--workflow-id', 'lr')).stdout).toMatch(/CANCELED/);
 });
 
+test('requests in the input are read as signals are, whatever they hold', async () => {
+  const { spec } = lab.project({ ...gridOf(1), command: ['echo', 'loss=1'] });
+  const requests = [null, { type: 'retry', argument: 7, id: {} }, { type: 'cancelTrial', argument: [] }];
+  expect((await start('execute', 'odd', { spec, requests })).stdout).toMatch(/COMPLETED/);
+});
+
 test('a job that is started again under its name returns its result and runs nothing', async () => {
   const { spec, ledger } = lab.project((ledger) => ({ kind: 'job', command: ledger.command('only') }));
   for (let time = 0; time < 2; time++)

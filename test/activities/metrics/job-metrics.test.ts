@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { JobMetrics } from '../../../activities/metrics/job-metrics.js';
 import { AttemptFiles } from '../../../store/attempt.js';
@@ -28,4 +28,19 @@ test('a retried job starts its curve again, while a resumed one goes on with it'
   for (const { log, attempt } of attempts) writeFileSync(log, `loss=${attempt}\n`);
   const curveOf = async (settings) => (await new JobMetrics(settings, 'loss').read(attempts, true)).curve;
   expect([await curveOf({}), await curveOf({ resumable: {} })]).toEqual([[2], [1, 2]]);
+});
+
+test('what a failed attempt left in the folder counts only if its retry ends with nothing of its own', async () => {
+  const dir = scratch();
+  const attempts = [1, 2].map((number) => new AttemptFiles('job', number, dir));
+  const report = (number) => writeFileSync(join(dir, `out/version_${number}.csv`), `loss\n${number}\n`);
+  const curve = async (isFinal) =>
+    (await new JobMetrics({ metricsFrom: '*.csv' }, 'loss').read(attempts, isFinal)).curve;
+  mkdirSync(join(dir, 'out'));
+  report(1);
+  utimesSync(join(dir, 'out/version_1.csv'), 1000, 1000);
+  writeFileSync(attempts[1].script, '');
+  expect([await curve(false), await curve(true)]).toEqual([[], [1]]);
+  report(2);
+  expect(await curve(true)).toEqual([2]);
 });

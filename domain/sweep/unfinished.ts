@@ -1,0 +1,28 @@
+import { trialKey, trialNumber } from '../jobs/keys.js';
+
+/** A trial with no result, and the number of the stage that it goes on from. */
+export interface Unfinished {
+  key: string;
+  round: number;
+  stage: number;
+}
+
+/** Trials by their numbers alone, so that a hundred thousand fit in one of Temporal's payloads. */
+export type Packed = { round: number; stage: number; numbers: number[] }[];
+
+export function pack(trials: readonly Unfinished[]): Packed {
+  const groups = new Map<string, Packed[number]>();
+  for (const { key, round, stage } of trials) {
+    const group = groups.get(`${round} ${stage}`) ?? { round, stage, numbers: [] };
+    group.numbers.push(trialNumber(key));
+    groups.set(`${round} ${stage}`, group);
+  }
+  return [...groups.values()];
+}
+
+export function unpack(packed: Packed): Unfinished[] {
+  return packed
+    .flatMap(({ round, stage, numbers }) => numbers.map((number) => ({ number, round, stage })))
+    .sort((a, b) => a.number - b.number)
+    .map(({ number, round, stage }) => ({ key: trialKey(number), round, stage }));
+}
