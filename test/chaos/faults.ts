@@ -6,7 +6,7 @@ import { RunFolder } from '../../store/run-folder.js';
 import { readState } from '../../workers/service/state.js';
 
 /** Each fault takes the run that it is aimed at and all that are open, and returns false if it found no target. */
-export function faultsFor(lab, disk, below) {
+export function faultsFor(lab, disks, below) {
   const workflow = (verb, { project }, ...args) =>
     lab.temporal('workflow', verb, '--workflow-id', project.name, ...args);
   const freezeWorker = async (ms) => {
@@ -14,6 +14,11 @@ export function faultsFor(lab, disk, below) {
     signalProcess(worker, 'SIGSTOP');
     await sleep(ms);
     signalProcess(worker, 'SIGCONT');
+  };
+  const fill = async (disk) => {
+    disk.fill();
+    await sleep(300 + below(1200));
+    disk.free();
   };
   return {
     'kill the worker': () => lab.kill('worker'),
@@ -29,11 +34,8 @@ export function faultsFor(lab, disk, below) {
     'freeze the worker': () => freezeWorker(1500),
     // Heartbeats time out after 20 s.
     'freeze the worker past its timeouts': () => freezeWorker(23_000),
-    'fill the disk': async () => {
-      disk.fill();
-      await sleep(300 + below(1200));
-      disk.free();
-    },
+    "fill the run folders' disk": () => fill(disks.runs),
+    "fill the database's disk": () => fill(disks.home),
     'terminate the workflow': async (run) => {
       const { failed } = await workflow('terminate', run);
       await lab.json('run', run.project.spec, '--detach');

@@ -68,3 +68,16 @@ export function kindsOfRun({ size, seconds, retries }) {
     },
   };
 }
+
+/** Its jobs end while the step that launched them is still there to say so. */
+export const briefSweep = {
+  jobs: 40,
+  mostAtOnce: { '': 2 },
+  results: { counts: { completed: 40 } },
+  spec: (ledger) => ({
+    ...gridOf(40),
+    concurrency: 2,
+    retries: 1000,
+    command: noted(ledger, patiently('echo loss=1')),
+  }),
+};

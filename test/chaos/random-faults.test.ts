@@ -8,20 +8,20 @@ import { isAlive } from '../../store/processes.js';
 import { RunFolder } from '../../store/run-folder.js';
 import { isServing, readState } from '../../workers/service/state.js';
 import { useLab } from '../support/lab.js';
-import { useSmallDisk } from '../support/small-disk.js';
+import { useSmallDisks } from '../support/small-disk.js';
 import { until } from '../support/until.js';
 import { faultsFor } from './faults.js';
 import { expectPromisesKept } from './judge.js';
-import { kindsOfRun } from './kinds.js';
+import { briefSweep, kindsOfRun } from './kinds.js';
 
-const faultCount = Number(process.env.CHAOS_FAULTS ?? 21);
+const faultCount = Number(process.env.CHAOS_FAULTS ?? 23);
 const generator = mersenne(Number(process.env.CHAOS_SEED ?? 1));
 const below = (limit) => uniformInt(generator, 0, limit - 1);
-const kinds = Object.values(kindsOfRun({ size: 4, seconds: 3, retries: 1000 }));
+const kinds = [...Object.values(kindsOfRun({ size: 4, seconds: 3, retries: 1000 })), briefSweep];
 const mostFaultsInOneRun = 150;
 const lab = useLab({ LONGHAUL_HISTORY_LIMIT: '150' });
-const disk = useSmallDisk(lab, 16 + Math.ceil(faultCount / 8));
-const faults = faultsFor(lab, disk, below);
+const disks = useSmallDisks(lab, { runs: 16 + Math.ceil(faultCount / 4), home: 64 + faultCount });
+const faults = faultsFor(lab, disks, below);
 
 /** Each kind of fault comes once a round, in a seeded order. The long freeze comes in one round of five. */
 function* faultNames() {
@@ -32,7 +32,7 @@ function* faultNames() {
 }
 
 async function start(kind) {
-  const output = disk.path(`run-${lab.projects}`);
+  const output = disks.runs.path(`run-${lab.projects}`);
   const project = Object.assign(
     lab.project((ledger) => ({ ...kind.spec(ledger), output }), kind.files),
     { runDir: output },

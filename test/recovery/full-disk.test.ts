@@ -1,9 +1,9 @@
 import { gridOf, useLab } from '../support/lab.js';
-import { useSmallDisk } from '../support/small-disk.js';
+import { useSmallDisks } from '../support/small-disk.js';
 import { until } from '../support/until.js';
 
 const lab = useLab();
-const { path, fill, free } = useSmallDisk(lab, 2);
+const { path, fill, free } = useSmallDisks(lab, { runs: 2, home: 32 }).runs;
 
 test('a full disk gives a one-line cause, and once there is room nothing has been lost or repeated', async () => {
   const { spec, ledger } = lab.project((ledger) => ({

@@ -34,11 +34,13 @@ export class Lab {
     const outside = Object.entries(process.env).filter(([name]) => !/^(TEMPORAL|LONGHAUL|WANDB)_/.test(name));
     this.env = { ...Object.fromEntries(outside), LONGHAUL_HOME: this.home, TEMPORAL_CONFIG_FILE: '/dev/null', ...env };
     this.projects = 0;
+    this.prefix = [];
   }
 
   /** Never rejects. The subprocess can be killed, or awaited for `exitCode`, `stdout` and `stderr`. */
   cli(args, { env, ...options } = {}) {
-    return execa(process.execPath, [cliPath, ...args], {
+    const [file, ...rest] = [...this.prefix, process.execPath, cliPath, ...args];
+    return execa(file, rest, {
       reject: false,
       cwd: this.dir,
       extendEnv: false,
