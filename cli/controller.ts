@@ -1,4 +1,9 @@
-import { WorkflowNotFoundError, type Client, type WorkflowExecutionStatusName } from '@temporalio/client';
+import {
+  WorkflowNotFoundError,
+  type Client,
+  type WorkflowExecutionStatusName,
+  type WorkflowHandle,
+} from '@temporalio/client';
 import { messageOf, UserError } from '../domain/errors.js';
 import { workflowTypes } from '../domain/workflow-types.js';
 import { explainFault } from '../store/faults.js';
@@ -7,9 +12,15 @@ import { needsWorkflow } from '../store/notices.js';
 import { checkNotOwnedElsewhere } from '../store/presence.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { withClient } from '../workers/client.js';
+import { takenOnQueue } from '../workers/connection.js';
 import { ensureWorker } from '../workers/service/control.js';
 import { say } from './output.js';
 import { Schedules } from './schedules.js';
+
+interface OwnWorkflow {
+  handle: WorkflowHandle;
+  status: WorkflowExecutionStatusName;
+}
 
 /** The CLI's line to the workflows. The one that owns a run has its name for an id, even if a Schedule started it. */
 export class Controller {
@@ -32,6 +43,7 @@ export class Controller {
   /** Has the run's workflow look at its folder, and starts one if there is none. Even one that is just ending will look. */
   async wake(run: RunFolder): Promise<void> {
     checkNotOwnedElsewhere(run, this.home);
+    await this.ownWorkflow(run.name);
     await this.client.workflow.signalWithStart(workflowTypes[run.spec.kind], {
       workflowId: run.name,
       taskQueue: this.taskQueue,
@@ -65,12 +77,12 @@ export class Controller {
 
   /** Makes Temporal's own record of the workflow say that it was cancelled. */
   async cancel(name: string): Promise<void> {
-    await this.client.workflow.getHandle(name).cancel().catch(ignoreNotFound);
+    await (await this.ownWorkflow(name))?.handle.cancel().catch(ignoreNotFound);
   }
 
   /** Ends the workflow that has this name, and none of its jobs. */
   async dismiss(name: string, reason: string): Promise<void> {
-    await this.client.workflow.getHandle(name).terminate(reason).catch(ignoreNotFound);
+    await (await this.ownWorkflow(name))?.handle.terminate(reason).catch(ignoreNotFound);
   }
 
   /** Whether a workflow with no folder yet may still make one. Throws the reason if it has failed to. */
@@ -98,7 +110,16 @@ export class Controller {
   }
 
   private async statusOf(name: string): Promise<WorkflowExecutionStatusName | undefined> {
-    return (await this.client.workflow.getHandle(name).describe().catch(ignoreNotFound))?.status.name;
+    return (await this.ownWorkflow(name))?.status;
+  }
+
+  /** Ids belong to a namespace, which users with task queues of their own may share. */
+  private async ownWorkflow(name: string): Promise<OwnWorkflow | undefined> {
+    const handle = this.client.workflow.getHandle(name);
+    const { taskQueue, status } = (await handle.describe().catch(ignoreNotFound)) ?? {};
+    if (taskQueue === this.taskQueue) return status && { handle, status: status.name };
+    if (status?.name === 'RUNNING') throw takenOnQueue('workflow', name, taskQueue);
+    return undefined;
   }
 
   private failureOf(name: string): Promise<string | undefined> {

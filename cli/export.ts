@@ -51,20 +51,24 @@ async function trialTable(run: RunFolder<SweepSpec>): Promise<Table> {
   const rows = trialRows(run, liveJobs(run, readPresence(run)));
   for (const row of rows.filter(({ state }) => state === 'running')) await addReportsSoFar(run, row);
   const own = ['trial', 'state', 'value', 'reason', 'seed'];
-  const paramNames = new Set(rows.flatMap(({ params }) => flatten(params).map(([name]) => name)));
-  // Columns have the bare names that users know, unless two would have the same.
-  const paramColumn = (name: string): string => (own.includes(name) ? `params.${name}` : name);
-  const metricColumn = (name: string): string =>
-    own.includes(name) || paramNames.has(name) ? `metrics.${name}` : name;
+  const paramNames = [...new Set(rows.flatMap(({ params }) => flatten(params).map(([name]) => name)))];
+  const taken = [...own, ...paramNames];
   const cellsOf = ({ trial, state, value, reason, seed, params, metrics }: TrialRow): Cells => [
     ...Object.entries({ trial, state, value, reason, seed }).filter(([, cell]) => cell !== null && cell !== undefined),
-    ...flatten(params).map(([name, cell]): Cells[number] => [paramColumn(name), cell]),
-    ...Object.entries(metrics).map(([name, cell]): Cells[number] => [metricColumn(name), cell]),
+    ...columnsOf('params', flatten(params), own),
+    ...columnsOf('metrics', Object.entries(metrics), taken),
   ];
-  return {
-    data: rows,
-    csv: () => csvText(rows.map(cellsOf), ['trial', 'state', 'value', ...[...paramNames].map(paramColumn), 'reason']),
-  };
+  const paramColumns = paramNames.map((name) => columnName('params', name, own));
+  return { data: rows, csv: () => csvText(rows.map(cellsOf), ['trial', 'state', 'value', ...paramColumns, 'reason']) };
+}
+
+/** Columns have the bare names that users know, unless that is taken. */
+function columnName(group: string, name: string, taken: readonly string[]): string {
+  return taken.includes(name) ? `${group}.${name}` : name;
+}
+
+function columnsOf(group: string, cells: Cells, taken: readonly string[]): Cells {
+  return cells.map(([name, cell]) => [columnName(group, name, taken), cell]);
 }
 
 async function addReportsSoFar(run: RunFolder<SweepSpec>, row: TrialRow): Promise<void> {
@@ -84,10 +88,12 @@ function importanceTable(run: RunFolder<SweepSpec>): Table {
 
 function jobTable(run: RunFolder): Table {
   const rows = jobRows(run);
-  const cells = rows.map(({ job, outcome, attempts, reason, metrics }): Cells =>
-    Object.entries({ ...metrics, job, outcome, attempts, reason }),
-  );
-  return { data: rows, csv: () => csvText(cells, ['job', 'outcome', 'attempts', 'reason']) };
+  const own = ['job', 'outcome', 'attempts', 'reason'];
+  const cells = rows.map(({ job, outcome, attempts, reason, metrics }): Cells => [
+    ...columnsOf('metrics', Object.entries(metrics), own),
+    ...Object.entries({ job, outcome, attempts, reason }),
+  ]);
+  return { data: rows, csv: () => csvText(cells, own) };
 }
 
 function leagueTable(run: ZooRun): Table {
@@ -100,10 +106,7 @@ function evaluationTable(run: RunFolder<EvalSpec>): Table {
   const rows = evaluationRows(run, liveJobs(run, readPresence(run)));
   const own = ['model', 'state', 'reason', 'digest'];
   const cells = rows.map(({ model, state, reason, digest, metrics }): Cells => [
-    ...Object.entries(metrics).map(([name, cell]): Cells[number] => [
-      own.includes(name) ? `metrics.${name}` : name,
-      cell,
-    ]),
+    ...columnsOf('metrics', Object.entries(metrics), own),
     ...Object.entries({ model, state, reason: reason ?? undefined, digest }),
   ]);
   return { data: rows, csv: () => csvText(cells, ['model', 'state']) };

@@ -20,14 +20,15 @@ export async function follow(run: RunFolder, controller: Controller, options: Js
     if (message !== undefined && !said.has(message)) display.remark(message);
     if (message !== undefined) said.add(message);
   };
-  process.once('SIGINT', () => {
+  const detach = (): void => {
     display.end();
     say(
       `Detached; ${run.name} goes on. "longhaul wait ${run.name}" follows it, and "longhaul cancel ${run.name}" ends it.`,
     );
     if (options.json) answer(options, summarize(run), () => '');
     process.exit(130);
-  });
+  };
+  process.once('SIGINT', detach);
 
   let [drawAt, diagnoseAt, attendedAt] = [0, Date.now() + diagnoseEveryMs, Date.now()];
   for (; !hasEnded(run.journal.controls().phase); await sleep(tickMs)) {
@@ -53,6 +54,7 @@ export async function follow(run: RunFolder, controller: Controller, options: Js
       diagnoseAt = Date.now() + diagnoseEveryMs;
     }
   }
+  process.off('SIGINT', detach);
   display.end();
   showEnd(run, options);
 }

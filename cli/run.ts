@@ -5,6 +5,7 @@ import { summarize } from '../store/summary/index.js';
 import { dryRun } from './dry-run.js';
 import { showEnd } from './follow.js';
 import { answer, type JsonOption } from './output.js';
+import { withController } from './service.js';
 import { draftFrom, openFolder, type StartOptions } from './start.js';
 import { followToLastNotice } from './wait.js';
 
@@ -23,8 +24,7 @@ export async function run(specPath: string, options: RunOptions): Promise<void> 
   if (folder.spec.kind === 'eval') await reopenForNewWork(folder);
   if (!needsWorkflow(folder)) return showEnd(folder, options);
 
-  const { Controller } = await import('./controller.js');
-  await Controller.use(home, async (controller) => {
+  await withController(home, async (controller) => {
     await controller.wake(folder);
     if (!options.detach) return followToLastNotice(folder, controller, options);
     answer(

@@ -11,6 +11,7 @@ import { UserError } from '../domain/errors.js';
 import { workflowTypes } from '../domain/workflow-types.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { removeTimetable, updateTimetable, type Timetable } from '../store/timetable.js';
+import { takenOnQueue } from '../workers/connection.js';
 import { formatSeconds } from './views/format.js';
 
 const invalidArgument = 3;
@@ -41,7 +42,10 @@ export class Schedules {
     };
     const change = (error: unknown): Promise<void> => {
       if (!(error instanceof ScheduleAlreadyRunning)) throw error;
-      return this.client.schedule.getHandle(run.name).update(({ state }) => ({ ...options, state }));
+      return this.client.schedule.getHandle(run.name).update(({ action, state }) => {
+        if (action.taskQueue !== this.taskQueue) throw takenOnQueue('Schedule', run.name, action.taskQueue);
+        return { ...options, state };
+      });
     };
     await this.client.schedule
       .create({ ...options, scheduleId: run.name, state: { triggerImmediately: true } })
@@ -51,6 +55,7 @@ export class Schedules {
 
   /** Says whether there was one. */
   async remove(name: string): Promise<boolean> {
+    if ((await this.timetableOf(name)) === undefined) return false;
     const deleted = this.client.schedule.getHandle(name).delete();
     return (await deleted.then(() => true, ignoreNotFound)) ?? false;
   }

@@ -11,6 +11,7 @@ import { defaultRunName, loadSpec, type SpecFile } from '../store/spec-file.js';
 import { hashingProgress } from './hashing-progress.js';
 import { say } from './output.js';
 import { missingProgram } from './preflight.js';
+import { withController } from './service.js';
 
 /** What `run` and `schedule` share. */
 export interface StartOptions {
@@ -34,6 +35,8 @@ export async function openFolder(
 ): Promise<RunFolder> {
   const existing = findOrShowChanges(home, draft);
   if (existing) checkExpected(lockPathOf(file.path), readFrozenLock(existing)?.digest, options.expect);
+  if (existing && draft.record.rehash && !existing.record.rehash)
+    say(`Warning: --rehash is ignored, as ${existing.name} started without it.`);
   const folder = existing ?? (await startFolder(home, draft, file, options));
   if (!hasEnded(folder.journal.controls().phase)) checkNotOwnedElsewhere(folder, home);
   await home.register(folder, process.env);
@@ -65,9 +68,7 @@ async function startFolder(home: Home, draft: RunFolder, file: SpecFile, { expec
   if (problem !== undefined) throw new UserError(problem);
   for (const warning of warnings) say(`Warning: ${warning}`);
 
-  if (home.folderOf(draft.name) !== undefined) {
-    const { Controller } = await import('./controller.js');
-    await Controller.use(home, (controller) => controller.dismiss(draft.name, 'Its folder is gone.'));
-  }
+  if (home.folderOf(draft.name) !== undefined && home.findRun(draft.name) === undefined)
+    await withController(home, (controller) => controller.dismiss(draft.name, 'Its folder is gone.'));
   return createRun(home, draft, file, { expect, onProgress: hashingProgress() });
 }

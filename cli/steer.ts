@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { UserError } from '../domain/errors.js';
 import { hasEnded, type Request } from '../domain/lifecycle.js';
+import { explainFault } from '../store/faults.js';
 import { Home } from '../store/home.js';
 import { isPresent, readPresence } from '../store/presence.js';
 import { isOnThisHost } from '../store/processes.js';
 import { recordRequest } from '../store/requests.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { summarize } from '../store/summary/index.js';
-import { answer, type JsonOption } from './output.js';
+import { answer, say, type JsonOption } from './output.js';
 import { isServiceUp, withController } from './service.js';
 import { plainText } from './views/status.js';
 
@@ -35,9 +37,13 @@ export async function steer(name: string, options: JsonOption, { request, until 
     await withController(home, async (controller) => {
       if (request.type === 'cancel') await controller.cancel(name).then(() => controller.attend(run));
       else if (!isOver()) await controller.wake(run);
+    }).catch((error: unknown) => {
+      const advice = `The request is recorded, so do not repeat it: "longhaul wait ${name}" acts on it.`;
+      throw new UserError(`${explainFault(error)}\n${advice}`);
     });
   }
   for (const giveUpAt = Date.now() + patienceMs; until && !until(run) && Date.now() < giveUpAt;) await sleep(100);
+  if (until && !until(run)) say(`Its jobs have not all gone yet. "longhaul wait ${name}" follows the run.`);
   const summary = summarize(run);
   answer(options, summary, () => plainText(summary));
 }

@@ -4,7 +4,7 @@ import { withClient } from '../workers/client.js';
 import { ensureService, stopService, type Service } from '../workers/service/control.js';
 import { takeFromOtherHost } from '../workers/service/move.js';
 import { exposureOf, remedyForExposure } from '../workers/service/private/namespace.js';
-import { admitBuild } from '../workers/service/state.js';
+import { admitBuild, readState } from '../workers/service/state.js';
 import { Controller } from './controller.js';
 import { answer, say, type JsonOption } from './output.js';
 import { columns } from './views/format.js';
@@ -20,6 +20,8 @@ export async function up(options: UpOptions): Promise<void> {
   const start = (): Promise<Service> => ensureService(home, { port: options.port, say });
   if (options.takeOver) await takeFromOtherHost(home, say);
   if (options.restartWorkflows) await admitBuild(home, installedBuild());
+  // A service that cannot start its worker keeps saying why, although the cause may be mended by now.
+  if (readState(home)?.error !== undefined) await stopService(home);
 
   let service = await start();
   if (service.state.build !== installedBuild()) {
@@ -28,7 +30,9 @@ export async function up(options: UpOptions): Promise<void> {
     await stopService(home);
     service = await start();
   }
-  const { target } = service;
+  const { target, state } = service;
+  if (options.port !== undefined && options.port !== state.embedded?.port)
+    say(`Warning: --port is ignored, as the service is up at ${state.address}. Run "longhaul down" first.`);
   await withClient(target, (client) =>
     new Controller(home, client, target.taskQueue).takeUpOpenRuns({ afresh: options.restartWorkflows }),
   );

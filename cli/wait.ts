@@ -5,15 +5,14 @@ import { needsWorkflow, noticeFailure, unsentNotices } from '../store/notices.js
 import type { Controller } from './controller.js';
 import { follow, showEnd } from './follow.js';
 import { say, type JsonOption } from './output.js';
-import { isServiceUp } from './service.js';
+import { isServiceUp, withController } from './service.js';
 
 /** Follows a run to its end, and first brings back its controller if that is away. */
 export async function wait(name: string, options: JsonOption): Promise<void> {
   const home = new Home();
   const run = await untilOpened(home, name);
   if (!needsWorkflow(run)) return showEnd(run, options);
-  const { Controller } = await import('./controller.js');
-  await Controller.use(home, async (controller) => {
+  await withController(home, async (controller) => {
     await controller.attend(run);
     await followToLastNotice(run, controller, options);
   });
@@ -33,8 +32,7 @@ export async function followToLastNotice(run: RunFolder, controller: Controller,
 /** A workflow that Temporal's CLI has only just started has yet to make its folder. */
 async function untilOpened(home: Home, name: string): Promise<RunFolder> {
   if (home.folderOf(name) === undefined && isServiceUp(home)) {
-    const { Controller } = await import('./controller.js');
-    await Controller.use(home, async (controller) => {
+    await withController(home, async (controller) => {
       while (home.folderOf(name) === undefined && (await controller.isStarting(name))) await sleep(100);
     });
   }

@@ -1,6 +1,7 @@
 import { UserError } from '../domain/errors.js';
 import { Home } from '../store/home.js';
-import { ensureService, externalTarget } from '../workers/service/control.js';
+import { ensureService } from '../workers/service/control.js';
+import { externalTarget } from '../workers/service/target.js';
 import { runWorker } from '../workers/worker.js';
 import { answer, say, type JsonOption } from './output.js';
 

@@ -4,7 +4,7 @@ export interface Endpoint {
   port: number;
 }
 
-const established = '01';
+const [established, listening] = ['01', '0A'];
 const ipv4InIpv6 = '0000000000000000FFFF0000';
 
 /**
@@ -17,6 +17,10 @@ export function ownerOfSocket(table: string, from: Endpoint, to: Endpoint): numb
     if (state === established && isEndpoint(local, from) && isEndpoint(remote, to)) return Number(uid);
   }
   return undefined;
+}
+
+export function isListenedOn(table: string, port: number): boolean {
+  return new RegExp(`^ *\\d+: \\w+:${hex(port, 4)} \\S+ ${listening} `, 'm').test(table);
 }
 
 function isEndpoint(listed: string, { address, port }: Endpoint): boolean {

@@ -6,11 +6,11 @@ import { gpuDevices } from './gpus/devices.js';
 const wandbWorkers = 8;
 
 /** As many as this host's GPUs can serve. Without GPUs, W&B's eight workers, or as many as its cores can serve. */
-export function defaultConcurrency({ jobs }: Spec, shell = process.env): number {
+export function defaultConcurrency({ jobs }: Spec): number {
   const local = jobs.filter((job) => job.backend.type === 'local').map((job) => job.resources);
   const most = (resource: 'cpus' | 'gpus'): number => Math.max(0, ...local.map((asked) => asked[resource] ?? 0));
   const byCores = (cpus: number): number => Math.floor(availableParallelism() / cpus);
   if (local.length < jobs.length) return wandbWorkers;
   if (most('gpus') === 0) return Math.max(1, Math.min(wandbWorkers, byCores(most('cpus') || 1)));
-  return Math.max(1, Math.min(jobsThatFit(most('gpus'), gpuDevices(shell).length), byCores(most('cpus'))));
+  return Math.max(1, Math.min(jobsThatFit(most('gpus'), gpuDevices(process.env).length), byCores(most('cpus'))));
 }

@@ -15,6 +15,8 @@ const remedies: Record<string, (path: string) => string> = {
 
 /** One line for any error, with the remedy if it is a fault of the file system. */
 export function explainFault(error: unknown): string {
-  const path = (error as NodeJS.ErrnoException | undefined)?.path ?? 'the run folder';
+  const { path = 'the run folder', syscall } = (error ?? {}) as NodeJS.ErrnoException;
+  if (syscall === 'link' && ['EPERM', 'ENOTSUP', 'ENOSYS'].includes(errorCode(error) ?? ''))
+    return `${path} is on a file system without hard links, which Longhaul needs. Use a folder on another.`;
   return remedies[errorCode(error) ?? '']?.(path) ?? messageOf(error);
 }

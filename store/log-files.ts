@@ -1,6 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readlinkSync, readSync, realpathSync } from 'node:fs';
 import { sep } from 'node:path';
 import { UserError } from '../domain/errors.js';
+import { explainFault } from './faults.js';
 import { unlessAbsent } from './files.js';
 import type { RunFolder } from './run-folder.js';
 
@@ -44,5 +45,20 @@ export function readTail(run: RunFolder, path: string, mostBytes: number): Tail 
     return { text: text.slice(firstWholeLine), size: file.size, isWhole: position === 0 };
   } finally {
     closeSync(file.descriptor);
+  }
+}
+
+/** The last ten lines that a job printed. */
+export function logTail(run: RunFolder, key: string): string {
+  const log = run.attempts(key).at(-1)?.log;
+  try {
+    const { text = '' } = (log && readTail(run, log, 8192)) || {};
+    return text
+      .trimEnd()
+      .split(/\r?\n|\r/)
+      .slice(-10)
+      .join('\n');
+  } catch (error) {
+    return explainFault(error);
   }
 }

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { UserError } from '../domain/errors.js';
-import { checkKey, type AttemptRef } from '../domain/jobs/keys.js';
+import { checkKey, checkRunName, type AttemptRef } from '../domain/jobs/keys.js';
 import { formatPythonJson, parsePythonJson } from '../domain/json.js';
 import { checkSpec, type Kind, type Spec, type SpecOf } from '../domain/spec/index.js';
 import { naturalOrder } from '../domain/text.js';
@@ -117,6 +117,9 @@ function parseRecord(text: string, path: string): RunRecord {
   let parsed: ValueMap;
   try {
     parsed = parsePythonJson(text) as ValueMap;
+    // The folder may be someone else's, and these two become file names.
+    checkRunName(parsed.name);
+    checkRunName(parsed.id);
   } catch {
     throw new UserError(`${path} is damaged. Restore it from a backup, or start the run anew in another folder.`);
   }

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { exists, isDraft } from './files.js';
 
 /** The first file in a run's folder. It tells a start that was cut short from a folder of the user's own. */
 export const runFolderMark = '.longhaul';
@@ -13,15 +13,15 @@ export async function walkFiles(root: string, paths: readonly string[]): Promise
   const files = new Set<string>();
   const visit = async (path: string, above: readonly string[]): Promise<void> => {
     const absolute = resolve(root, path);
-    if (!existsSync(absolute)) return;
+    if (!exists(absolute)) return;
     const entry = await stat(absolute, { bigint: true });
     if (entry.isFile()) files.add(path);
     if (!entry.isDirectory()) return;
     const identity = `${entry.dev}:${entry.ino}`;
-    if (above.includes(identity) || existsSync(join(absolute, runFolderMark))) return;
+    if (above.includes(identity) || exists(join(absolute, runFolderMark))) return;
     for (const inner of await readdir(absolute, { withFileTypes: true })) {
       if (inner.isFile()) files.add(join(path, inner.name));
-      else if (!inner.name.endsWith('.draft')) await visit(join(path, inner.name), [...above, identity]);
+      else if (!isDraft(inner.name)) await visit(join(path, inner.name), [...above, identity]);
     }
   };
   for (const path of paths) await visit(join(path, '.'), []);

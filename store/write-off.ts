@@ -16,7 +16,7 @@ export interface HostedJob {
 
 /** The local jobs of all of a home's runs that have started and have left no exit record. */
 export function hostedJobs(home: Home): HostedJob[] {
-  const runs = runsOf(home);
+  const runs = home.readableRuns();
   return [...runs, ...runs.flatMap((run) => annexOf(run) ?? [])].flatMap((run) =>
     liveAttempts(run).flatMap((ref) => {
       const files = run.attempt(ref);
@@ -31,7 +31,7 @@ export function hostedJobs(home: Home): HostedJob[] {
 export async function writeOff(home: Home, host: string): Promise<HostedJob[]> {
   const known = readHosts(home).find(({ worker }) => worker.host === host);
   const jobs = hostedJobs(home).filter((job) => job.host === host);
-  const signs = [known, ...runsOf(home).map(readPresence)];
+  const signs = [known, ...home.readableRuns().map(readPresence)];
   if (isOnThisHost({ host }) || signs.some((sign) => sign?.worker.host === host && isPresent(sign)))
     throw new UserError(`${host} is still there. Write off only a host that is gone; "longhaul cancel" ends jobs.`);
   if (known === undefined && jobs.length === 0)
@@ -43,8 +43,4 @@ export async function writeOff(home: Home, host: string): Promise<HostedJob[]> {
   }
   if (known) removeHost(home, host);
   return jobs;
-}
-
-function runsOf(home: Home): RunFolder[] {
-  return home.runNames().flatMap((name) => home.findRun(name) ?? []);
 }

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { loadClientConnectConfig, type ClientConnectConfig } from '@temporalio/envconfig';
 import { messageOf, UserError } from '../domain/errors.js';
 
@@ -28,6 +29,12 @@ export function configuredTarget(): Target | undefined {
   };
 }
 
+/** Temporal's variables that name files, as a process in another folder needs them. */
+export function settingsFromAnywhere(): Record<string, string> {
+  const paths = Object.entries(process.env).filter(([name, path]) => /^TEMPORAL_\w+_(PATH|FILE)$/.test(name) && path);
+  return Object.fromEntries(paths.map(([name, path = '']) => [name, resolve(path)]));
+}
+
 export function embeddedTarget(address: string): Target {
   return { address, namespace: 'default', taskQueue: 'longhaul', options: { address } };
 }
@@ -35,6 +42,10 @@ export function embeddedTarget(address: string): Target {
 /** All that must be the same for a worker to get a client's work. */
 export function placeOf({ address, namespace, taskQueue }: Omit<Target, 'options'>): string {
   return `the task queue ${taskQueue} in ${namespace} at ${address}`;
+}
+
+export function takenOnQueue(what: string, name: string, taskQueue: string | undefined): UserError {
+  return new UserError(`The ${what} ${name} belongs to the task queue ${taskQueue}. Choose another name with --name.`);
 }
 
 export function unreachable({ address }: Target, error: unknown): UserError {

@@ -8,6 +8,8 @@ interface Examination {
   /** The backend counts as found if the first is on PATH. */
   programs: string[];
   toInstall: string;
+  /** What its programs say on a host where they are installed and no cluster is set up. */
+  unconfigured?: RegExp;
   /** Asks the backend something that changes nothing. */
   examine: (overrides: readonly string[]) => Promise<Finding>;
 }
@@ -24,6 +26,7 @@ const examinations: Record<BackendType, Examination> = {
   slurm: {
     programs: ['sbatch', 'squeue', 'scancel', 'scontrol'],
     toInstall: 'Use a login node of the cluster, or load Slurm with "module load slurm".',
+    unconfigured: /resolve_ctls_from_dns_srv|establish a configuration source|Unable to process configuration file/,
     examine: () =>
       orFailure('See whether "squeue" works here. If not, ask the administrators of the cluster.', async () => {
         await ask('squeue', '--noheader', `--user=${process.getuid?.()}`, '--format=%i');
@@ -33,6 +36,7 @@ const examinations: Record<BackendType, Examination> = {
   htcondor: {
     programs: ['condor_submit', 'condor_q', 'condor_rm', 'condor_status'],
     toInstall: "Use an access point of the pool, or put HTCondor's programs on PATH.",
+    unconfigured: /Neither the environment variable CONDOR_CONFIG/,
     examine: () =>
       orFailure('See whether "condor_q" works here, and check CONDOR_CONFIG.', async () => {
         await ask('condor_q', '-totals');
@@ -53,9 +57,11 @@ export function isFound(type: BackendType): boolean {
 }
 
 export async function checkBackend(type: BackendType, overrides: readonly string[]): Promise<Finding> {
-  const { programs, toInstall, examine } = examinations[type];
+  const { programs, toInstall, unconfigured, examine } = examinations[type];
   const missing = programs.filter((program) => !isOnPath(program));
-  return missing.length > 0 ? failure(`not on PATH: ${missing.join(', ')}`, toInstall) : examine(overrides);
+  if (missing.length > 0) return failure(`not on PATH: ${missing.join(', ')}`, toInstall);
+  const finding = await examine(overrides);
+  return unconfigured?.test(finding.detail) ? warning('it is installed, but no cluster is set up', toInstall) : finding;
 }
 
 async function examineKubernetes(overrides: readonly string[]): Promise<Finding> {

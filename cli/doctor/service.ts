@@ -1,46 +1,47 @@
-import { hasEnded } from '../../domain/lifecycle.js';
 import { plural } from '../../domain/text.js';
 import type { Home } from '../../store/home.js';
-import { servingHosts } from '../../store/hosts.js';
+import { needsWorkflow } from '../../store/notices.js';
 import { isAlive, isOnThisHost } from '../../store/processes.js';
 import { withClient } from '../../workers/client.js';
 import { embeddedTarget, type Target } from '../../workers/connection.js';
-import { externalTarget } from '../../workers/service/control.js';
 import { exposureOf, obstacleToPrivacy, remedyForExposure } from '../../workers/service/private/namespace.js';
 import { isServing, readLease, readState } from '../../workers/service/state.js';
+import { checkTarget, externalTarget, hostsServing } from '../../workers/service/target.js';
 import { failure, ok, orFailure, warning, type Finding } from './finding.js';
 
 const deadlineMs = 10_000;
+const correctSettings = "Correct Temporal's address, namespace, TLS and API key, or unset them.";
 
 /** Starts nothing. A service that is down is no fault while no run needs it. */
 export function checkService(home: Home): Promise<Finding> {
   const restart = `Run "longhaul down" and "longhaul up"; jobs go on. The logs are in ${home.path('service')}.`;
-  return orFailure("Correct Temporal's address, namespace, TLS and API key, or unset them.", async () => {
+  return orFailure(correctSettings, async () => {
     const [{ holder }, state, external] = [readLease(home), readState(home), externalTarget(home)];
     if (holder && !isOnThisHost(holder))
       return warning(`it runs on ${holder.host}`, 'Log in there to start runs, or run "longhaul up --take-over".');
     if (external) await askServer(external);
 
-    const hosts = servingHosts(home).map(({ worker }) => worker.host);
+    const hosts = hostsServing(home, external).map(({ worker }) => worker.host);
     if (external && hosts.length > 0) return ok(`Temporal at ${external.address} is served from ${hosts.join(', ')}`);
     if (state === undefined || !isAlive(state.supervisor)) return whileDown(home);
     if (!isServing(state)) return failure(state.error ?? 'it has started, but is not serving', restart);
-    if (external ? external.address !== state.address : !state.embedded)
-      return failure(`it works for Temporal at ${state.address}, which your settings do not name`, restart);
     return orFailure(restart, async () => {
+      checkTarget(state, external);
       if (!external) await askServer(embeddedTarget(state.address));
       return ok(`up, with Temporal at ${state.address}`);
     });
   });
 }
 
-export async function checkPrivacy(home: Home): Promise<Finding> {
-  if (externalTarget(home)) return ok("it is up to your Temporal cluster's authentication");
-  const state = readState(home);
-  const isUp = state !== undefined && isServing(state);
-  const openBecause = isUp ? state.embedded?.openBecause : await obstacleToPrivacy();
-  if (openBecause === undefined) return ok('only you can reach the Temporal server');
-  return warning(exposureOf(openBecause), remedyForExposure);
+export function checkPrivacy(home: Home): Promise<Finding> {
+  return orFailure(correctSettings, async () => {
+    if (externalTarget(home)) return ok("it is up to your Temporal cluster's authentication");
+    const state = readState(home);
+    const isUp = state !== undefined && isServing(state);
+    const openBecause = isUp ? state.embedded?.openBecause : await obstacleToPrivacy();
+    if (openBecause === undefined) return ok('only you can reach the Temporal server');
+    return warning(exposureOf(openBecause), remedyForExposure);
+  });
 }
 
 async function askServer(target: Target): Promise<void> {
@@ -52,19 +53,10 @@ async function askServer(target: Target): Promise<void> {
 }
 
 function whileDown(home: Home): Finding {
-  const waiting = home.runNames().filter((name) => isUnfinished(home, name));
+  const waiting = home.readableRuns().flatMap((run) => (needsWorkflow(run) ? run.name : []));
   if (waiting.length === 0) return ok('not running; "longhaul run" starts it');
   return warning(
     `not running, with ${plural(waiting.length, 'run')} unfinished: ${waiting.slice(0, 5).join(', ')}`,
     'Run "longhaul up".',
   );
-}
-
-function isUnfinished(home: Home, name: string): boolean {
-  try {
-    return !hasEnded(home.getRun(name).journal.controls().phase);
-  } catch {
-    // A run whose folder is gone or damaged needs no service.
-    return false;
-  }
 }

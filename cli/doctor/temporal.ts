@@ -1,8 +1,6 @@
-import { homedir } from 'node:os';
-import { join } from 'node:path';
-import { findProgram } from '../../activities/programs.js';
 import type { Home } from '../../store/home.js';
-import { externalTarget } from '../../workers/service/control.js';
+import { externalTarget } from '../../workers/service/target.js';
+import { cachedTemporal, installedTemporal } from '../../workers/service/temporal-program.js';
 import { ask, failure, ok, orFailure, type Finding } from './finding.js';
 
 const install = 'or run "conda install -c conda-forge temporalio-cli"';
@@ -13,10 +11,12 @@ export function checkTemporalProgram(home: Home): Promise<Finding> {
     "Correct the TEMPORAL_* variables or temporal.toml, or unset them to use Longhaul's own server.",
     () => {
       if (externalTarget(home)) return ok('not needed, as your settings name a Temporal cluster');
-      const cached = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'longhaul', 'bin', 'temporal');
-      const program = findProgram('temporal', process.env.PATH) ?? findProgram(cached);
+      const program = installedTemporal();
       if (program === undefined)
-        return failure(`"temporal" is not on PATH or at ${cached}`, `Let "longhaul up" install it, ${install}.`);
+        return failure(
+          `"temporal" is not on PATH or at ${cachedTemporal()}`,
+          `Let "longhaul up" install it, ${install}.`,
+        );
       return orFailure(`Remove ${program}. Then let "longhaul up" install another, ${install}.`, async () =>
         ok(`${await ask(program, '--version')}, at ${program}`),
       );

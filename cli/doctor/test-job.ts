@@ -42,7 +42,8 @@ export function checkWithJob(home: Home, job: TestJob): Promise<Finding> {
       const finding = judge(run);
       if (finding.status !== 'ok') return finding;
       await controller.client.workflow.getHandle(name).result();
-      forget(home, run);
+      home.unregister(run);
+      rmSync(run.specDir, { recursive: true, force: true, maxRetries: 3 });
       return finding;
     });
   });
@@ -85,9 +86,4 @@ async function giveUp(run: RunFolder, controller: Controller, { waitSeconds }: T
     `the job had not ended after ${formatSeconds(waitSeconds)}, and was cancelled${trouble ? `: ${trouble}` : ''}`,
     `If the queue is long, raise --wait. ${settingsAdvice} The job's files are in ${run.specDir}.`,
   );
-}
-
-function forget(home: Home, run: RunFolder): void {
-  const traces = [home.path('runs', `${run.name}.json`), home.path('environments', `${run.id}.json`), run.specDir];
-  for (const path of traces) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
 }

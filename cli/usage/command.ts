@@ -1,8 +1,15 @@
+import { readFileSync } from 'node:fs';
 import { Command } from '@commander-js/extra-typings';
+import { readPort } from '../../workers/service/ports.js';
 import type { JsonOption } from '../output.js';
+
+const { version } = JSON.parse(readFileSync(new URL('../../../package.json', import.meta.url), 'utf8')) as {
+  version: string;
+};
 
 export const program = new Command('longhaul')
   .description('Machine-learning experiments as durable Temporal workflows.')
+  .version(version, '--version', 'print the version')
   .option('--json', 'print one JSON value on standard output, and nothing else there')
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError('Add --help for usage and examples.')
@@ -14,6 +21,8 @@ export const globals = (): JsonOption => program.opts();
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
+
+export const portOption = (text: string): number => readPort(text, '--port');
 
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  longhaul ${line}`).join('\n')}`;

@@ -1,6 +1,5 @@
 import { Option } from '@commander-js/extra-typings';
-import { collect, command, globals, program } from './command.js';
-import { readPort } from './service.js';
+import { collect, command, globals, portOption, program } from './command.js';
 
 export function addFollowCommands(): void {
   program.commandsGroup('Start and follow:');
@@ -39,7 +38,7 @@ export function addFollowCommands(): void {
     .option('--importance', "print each parameter's share of the effect on a sweep's metric")
     .action(async (name, options) => (await import('../export.js')).exportRun(name, { ...options, ...globals() }));
   command('ui', 'serve the live dashboard', 'ui', 'ui --port 9000')
-    .option('--port <port>', 'the port, on 127.0.0.1 (default: 8733, or a free one)', readPort)
+    .option('--port <port>', 'the port, on 127.0.0.1 (default: 8733, or a free one)', portOption)
     .action(async (options) => (await import('../ui.js')).ui({ ...options, ...globals() }));
   command('report <name>', 'write a run as one self-contained HTML file', 'report my-sweep --out sweep.html')
     .option('--out <file>', 'where to write it (default: NAME.html)')

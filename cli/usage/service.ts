@@ -1,10 +1,10 @@
 import { InvalidArgumentError } from '@commander-js/extra-typings';
-import { collect, command, globals, program } from './command.js';
+import { collect, command, globals, portOption, program } from './command.js';
 
 export function addServiceCommands(): void {
   program.commandsGroup('The service:');
   command('up', 'start the background service: a Temporal server and a worker', 'up', 'up --port 7300 --json')
-    .option('--port <port>', "the server's port (default: the last one, or a free one)", readPort)
+    .option('--port <port>', "the server's port (default: the last one, or a free one)", portOption)
     .option('--take-over', 'move the service here from another login node')
     .option('--restart-workflows', 'give each open run a new workflow, which goes on from its folder')
     .action(async (options) => (await import('../up.js')).up({ ...options, ...globals() }));
@@ -34,11 +34,5 @@ export function addServiceCommands(): void {
 
 function readSlots(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It is a whole number, such as 4.');
-  return Number(text);
-}
-
-export function readPort(text: string): number {
-  if (!/^[1-9]\d*$/.test(text) || Number(text) > 65_535)
-    throw new InvalidArgumentError('A port is a number from 1 to 65535.');
   return Number(text);
 }

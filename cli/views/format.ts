@@ -38,3 +38,8 @@ export function columns(rows: readonly (readonly string[])[], indent = ''): stri
   );
   return rows.map((row) => (indent + row.map((cell, index) => cell.padEnd(widths[index] ?? 0)).join('  ')).trimEnd());
 }
+
+/** Rows whose first has the label. */
+export function labelled(label: string, lines: readonly string[] = []): [label: string, line: string][] {
+  return lines.map((line, index) => [index === 0 ? label : '', line]);
+}

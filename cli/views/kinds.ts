@@ -1,3 +1,4 @@
+import { describeCounts } from '../../domain/text.js';
 import type { RunSummary } from '../../store/summary/index.js';
 import type { JobRow, ProbeTrainSummary } from '../../store/summary/single-jobs.js';
 import type { SweepSummary } from '../../store/summary/sweep.js';
@@ -33,12 +34,12 @@ export function viewOf(summary: RunSummary): KindView {
 
 function sweepView({ counts, total, best, metric, secondsLeft, failures, importance = [] }: SweepSummary): KindView {
   const finished = counts.completed + counts.failed + counts.pruned + counts.cancelled;
-  const states = Object.entries(counts).flatMap(([state, count]) => (count > 0 ? [`${count} ${state}`] : []));
+  const states = describeCounts(counts);
   const bestValue = best && `${metric?.name}=${formatNumber(best.value)} in ${best.trial}`;
   const shares = importance.slice(0, 8).map(({ name, share }) => `${name} ${Math.round(100 * share)}%`);
   return {
     share: total ? finished / total : undefined,
-    progress: `${finished}${total === undefined ? '' : `/${total}`} trials${states.length > 0 ? `: ${states.join(', ')}` : ''}`,
+    progress: `${finished}${total === undefined ? '' : `/${total}`} trials${states && `: ${states}`}`,
     secondsLeft,
     best: bestValue,
     details: [

@@ -1,8 +1,8 @@
-import { plural } from '../../domain/text.js';
+import { describeCounts, plural } from '../../domain/text.js';
 import type { EvalSummary } from '../../store/summary/eval.js';
 import type { RunSummary } from '../../store/summary/index.js';
 import type { GateSummary, ZooSummary } from '../../store/summary/zoo.js';
-import { formatMetrics } from './format.js';
+import { formatMetrics, labelled } from './format.js';
 import type { KindView } from './kinds.js';
 import { formatRows, signed } from './ratings.js';
 
@@ -73,17 +73,7 @@ function gateDetails({ champion, challenge, waiting }: GateSummary): KindView['d
   return [...reign, ['challenger', `${challenger}: ${score}; evidence ${evidence}${others}`]];
 }
 
-function describeCounts(counts: Record<string, number>): string {
-  return Object.entries(counts)
-    .flatMap(([state, count]) => (count > 0 ? [`${count} ${state}`] : []))
-    .join(', ');
-}
-
 function lastFew(lines: string[]): string[] {
   const hidden = lines.length - mostShown;
   return hidden > 0 ? [`... ${hidden} older, which --json lists`, ...lines.slice(hidden)] : lines;
-}
-
-export function labelled(label: string, lines: readonly string[] = []): KindView['details'] {
-  return lines.map((line, index) => [index === 0 ? label : '', line]);
 }

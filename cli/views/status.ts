@@ -1,9 +1,8 @@
 import type { RunSummary } from '../../store/summary/index.js';
 import type { LiveJob } from '../../store/summary/live-jobs.js';
 import type { Timetable } from '../../store/timetable.js';
-import { columns, formatAgo, formatSeconds, progressBar } from './format.js';
+import { columns, formatAgo, formatSeconds, labelled, progressBar } from './format.js';
 import { viewOf } from './kinds.js';
-import { labelled } from './league.js';
 
 const mostJobsShown = 10;
 

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, normalize, resolve } from 'node:path';
 import { UserError } from '../../domain/errors.js';
 import { formatLock, mismatches, parseLock, type Digests } from '../../domain/lock-file.js';
 import type { Spec } from '../../domain/spec/index.js';
@@ -116,7 +116,7 @@ export async function digestPinned(
   options: DigestOptions,
 ): Promise<Digests> {
   // A snapshot mirrors the spec's folder, but not what lies above it.
-  const above = pinnedPaths(spec).filter((path) => path.startsWith('../'));
+  const above = pinnedPaths(spec).filter((path) => normalize(path).split('/')[0] === '..');
   const within = pinnedPaths(spec).filter((path) => !above.includes(path));
   const digests = new Map([
     ...(await digestFiles(root, within, options)),

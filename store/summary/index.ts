@@ -1,5 +1,5 @@
 import { hasEnded, publicState, type Phase, type RunState } from '../../domain/lifecycle.js';
-import { logTail } from '../logs.js';
+import { logTail } from '../log-files.js';
 import { noticeFailure } from '../notices.js';
 import { isPresent, readPresence } from '../presence.js';
 import type { RunFolder } from '../run-folder.js';

@@ -67,6 +67,24 @@ test('each fault comes with its remedy, and none hides another', async () => {
   });
 });
 
+test('a scheduler that is installed and not set up is a fault only to one who asks for it', async () => {
+  const programs = {
+    ...Object.fromEntries(['sbatch', 'scancel', 'scontrol'].map((name) => [name, 'exit 0'])),
+    squeue: 'echo "squeue: fatal: Could not establish a configuration source" >&2; exit 1',
+  };
+  expect(await doctor([], { programs })).toMatchObject({ exitCode: 0, slurm: { status: 'warning' } });
+  expect(await doctor(['--backend', 'slurm'], { programs })).toMatchObject({ exitCode: 1 });
+});
+
+test("Temporal's settings that cannot be read hide no other check", async () => {
+  const env = { TEMPORAL_CONFIG_FILE: join(scratch(), 'temporal.toml') };
+  writeFileSync(env.TEMPORAL_CONFIG_FILE, '[profile');
+  expect(await doctor([], { env })).toMatchObject({
+    service: failed('settings cannot be read', 'Correct'),
+    local: { status: 'ok' },
+  });
+});
+
 test.each([
   ['NFS', { type: 0x6969, freeBytes: 1e12 }, 'warning'],
   ['in memory', { type: 0x01021994, freeBytes: 1e12 }, 'warning'],

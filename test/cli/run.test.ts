@@ -85,6 +85,10 @@ describe('before anything starts', () => {
     ]);
   });
 
+  test('it says which version it is', async () => {
+    expect((await lab.cli(['--version'])).stdout).toMatch(/^\d+\.\d+\.\d+$/);
+  });
+
   test('help shows examples', async () => {
     for (const args of [['--help'], ['export', '--help']]) {
       expect(await fresh.cli(args)).toMatchObject({

@@ -10,12 +10,16 @@ const scratch = useScratch();
 test('a folder covers hidden files and what its links lead to, and a link back up is no trap', async () => {
   const dir = scratch();
   mkdirSync(join(dir, 'data/inner'), { recursive: true });
-  for (const path of ['data/.hidden', 'data/inner/a', 'outside']) writeFileSync(join(dir, path), path);
+  mkdirSync(join(dir, 'data/paper.draft'));
+  for (const path of ['data/.hidden', 'data/inner/a', 'data/paper.draft/b', 'outside'])
+    writeFileSync(join(dir, path), path);
   symlinkSync('../outside', join(dir, 'data/link'));
   symlinkSync('..', join(dir, 'data/inner/loop'));
+  symlinkSync('itself', join(dir, 'data/itself'));
   expect(Object.fromEntries(await digestFiles(dir, ['./data/']))).toEqual({
     'data/.hidden': hashText('data/.hidden'),
     'data/inner/a': hashText('data/inner/a'),
+    'data/paper.draft/b': hashText('data/paper.draft/b'),
     'data/link': hashText('outside'),
   });
 });

@@ -109,7 +109,7 @@ describe('with that protection off', () => {
         argument: text,
         id: text,
       }));
-      const input = { kind: 'sweep', spec: text, key: text, stage: text, last: text, seen: [text], revision: text };
+      const input = { kind: 'sweep', spec: text, key: text, stages: [text], last: text, seen: [text], revision: text };
       Object.assign(input, { requests, attempts: [ref], trials: [ref], keys: [text], pairs: [text], models: [text] });
       const call = (type, run) => [
         ...[

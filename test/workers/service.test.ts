@@ -10,8 +10,8 @@ import { until } from '../support/until.js';
 const lab = useLab();
 const echo = { ...gridOf(2), command: ['echo', 'loss=1'] };
 
-async function listen(handler) {
-  const server = createServer(handler).listen(0, '127.0.0.1');
+async function listen(handler, port = 0) {
+  const server = createServer(handler).listen(port, '127.0.0.1');
   await once(server, 'listening');
   return { port: server.address().port, close: () => server.close().closeAllConnections() };
 }
@@ -106,6 +106,21 @@ describe('another home', () => {
     ledger.open();
   });
 
+  test("leaves alone a workflow of the same name on another user's task queue", async () => {
+    const { address } = await lab.json('up');
+    const theirs = lab.project((ledger) => ({ kind: 'job', command: ledger.command('job', { gated: true }) }));
+    await lab.json('run', theirs.spec, '--name', 'same', '--detach');
+    const env = { TEMPORAL_ADDRESS: address, LONGHAUL_TASK_QUEUE: 'mine' };
+    const refusal = /^longhaul: The workflow same belongs to the task queue longhaul/;
+    expect((await other.cli(['run', other.project(echo).spec, '--name', 'same'], { env })).stderr).toMatch(refusal);
+    const { stderr } = await other.cli(['cancel', 'same'], { env });
+    expect(stderr).toMatch(refusal);
+    expect(stderr).toContain('The request is recorded, so do not repeat it');
+    theirs.ledger.open();
+    expect(await lab.json('wait', 'same')).toMatchObject({ state: 'completed' });
+    await other.json('down');
+  });
+
   test('says in one line that its port is busy, or that a cluster does not answer', async () => {
     const busy = await listen(() => undefined);
     const refused = await other.cli(['up', '--port', String(busy.port)]);
@@ -114,11 +129,25 @@ describe('another home', () => {
       exitCode: 2,
       stderr: expect.stringMatching(/^longhaul: Port \d+ is in use[^\n]*$/),
     });
+    expect((await other.cli(['up'], { env: { LONGHAUL_PORT: 'abc' } })).stderr).toContain(
+      'LONGHAUL_PORT is not a port',
+    );
     const silent = await other.cli(['up'], { env: { TEMPORAL_ADDRESS: `127.0.0.1:${busy.port}` } });
     expect(silent).toMatchObject({
       exitCode: 2,
       stderr: expect.stringMatching(/^longhaul: Temporal at \S+ does not answer[^\n]*$/),
     });
+  });
+
+  test("takes a server for the user's own if it answers at the address that its embedded one had", async () => {
+    const { address } = await other.json('up');
+    await other.json('down');
+    const own = await listen(() => undefined, Number(address.split(':')[1]));
+    const { checks } = JSON.parse(
+      (await other.cli(['doctor', '--json'], { env: { TEMPORAL_ADDRESS: address } })).stdout,
+    );
+    own.close();
+    expect(checks[0].detail).toBe('not needed, as your settings name a Temporal cluster');
   });
 
   test('refuses to start beside a service on another host', async () => {

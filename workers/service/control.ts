@@ -5,8 +5,9 @@ import type { Home } from '../../store/home.js';
 import { servingHosts } from '../../store/hosts.js';
 import { isAlive, isOnThisHost } from '../../store/processes.js';
 import { installedBuild } from '../bundle.js';
-import { configuredTarget, embeddedTarget, placeOf, type Target } from '../connection.js';
+import { embeddedTarget, placeOf, settingsFromAnywhere, type Target } from '../connection.js';
 import { endProcess, startChild } from './child.js';
+import { readPort } from './ports.js';
 import {
   isHeld,
   isServing,
@@ -18,6 +19,7 @@ import {
   type ServiceState,
 } from './state.js';
 import type { ServiceOptions } from './supervisor.js';
+import { checkTarget, externalTarget, hostsServing } from './target.js';
 import { findTemporal } from './temporal-program.js';
 
 export interface Service {
@@ -25,7 +27,7 @@ export interface Service {
   target: Target;
 }
 
-export interface StartOptions {
+export interface ServiceRequest {
   port?: number;
   say: (message: string) => void;
 }
@@ -33,20 +35,12 @@ export interface StartOptions {
 const supervisorEntry = fileURLToPath(new URL('./supervisor-main.js', import.meta.url));
 const patienceMs = 120_000;
 
-/** The cluster that the user has configured. The embedded server's own address, set for Temporal's CLI, is not one. */
-export function externalTarget(home: Home): Target | undefined {
-  const [target, state] = [configuredTarget(), readState(home)];
-  const isOurs =
-    state?.embedded !== undefined && target?.address.replace(/^localhost:/, '127.0.0.1:') === state.address;
-  return isOurs ? undefined : target;
-}
-
 /** The service, started first if it is not up. */
-export async function ensureService(home: Home, options: StartOptions): Promise<Service> {
+export async function ensureService(home: Home, options: ServiceRequest): Promise<Service> {
   const external = externalTarget(home);
   let complaint: string | undefined;
   let isStarting = false;
-  for (const giveUpAt = Date.now() + patienceMs; Date.now() < giveUpAt; await sleep(25)) {
+  for (let giveUpAt = Date.now() + patienceMs; Date.now() < giveUpAt; await sleep(25)) {
     const [lease, state] = [readLease(home), readState(home)];
     checkHost(home);
     if (state && isServing(state))
@@ -61,7 +55,9 @@ export async function ensureService(home: Home, options: StartOptions): Promise<
       home.dir,
       JSON.stringify(await serviceOptions(home, external, options)),
     ];
-    const supervisor = startChild('service', argv, servicePath(home, 'service.log'));
+    const supervisor = startChild('service', argv, servicePath(home, 'service.log'), { env: settingsFromAnywhere() });
+    // Installing Temporal may have taken minutes.
+    giveUpAt = Date.now() + patienceMs;
     isStarting = true;
     void supervisor.exited.then(() => {
       // One that lost the race for the lease has left quietly.
@@ -92,7 +88,7 @@ export async function stopService(home: Home): Promise<boolean> {
 async function serviceOptions(
   home: Home,
   external: Target | undefined,
-  { port, say }: StartOptions,
+  { port, say }: ServiceRequest,
 ): Promise<ServiceOptions> {
   await home.privateFolder('service');
   const host = servingHosts(home).find(({ serves }) => external === undefined || serves !== placeOf(external));
@@ -103,7 +99,7 @@ async function serviceOptions(
   const defaults = process.env.LONGHAUL_HOME ? undefined : { port: 7233, uiPort: 8233 };
   return {
     temporal: await findTemporal(say),
-    port: port ?? (Number(process.env.LONGHAUL_PORT) || undefined),
+    port: port ?? (process.env.LONGHAUL_PORT ? readPort(process.env.LONGHAUL_PORT, 'LONGHAUL_PORT') : undefined),
     defaults,
   };
 }
@@ -117,17 +113,10 @@ function checkHost(home: Home): void {
   );
 }
 
-function checkTarget(state: ServiceState, external: Target | undefined): ServiceState {
-  if (external ? placeOf(state) === placeOf(external) : state.embedded) return state;
-  throw new UserError(
-    `The service is working for ${placeOf(state)}, which your settings do not name. Run "longhaul down" first.`,
-  );
-}
-
 /** Where to reach a worker of this home. With an outside cluster, one on any host will do. */
-export async function ensureWorker(home: Home, options: StartOptions): Promise<Target> {
+export async function ensureWorker(home: Home, options: ServiceRequest): Promise<Target> {
   const external = externalTarget(home);
-  if (external && servingHosts(home).some(({ serves }) => serves === placeOf(external))) return external;
+  if (external && hostsServing(home, external).length > 0) return external;
   const { state, target } = await ensureService(home, options);
   if (state.build !== installedBuild())
     options.say('The service runs another version of Longhaul than this. "longhaul up" upgrades it.');

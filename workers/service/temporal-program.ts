@@ -11,10 +11,18 @@ type Installer = (prefix: string) => Promise<void>;
 
 const officialDownload = 'https://temporal.download/cli/archive/latest';
 
-/** The `temporal` program: from PATH, else from the cache that all of a user's services share, else installed there. */
+/** In the cache that all of a user's services share. */
+export function cachedTemporal(): string {
+  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'longhaul', 'bin', 'temporal');
+}
+
+export function installedTemporal(): string | undefined {
+  return findProgram('temporal', process.env.PATH) ?? findProgram(cachedTemporal());
+}
+
+/** The `temporal` program, installed first if need be. */
 export async function findTemporal(say: (message: string) => void): Promise<string> {
-  const cached = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'longhaul', 'bin', 'temporal');
-  const found = findProgram('temporal', process.env.PATH) ?? findProgram(cached);
+  const [found, cached] = [installedTemporal(), cachedTemporal()];
   if (found !== undefined) return found;
 
   const failures: string[] = [];

@@ -123,6 +123,28 @@ export function schedulerContract(lab) {
     expect(reason).toMatch(/code 97.* cannot see or write to .*login-node.*\. (Keep the spec|Set backend.volume)/);
   });
 
+  test('doctor proves that the nodes see a folder, and says so if they do not, or if the scheduler is silent', async () => {
+    const { type } = cluster.backend;
+    const settings = Object.entries(cluster.backend).flatMap(([key, value]) => ['--set', `backend.${key}=${value}`]);
+    const doctor = async (cwd) => {
+      const { checks } = JSON.parse(
+        (await lab.cli(['doctor', '--json', '--backend', type, ...settings], { cwd })).stdout,
+      );
+      return checks.filter(({ name }) => name.startsWith(type));
+    };
+    expect(await doctor(lab.dir)).toMatchObject([
+      { status: 'ok' },
+      { status: 'ok', detail: expect.stringContaining('read and wrote its run folder') },
+    ]);
+    expect(await doctor(join(process.env.LAB_DIR, 'login-node'))).toMatchObject([
+      { status: 'ok' },
+      { status: 'failed', detail: expect.stringContaining('cannot see or write to'), remedy: expect.any(String) },
+    ]);
+    await whileFrozen(await cluster.daemon(), async () =>
+      expect(await doctor(lab.dir)).toMatchObject([{ status: 'failed', remedy: expect.any(String) }]),
+    );
+  });
+
   test("a shell without the scheduler's commands fails the job, with a remedy", async () => {
     const { state, reason } = await lab.finish(oneJob(), { env: { PATH: join(lab.dir, 'nothing') } });
     expect(state).toBe('failed');
