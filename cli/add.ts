@@ -2,7 +2,7 @@ import { randomBytes, randomInt } from 'node:crypto';
 import { UserError } from '../domain/errors.js';
 import { formatPythonJson } from '../domain/json.js';
 import { readDocument } from '../domain/spec/document.js';
-import { checkPoint } from '../domain/spec/search.js';
+import { pointFromUser } from '../domain/spec/search.js';
 import type { Value } from '../domain/values.js';
 import { createOnce } from '../store/files.js';
 import { Home } from '../store/home.js';
@@ -13,7 +13,7 @@ import { steer } from './steer.js';
 /** Adds a trial with the given values. They go into the run's folder, and only their key goes any further. */
 export async function add(name: string, pairs: string[], options: JsonOption): Promise<void> {
   const run = new Home().getRun(name).as('sweep');
-  const params = checkPoint(run.spec.search, Object.fromEntries(pairs.map(readPair)), randomInt(2 ** 31));
+  const params = pointFromUser(run.spec.search, Object.fromEntries(pairs.map(readPair)), randomInt(2 ** 31));
   const key = `point-${randomBytes(4).toString('hex')}`;
   await createOnce(addedPointPath(run, key), `${formatPythonJson(params)}\n`);
   await steer(name, options, { request: { type: 'addTrial', argument: key } });

@@ -1,4 +1,5 @@
 import type { Pair } from '../../domain/pairing/rule.js';
+import { loadLimits } from '../../domain/pairing/rules.js';
 import type { PairingQuestion } from '../../domain/zoo/choose.js';
 import { drawFixtures, gateFixture, waitingFixtures } from '../../domain/zoo/draw.js';
 import { entriesOf, readField, readLeague, type ZooRun } from '../../store/zoo/league.js';
@@ -19,12 +20,12 @@ export async function introduceModels(run: ZooRun): Promise<void> {
   );
 }
 
-/** Asks the ratings for more pairs, if the queue cannot fill `room`. Minigo's rule is asked only once it is empty. */
+/** Asks the ratings for more pairs, if the queue cannot fill `room`. A rule with limits is asked only once it is empty. */
 export async function refillQueue(run: ZooRun, room: number): Promise<void> {
   const [league, { playable, pairsLeft }] = [readLeague(run), readField(run)];
   const queued = waitingFixtures(league, playable).length;
   const lacking = Math.min(room, pairsLeft, mostPairsPerRefill) - queued;
-  if (playable.length < 2 || lacking <= 0 || (run.spec.pairing === 'minigo' && queued > 0)) return;
+  if (playable.length < 2 || lacking <= 0 || (loadLimits[run.spec.pairing] && queued > 0)) return;
 
   const refill = league.counts.refills;
   // A zoo with max_games ends by playing them, so it cannot wait for something to become worth playing.

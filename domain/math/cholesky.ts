@@ -1,6 +1,6 @@
 /**
  * The factor L of a positive definite matrix L Lᵀ. Matrices are flat and row by row, and only their lower triangles are
- * read or written. This is the search's inner loop, and is written out because ml-matrix was its bottleneck.
+ * read or written. This is the inner loop of the search and of ratings, for which ml-matrix is far too slow.
  */
 export class Cholesky {
   private constructor(
@@ -12,8 +12,12 @@ export class Cholesky {
   static of(matrix: Float64Array, size: number): Cholesky | undefined {
     for (let row = 0; row < size; row++) {
       const start = row * size;
-      for (let column = 0; column <= row; column++) {
-        const rest = matrix[start + column]! - dot(matrix, start, matrix, column * size, column);
+      // Leading zeros stay zero, and most models of a league meet only their contemporaries.
+      let first = 0;
+      while (first + 2 <= row && matrix[start + first] === 0 && matrix[start + first + 1] === 0) first += 2;
+      for (let column = first; column <= row; column++) {
+        const known = dotOfRuns(matrix, start + first, matrix, column * size + first, column - first);
+        const rest = matrix[start + column]! - known;
         if (column === row && !(rest > 0)) return undefined;
         matrix[start + column] = column === row ? Math.sqrt(rest) : rest / matrix[column * size + column]!;
       }
@@ -31,9 +35,14 @@ export class Cholesky {
   whiten(vector: Float64Array): Float64Array {
     const { lower, size } = this;
     for (let row = 0; row < size; row++) {
-      vector[row] = (vector[row]! - dot(lower, row * size, vector, 0, row)) / lower[row * size + row]!;
+      vector[row] = (vector[row]! - dotOfRuns(lower, row * size, vector, 0, row)) / lower[row * size + row]!;
     }
     return vector;
+  }
+
+  /** L times `vector`, which turns independent noise into noise with the matrix as its covariance. */
+  colour(vector: Float64Array): Float64Array {
+    return vector.map((_, row) => dotOfRuns(this.lower, row * this.size, vector, 0, row + 1));
   }
 
   solve(right: ArrayLike<number>): Float64Array {
@@ -53,21 +62,28 @@ export class Cholesky {
     for (let column = 0; column < size; column++) {
       const start = column * size + column;
       for (let row = column; row < size; row++) {
-        const rest = (row === column ? 1 : 0) - dot(lower, row * size + column, columns, start, row - column);
+        const rest = (row === column ? 1 : 0) - dotOfRuns(lower, row * size + column, columns, start, row - column);
         columns[column * size + row] = rest / lower[row * size + row]!;
       }
     }
     const inverse = new Float64Array(size * size);
     for (let row = 0; row < size; row++) {
       for (let column = 0; column <= row; column++) {
-        inverse[row * size + column] = dot(columns, row * size + row, columns, column * size + row, size - row);
+        inverse[row * size + column] = dotOfRuns(columns, row * size + row, columns, column * size + row, size - row);
       }
     }
     return inverse;
   }
 }
 
-export function dot(one: Float64Array, from: number, other: Float64Array, otherFrom: number, length: number): number {
+/** The dot product of a run of entries in one array and a run in another. */
+export function dotOfRuns(
+  one: Float64Array,
+  from: number,
+  other: Float64Array,
+  otherFrom: number,
+  length: number,
+): number {
   // Two sums let the processor overlap its additions.
   let even = 0;
   let odd = 0;

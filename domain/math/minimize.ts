@@ -1,3 +1,5 @@
+import { dot } from './statistics.js';
+
 /** A smooth function's value and gradient. An infinite value marks a point to back away from. */
 export interface Slope {
   value: number;
@@ -64,10 +66,6 @@ function direction(gradient: readonly number[], past: readonly Step[]): number[]
     vector = add(vector, move, weights[index]! - dot(gradientChange, vector) / dot(move, gradientChange));
   }
   return vector;
-}
-
-function dot(one: readonly number[], other: readonly number[]): number {
-  return one.reduce((total, entry, index) => total + entry * other[index]!, 0);
 }
 
 function add(one: readonly number[], other: readonly number[], times: number): number[] {

@@ -2,11 +2,21 @@ export function clamp(x: number, low: number, high: number): number {
   return Math.min(Math.max(x, low), high);
 }
 
-export function sum(numbers: readonly number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
+type Numbers = readonly number[] | Float64Array;
+
+export function sum(numbers: Numbers): number {
+  let total = 0;
+  for (const number of numbers) total += number;
+  return total;
 }
 
-export function mean(numbers: readonly number[]): number {
+export function dot(one: Numbers, other: Numbers): number {
+  let total = 0;
+  for (let index = 0; index < one.length; index++) total += one[index]! * other[index]!;
+  return total;
+}
+
+export function mean(numbers: Numbers): number {
   return sum(numbers) / numbers.length;
 }
 

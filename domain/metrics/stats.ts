@@ -1,3 +1,4 @@
+import { mean } from '../math/statistics.js';
 import type { Row } from './rows.js';
 
 /** What is kept of one metric. `min` and `max` are of its finite values, and absent if it had none. */
@@ -51,10 +52,6 @@ export class MetricsDigest {
 
 export function lastValues(stats: Stats): Record<string, number> {
   return Object.fromEntries(Object.entries(stats).map(([name, { last }]) => [name, last]));
-}
-
-export function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 /** The items of a fan-out count as one job that reported their means. */

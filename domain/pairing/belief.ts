@@ -1,3 +1,4 @@
+import { mean } from '../math/statistics.js';
 import { gameInformation } from '../ratings/elo.js';
 import type { Fit } from '../ratings/fit.js';
 import { addScaled, type Matrix } from '../ratings/matrix.js';
@@ -61,7 +62,6 @@ export class Belief {
 }
 
 function centre(covariance: Matrix): void {
-  const mean = (values: Float64Array): number => values.reduce((sum, value) => sum + value, 0) / values.length;
   const rowMeans = Float64Array.from(covariance, mean);
   const overall = mean(rowMeans);
   covariance.forEach((row, i) => rowMeans.forEach((other, j) => (row[j]! += overall - rowMeans[i]! - other)));

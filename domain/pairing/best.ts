@@ -1,6 +1,6 @@
 import { Belief, type Positions } from './belief.js';
 import { mostDecisivePair } from './contest.js';
-import { modelsBefore, type League, type Pair, type PairingRule, type PairingSettings } from './rule.js';
+import { modelsBefore, type Standings, type Pair, type PairingRule, type PairingSettings } from './rule.js';
 import { upkeepPair } from './upkeep.js';
 
 /** Gives every model a usable rating, and spends all other games on deciding which is strongest. */
@@ -9,7 +9,7 @@ export function bestPairing(settings: PairingSettings): PairingRule {
 }
 
 /** One pair, against the strongest older model; or against the previous one, while that has no rating to compare. */
-function introduce(model: string, league: League): Pair[] {
+function introduce(model: string, league: Standings): Pair[] {
   const older = modelsBefore(model, league);
   const previous = older.at(-1);
   if (previous === undefined) return [];
@@ -22,7 +22,7 @@ function introduce(model: string, league: League): Pair[] {
   return [[model, strongest]];
 }
 
-function refill(league: League, refillNumber: number, { gamesPerPair, pairsPerRefill }: PairingSettings): Pair[] {
+function refill(league: Standings, refillNumber: number, { gamesPerPair, pairsPerRefill }: PairingSettings): Pair[] {
   const { models, fit, outstanding } = league;
   const belief = new Belief(models, fit);
   const played = new Map(fit.players.map(({ name, games }) => [name, games]));

@@ -1,6 +1,13 @@
 import { Random } from '../math/random.js';
 import { Belief, type Positions } from './belief.js';
-import { modelsBefore, pairKey, type League, type Pair, type PairingRule, type PairingSettings } from './rule.js';
+import {
+  modelsBefore,
+  pairIdentity,
+  type Standings,
+  type Pair,
+  type PairingRule,
+  type PairingSettings,
+} from './rule.js';
 
 /** The numbers of Minigo's evaluator, as of January 2019. */
 export const minigo2019 = {
@@ -13,7 +20,6 @@ export const minigo2019 = {
 /** A new model meets older ones at fixed distances. Refills alternate between the top and the least known. */
 export function minigoPairing({ seed }: PairingSettings): PairingRule {
   return {
-    limits: minigo2019.limits,
     introduce(model, league) {
       const older = modelsBefore(model, league);
       return minigo2019.offsets.filter((offset) => offset <= older.length).map((offset) => [model, older.at(-offset)!]);
@@ -55,13 +61,13 @@ function shuffled(models: number[], random: Random): number[] {
   return models.toSorted((a, b) => keys.get(a)! - keys.get(b)!);
 }
 
-function withoutRepeats(chosen: Positions[], { models, outstanding }: League): Pair[] {
-  const taken = new Set(outstanding.map(pairKey));
+function withoutRepeats(chosen: Positions[], { models, outstanding }: Standings): Pair[] {
+  const taken = new Set(outstanding.map(pairIdentity));
   const pairs: Pair[] = [];
   for (const [a, b] of chosen) {
     const pair: Pair = [models[a]!, models[b]!];
-    if (!taken.has(pairKey(pair))) pairs.push(pair);
-    taken.add(pairKey(pair));
+    if (!taken.has(pairIdentity(pair))) pairs.push(pair);
+    taken.add(pairIdentity(pair));
   }
   return pairs;
 }

@@ -4,7 +4,7 @@ import type { Tally } from '../ratings/tally.js';
 /** Two models that play one match each way round, so their order means nothing. */
 export type Pair = readonly [string, string];
 
-export interface League {
+export interface Standings {
   /** The models that can play, oldest first. Others may appear in the results, and are never paired. */
   models: readonly string[];
   played: Tally;
@@ -24,12 +24,10 @@ export interface LoadLimits {
 
 /** Chooses who plays whom. Its answers depend only on its arguments and settings, so a restart gives the same pairs. */
 export interface PairingRule {
-  /** Absent if the rule leaves the load to the zoo's own concurrency. */
-  readonly limits?: LoadLimits;
   /** The first pairs of one of the league's models, against older ones. */
-  introduce(model: string, league: League): Pair[];
+  introduce(model: string, league: Standings): Pair[];
   /** More pairs, most useful first, or none if nothing is worth playing now. Refills are numbered from 0. */
-  refill(league: League, refillNumber: number): Pair[];
+  refill(league: Standings, refillNumber: number): Pair[];
 }
 
 export interface PairingSettings {
@@ -41,11 +39,11 @@ export interface PairingSettings {
 }
 
 /** The same for a pair and its reverse. */
-export function pairKey(pair: Pair): string {
+export function pairIdentity(pair: Pair): string {
   return JSON.stringify(pair.toSorted());
 }
 
-export function modelsBefore(model: string, { models }: League): string[] {
+export function modelsBefore(model: string, { models }: Standings): string[] {
   const position = models.indexOf(model);
   if (position < 0) throw new RangeError(`"${model}" is not one of the league's models.`);
   return models.slice(0, position);

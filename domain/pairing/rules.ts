@@ -1,6 +1,6 @@
 import { bestPairing } from './best.js';
-import { minigoPairing } from './minigo.js';
-import type { PairingRule, PairingSettings } from './rule.js';
+import { minigo2019, minigoPairing } from './minigo.js';
+import type { LoadLimits, PairingRule, PairingSettings } from './rule.js';
 
 /** By the name that a zoo's `pairing` key gives. */
 export const pairingRules = {
@@ -9,3 +9,6 @@ export const pairingRules = {
 } as const satisfies Record<string, (settings: PairingSettings) => PairingRule>;
 
 export type PairingName = keyof typeof pairingRules;
+
+/** A rule that has none leaves the load to the zoo's own concurrency. */
+export const loadLimits: Partial<Record<PairingName, LoadLimits>> = { minigo: minigo2019.limits };

@@ -1,5 +1,5 @@
 import type { Fit } from './fit.js';
-import { cholesky, dot } from './matrix.js';
+import { cholesky } from './matrix.js';
 import { Random } from '../math/random.js';
 
 /** Gives a sampling error of at most 0.8 percentage points. */
@@ -21,8 +21,7 @@ export function chancesOfBeingBest({ players, covariance }: Fit, seed: number): 
   const random = new Random('chance of best', seed);
   const firsts = players.map(() => 0);
   for (let sample = 0; sample < samples; sample += 2) {
-    const noise = gaps.map(() => random.normal());
-    const errors = gaps.map((_, r) => dot(factor[r]!, noise, 0, r + 1));
+    const errors = factor.colour(gaps.map(() => random.normal()));
     // An error is as likely as its opposite, so one product serves two samples.
     for (const sign of [1, -1]) {
       const sampled = gaps.map((mean, r) => mean + sign * errors[r]!);

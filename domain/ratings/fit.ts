@@ -7,7 +7,7 @@ import { minimize } from './newton.js';
 import { gamesIn, type Outcomes, type Tally } from './tally.js';
 
 export const defaultPrior = 1000;
-const priorRange = { min: 1, max: 100_000 };
+export const priorRange = { min: 1, max: 100_000 };
 /** Narrower than the players' prior, so that when one player always moves first, the wins are credited to the player. */
 const advantagePrior = 200;
 /** Error bars need a dense inverse: its memory grows with the square of this, and its time with the cube. */

@@ -1,4 +1,3 @@
-import { UserError } from '../errors.js';
 import { expectedScore } from './elo.js';
 import { gamesIn, type Outcomes } from './tally.js';
 
@@ -22,32 +21,16 @@ export interface Verdict {
   upper: number;
 }
 
-const maxLead = 1000;
-
 /**
  * A sequential probability ratio test of the challenger's results against the champion. Ask as often as you like
  * while both have had each side equally, and act on the first decision that is not `continue`.
  */
 export function judgeChallenger(outcomes: Outcomes, gate: Gate): Verdict {
-  checkGate(gate);
   const logLikelihoodRatio = logLikelihood(outcomes, gate.elo1) - logLikelihood(outcomes, gate.elo0);
   // Wald's usual bounds, such as (1 - beta) / alpha, are a little closer and let an error rate exceed its limit.
   const [lower, upper] = [Math.log(gate.beta), -Math.log(gate.alpha)];
   const decision = logLikelihoodRatio >= upper ? 'promote' : logLikelihoodRatio <= lower ? 'reject' : 'continue';
   return { decision, logLikelihoodRatio, lower, upper };
-}
-
-function checkGate({ elo0, elo1, alpha, beta }: Gate): void {
-  if (!(-maxLead <= elo0 && elo0 < elo1 && elo1 <= maxLead)) {
-    throw new UserError(
-      `The gate's elo0 (${elo0}) must be below its elo1 (${elo1}), and both within ${maxLead} of 0. Try 0 and 35.`,
-    );
-  }
-  for (const [name, rate] of Object.entries({ alpha, beta })) {
-    if (!(rate > 0 && rate < 0.5)) {
-      throw new UserError(`The gate's ${name} (${rate}) must be above 0 and below 0.5. For 5%, write 0.05.`);
-    }
-  }
 }
 
 /** The log-likelihood of the outcomes given a lead, at whichever draw rate makes it greatest. */

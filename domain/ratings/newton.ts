@@ -1,4 +1,5 @@
-import { addScaled, dot } from './matrix.js';
+import { dot } from '../math/statistics.js';
+import { addScaled } from './matrix.js';
 
 /** A convex function's derivatives at one point. */
 export interface Derivatives {

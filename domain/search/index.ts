@@ -8,6 +8,7 @@ import { Space } from './space/space.js';
 import { parzenEstimator } from './tpe/model.js';
 import { Tried } from './tried.js';
 
+export { learnsFromResults } from '../spec/search.js';
 export type { Observation, Sampler } from './sampler.js';
 
 /** The sampler for a spec in which `searchProblems` finds nothing. It suggests the `initial` points first. */
@@ -30,11 +31,6 @@ export function createSampler(spec: SearchSpec, seed: number): Sampler {
 /** How many different points there are, or undefined if there is no end to them. */
 export function spaceSize(spec: SearchSpec): bigint | undefined {
   return Grid.of(new Space(spec))?.size;
-}
-
-/** Whether suggestions depend on the trials' states and losses, and not only on their params. */
-export function learnsFromResults(spec: SearchSpec): boolean {
-  return spec.method === 'bayes' || spec.method === 'tpe';
 }
 
 function methodSampler({ method, shuffle }: SearchSpec, search: Search): Sampler {

@@ -1,6 +1,7 @@
 import { Document, visit } from 'yaml';
 import { macroProblem } from '../jobs/macros.js';
 import { quote } from '../jobs/shell.js';
+import { longestSeconds } from '../spec/units.js';
 import { parseGenericResources, parseSlurmSize, parseSlurmTime, type JobRecord } from './job-record.js';
 
 export interface Launch {
@@ -10,8 +11,6 @@ export interface Launch {
   /** Where the spec will lie. */
   folder: string;
 }
-
-const longestSeconds = 366 * 86_400;
 
 /** A resumable job spec that asks Slurm for what this job asked for. Keys with nothing to say are undefined. */
 export function jobSpecOf(job: JobRecord, { command, isBatchScript, folder }: Launch): Record<string, unknown> {

@@ -1,5 +1,6 @@
 import { initialPointProblems } from '../search/space/given-point.js';
-import { readLeaves, type Leaf, type Problem } from '../search/space/leaves.js';
+import { readLeaves, type Leaf } from '../search/space/leaves.js';
+import type { Problem } from './problems.js';
 import { Space } from '../search/space/space.js';
 import type { SearchSpec } from './search.js';
 

@@ -4,7 +4,7 @@ import { earlyTerminate } from './early-terminate.js';
 import { field, FieldError, flag, listOf, oneOf, wholeNumber } from './fields.js';
 import { parameters } from './parameters.js';
 
-export { checkPoint } from '../search/space/given-point.js';
+export { pointFromUser } from '../search/space/given-point.js';
 export { parameterNames } from '../search/space/leaves.js';
 export { searchProblems } from './search-problems.js';
 export { searchWarnings } from './search-warnings.js';
@@ -36,3 +36,8 @@ export const searchKeys = {
 };
 
 export type SearchSpec = z.output<z.ZodObject<typeof searchKeys>>;
+
+/** Whether suggestions depend on the trials' states and losses, and not only on their params. */
+export function learnsFromResults({ method }: Pick<SearchSpec, 'method'>): boolean {
+  return method === 'bayes' || method === 'tpe';
+}

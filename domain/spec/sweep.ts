@@ -3,7 +3,7 @@ import { parameterMacros } from '../jobs/macros.js';
 import { commonKeys, commonSpec, report, type CommonSpec } from './common.js';
 import { anyValue, oneOf, real, section, text, wholeNumber } from './fields.js';
 import type { Problem } from './problems.js';
-import { parameterNames, searchKeys, searchProblems, type SearchSpec } from './search.js';
+import { learnsFromResults, parameterNames, searchKeys, searchProblems, type SearchSpec } from './search.js';
 import { mostAtOnce, resolveStages, stageProblems, writtenStages, type Stage } from './stages.js';
 
 const imputations = ['worst', 'best', 'latest'] as const;
@@ -116,7 +116,7 @@ function noCommand({ job, image_uri }: WrittenSweep): Problem {
 }
 
 function metricProblems({ metric, method, early_terminate }: WrittenSweep): Problem[] {
-  const learns = ['bayes', 'tpe'].includes(method) ? `method ${method}` : early_terminate && 'early_terminate';
+  const learns = learnsFromResults({ method }) ? `method ${method}` : early_terminate && 'early_terminate';
   if (metric !== undefined || !learns) return [];
   return [
     { path: ['metric'], message: `is missing, and ${learns} needs it. Add metric: {name: loss, goal: minimize}.` },

@@ -9,7 +9,7 @@ const secondsPerUnit: [RegExp, number][] = [
   [/^(d|days?)$/, 86_400],
   [/^(w|weeks?)$/, 604_800],
 ];
-const longestSeconds = 366 * 86_400;
+export const longestSeconds = 366 * 86_400;
 const durationForms = 'Write it as 90s, 1h30m, 1:30:00 or 1-12:00:00.';
 
 /** Seconds from `90m`, `1h 30m`, `1:30:00` or Slurm's `1-12:00:00`. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { PairingName } from '../pairing/rules.js';
+import { priorRange } from '../ratings/fit.js';
 import type { Gate } from '../ratings/gate.js';
 import { commonKeys, commonSpec, report, type CommonSpec } from './common.js';
 import { flag, oneOf, real, section, text, wholeNumber } from './fields.js';
@@ -30,6 +31,10 @@ export interface ZooSpec extends CommonSpec {
 }
 
 const lead = real.refine((elo) => Math.abs(elo) <= 1000, 'must be within 1000 Elo of 0.');
+const prior = real.refine(
+  (elo) => elo >= priorRange.min && elo <= priorRange.max,
+  `must be from ${priorRange.min} to ${priorRange.max} Elo.`,
+);
 const errorRate = real.refine((rate) => rate > 0 && rate < 0.5, 'must be above 0 and below 0.5. For 5%, write 0.05.');
 
 const gate = section({
@@ -50,7 +55,7 @@ const keys = {
   import: patterns.default([]),
   ratings: section({
     advantage: flag.default(true),
-    prior: real.refine((elo) => elo >= 1 && elo <= 100_000, 'must be from 1 to 100000 Elo.').optional(),
+    prior: prior.optional(),
     anchor: text.optional(),
   }).prefault({}),
   gate: z

@@ -1,4 +1,4 @@
-import { mean } from '../metrics/stats.js';
+import { mean } from '../math/statistics.js';
 import type { Observation } from '../search/sampler.js';
 import type { Metric } from '../spec/sweep.js';
 import { lossOf, scoreOf, type Trial } from './trial.js';

@@ -1,9 +1,9 @@
-import type { League, Pair, PairingSettings } from '../pairing/rule.js';
+import type { Standings, Pair, PairingSettings } from '../pairing/rule.js';
 import { pairingRules, type PairingName } from '../pairing/rules.js';
 import { Tally, type PairOutcomes } from '../ratings/tally.js';
 
 /** Plain data, so that another thread can answer it. */
-export interface PairingQuestion extends Omit<League, 'played'> {
+export interface PairingQuestion extends Omit<Standings, 'played'> {
   rule: PairingName;
   settings: PairingSettings;
   played: readonly PairOutcomes[];

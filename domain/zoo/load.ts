@@ -1,4 +1,4 @@
-import { minigo2019 } from '../pairing/minigo.js';
+import { loadLimits } from '../pairing/rules.js';
 import type { ZooSpec } from '../spec/zoo.js';
 
 /** In match jobs that have yet to end. */
@@ -9,10 +9,11 @@ export interface Load {
   lowWater: number;
 }
 
-/** Minigo's caps count tasks, and here a task is a game. */
+/** A rule's limits count tasks, and here a task is a game. */
 export function loadOf({ pairing, games }: ZooSpec, concurrency: number): Load {
-  if (pairing !== 'minigo') return { slots: concurrency, lowWater: concurrency };
-  const { maxJobs, maxTasks, lowWaterTasks } = minigo2019.limits;
+  const limits = loadLimits[pairing];
+  if (limits === undefined) return { slots: concurrency, lowWater: concurrency };
+  const { maxJobs, maxTasks, lowWaterTasks } = limits;
   return {
     slots: Math.max(1, Math.min(concurrency, maxJobs, Math.floor(maxTasks / games))),
     lowWater: Math.floor(lowWaterTasks / games),

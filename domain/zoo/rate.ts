@@ -1,3 +1,4 @@
+import { mean } from '../math/statistics.js';
 import { fitRatings, type Fit } from '../ratings/fit.js';
 import { ratingTable, type RatingTable } from '../ratings/table.js';
 import { Tally, type PairOutcomes } from '../ratings/tally.js';
@@ -28,7 +29,7 @@ export function rate({ pairs, advantage, prior, anchor, seed, last }: RatingQues
 function centred(table: RatingTable): RatingTable {
   const group = table.players.find(({ name }) => name === table.anchor)?.group;
   const shifted = table.players.filter((player) => player.group === group);
-  const mean = shifted.reduce((sum, { elo }) => sum + elo / shifted.length, 0);
-  const players = table.players.map((one) => (one.group === group ? { ...one, elo: one.elo - mean } : one));
+  const centre = mean(shifted.map(({ elo }) => elo));
+  const players = table.players.map((one) => (one.group === group ? { ...one, elo: one.elo - centre } : one));
   return { ...table, players };
 }

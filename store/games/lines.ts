@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { UserError } from '../../domain/errors.js';
+import { utf16Of } from '../../domain/text.js';
 
 const [lineFeed, carriageReturn] = [0x0a, 0x0d];
 const maxLineMegabytes = 16;
@@ -33,11 +34,10 @@ async function* withoutUtf16(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buff
   }
 }
 
-function transcoderFor([first, second]: Buffer): (chunk: Buffer) => Buffer {
-  const littleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
-  const bigEndian = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
-  if (!littleEndian && !bigEndian) return (chunk) => chunk;
-  const decoder = new TextDecoder(littleEndian ? 'utf-16le' : 'utf-16be');
+function transcoderFor(start: Buffer): (chunk: Buffer) => Buffer {
+  const encoding = utf16Of(start);
+  if (encoding === undefined) return (chunk) => chunk;
+  const decoder = new TextDecoder(encoding);
   return (chunk) => Buffer.from(decoder.decode(chunk, { stream: true }));
 }
 

@@ -1,6 +1,6 @@
 import { unitOf } from '../../domain/jobs/keys.js';
 import { hasEnded } from '../../domain/lifecycle.js';
-import { mean } from '../../domain/metrics/stats.js';
+import { mean } from '../../domain/math/statistics.js';
 import { parameterImportance, type Importance } from '../../domain/search/importance.js';
 import type { Metric, SweepSpec } from '../../domain/spec/sweep.js';
 import { observationsOf } from '../../domain/sweep/observations.js';

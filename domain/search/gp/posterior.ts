@@ -1,4 +1,4 @@
-import { dot, type Cholesky } from '../../math/cholesky.js';
+import { dotOfRuns, type Cholesky } from '../../math/cholesky.js';
 import type { Position } from '../space/space.js';
 import type { Kernel } from './kernel.js';
 import type { Readings } from './likelihood.js';
@@ -24,9 +24,9 @@ export function posteriorOf(sites: Sites, kernel: Kernel, { values, noises }: Re
       covariances[site] = kernel.covariance(gaps, 0);
     }
     factor.whiten(covariances);
-    const explained = dot(covariances, 0, covariances, 0, positions.length);
+    const explained = dotOfRuns(covariances, 0, covariances, 0, positions.length);
     return {
-      mean: dot(covariances, 0, whitened, 0, positions.length),
+      mean: dotOfRuns(covariances, 0, whitened, 0, positions.length),
       deviation: Math.sqrt(Math.max(kernel.variance - explained, 1e-14)),
     };
   };

@@ -1,10 +1,11 @@
 import { UserError } from '../../errors.js';
 import { FieldError, readNumber } from '../../spec/fields.js';
+import type { Problem } from '../../spec/problems.js';
 import type { SearchSpec } from '../../spec/search.js';
 import { didYouMean } from '../../text.js';
 import { isMap, type Params, type Value, type ValueMap } from '../../values.js';
 import { Random } from '../../math/random.js';
-import type { Leaf, Problem } from './leaves.js';
+import type { Leaf } from './leaves.js';
 import { Space } from './space.js';
 import { valueKey } from './value-key.js';
 
@@ -17,7 +18,7 @@ interface GivenPoint {
 }
 
 /** A trial's full params from the values that the user gave, which may lie outside the bounds. The rest are drawn. */
-export function checkPoint(spec: SearchSpec, given: Params, seed: number): Params {
+export function pointFromUser(spec: SearchSpec, given: Params, seed: number): Params {
   return completePoint(new Space(spec), given, new Random(seed, 'given'));
 }
 

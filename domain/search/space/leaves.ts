@@ -1,15 +1,11 @@
 import type { Distribution } from '../../spec/distributions.js';
 import type { Parameters } from '../../spec/parameters.js';
+import type { Problem } from '../../spec/problems.js';
 import type { SearchSpec } from '../../spec/search.js';
 import { didYouMean } from '../../text.js';
 import type { Value } from '../../values.js';
 import { createDimension, type Dimension } from './dimension.js';
 import { valueKey } from './value-key.js';
-
-export interface Problem {
-  path: (string | number)[];
-  message: string;
-}
 
 /** A parameter that is not a group. */
 export interface Leaf {

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { bestPairing } from '../../../domain/pairing/best.js';
-import { pairKey, type Pair } from '../../../domain/pairing/rule.js';
+import { pairIdentity, type Pair } from '../../../domain/pairing/rule.js';
 import { ladder, leagueOf, match, modelNames, settings } from './support.js';
 
 const rule = bestPairing(settings);
@@ -13,7 +13,7 @@ test('a new model meets the strongest one, or its predecessor while that is unra
 
 test('games go to the two models between which the lead is in doubt', () => {
   const league = leagueOf(modelNames(4), [...ladder(modelNames(3), 200, 200), match('m4', 'm3', 7, 100)]);
-  expect(rule.refill(league, 0).map(pairKey)).toEqual(Array(8).fill(pairKey(['m3', 'm4'])));
+  expect(rule.refill(league, 0).map(pairIdentity)).toEqual(Array(8).fill(pairIdentity(['m3', 'm4'])));
 });
 
 test('nothing is worth playing once one model clearly leads', () => {
@@ -37,7 +37,7 @@ test('a model that loses every game is left alone in the end', () => {
 
 test('groups that never met are brought together', () => {
   const league = leagueOf(modelNames(4), [match('m2', 'm1', 200, 400), match('m4', 'm3', 200, 400)]);
-  expect(pairKey(rule.refill(league, 0)[0]!)).toBe(pairKey(['m2', 'm4']));
+  expect(pairIdentity(rule.refill(league, 0)[0]!)).toBe(pairIdentity(['m2', 'm4']));
 });
 
 test('outstanding pairs count as if they had been played', () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { playSeason } from '../../../bench/ratings/league.js';
-import { pairKey } from '../../../domain/pairing/rule.js';
+import { pairIdentity } from '../../../domain/pairing/rule.js';
 import { pairingRules, type PairingName } from '../../../domain/pairing/rules.js';
 import { fitRatings } from '../../../domain/ratings/fit.js';
 import { ratingTable } from '../../../domain/ratings/table.js';
@@ -23,8 +23,8 @@ describe.each(Object.keys(pairingRules) as PairingName[])('%s pairing', (name) =
   });
 
   test.each([0, 1])('pairs two unplayed models in refill %i', (refillNumber) => {
-    const keys = rule.refill(leagueOf(modelNames(2)), refillNumber).map(pairKey);
-    expect(new Set(keys)).toEqual(new Set([pairKey(['m1', 'm2'])]));
+    const keys = rule.refill(leagueOf(modelNames(2)), refillNumber).map(pairIdentity);
+    expect(new Set(keys)).toEqual(new Set([pairIdentity(['m1', 'm2'])]));
   });
 
   test('pairs only different models that can play, whatever has happened', () => {

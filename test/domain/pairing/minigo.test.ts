@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { minigoPairing } from '../../../domain/pairing/minigo.js';
-import { pairKey } from '../../../domain/pairing/rule.js';
+import { pairIdentity } from '../../../domain/pairing/rule.js';
 import { ladder, leagueOf, match, modelNames, settings } from './support.js';
 
 const rule = minigoPairing(settings);
@@ -30,7 +30,7 @@ test('an odd refill gives the least known recent models three opponents each', (
   const pairs = rule.refill(league, 1);
   expect(pairs.slice(0, 3).map(([model]) => model)).toEqual(['m115', 'm115', 'm115']);
   expect(pairs.flat().every((model) => models.indexOf(model) >= 100)).toBe(true);
-  expect(new Set(pairs.map(pairKey)).size).toBe(pairs.length);
+  expect(new Set(pairs.map(pairIdentity)).size).toBe(pairs.length);
   expect(rule.refill(league, 3)).not.toEqual(pairs);
   expect(minigoPairing({ ...settings, seed: 2 }).refill(league, 1)).not.toEqual(pairs);
 });

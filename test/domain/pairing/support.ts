@@ -1,4 +1,4 @@
-import type { League, Pair } from '../../../domain/pairing/rule.js';
+import type { Standings, Pair } from '../../../domain/pairing/rule.js';
 import { expectedScore } from '../../../domain/ratings/elo.js';
 import { fitRatings } from '../../../domain/ratings/fit.js';
 import { tallyOfResults, type Results } from '../ratings/support.js';
@@ -9,7 +9,7 @@ export function modelNames(count: number): string[] {
   return Array.from({ length: count }, (_, i) => `m${i + 1}`);
 }
 
-export function leagueOf(models: string[], results: Results[] = [], outstanding: Pair[] = []): League {
+export function leagueOf(models: string[], results: Results[] = [], outstanding: Pair[] = []): Standings {
   const played = tallyOfResults(...results);
   return { models, played, fit: fitRatings(played, { advantage: false }), outstanding };
 }

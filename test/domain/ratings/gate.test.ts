@@ -55,12 +55,3 @@ test.each([0, 0.2, 0.6])('both error rates hold at a draw rate of %d', (drawRate
   expect(promotedAt(wide.elo0)).toBeLessThanOrEqual(wide.alpha);
   expect(1 - promotedAt(wide.elo1)).toBeLessThanOrEqual(wide.beta);
 });
-
-test.each([
-  [{ elo1: 0 }, 'elo0 (0) must be below its elo1 (0)'],
-  [{ elo1: Infinity }, 'within 1000 of 0'],
-  [{ alpha: 5 }, 'For 5%, write 0.05.'],
-  [{ beta: 0 }, 'beta (0) must be above 0'],
-])('%o is refused', (change, message) => {
-  expect(() => judgeChallenger({ wins: 0, draws: 0, losses: 0 }, { ...gate, ...change })).toThrow(message);
-});

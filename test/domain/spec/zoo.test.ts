@@ -18,6 +18,9 @@ test.each([
   [{ match: { command: 'play ${model}' } }, '${model}'],
   [{ gate: { elo0: 40 } }, 'must be below gate.elo1'],
   [{ gate: { alpha: 5 } }, 'For 5%, write 0.05'],
+  [{ gate: { beta: 0 } }, 'must be above 0'],
+  [{ gate: { elo1: 1001 } }, 'within 1000 Elo of 0'],
+  [{ ratings: { prior: 0.5 } }, 'from 1 to 100000 Elo'],
   [{ notify: 'mail ${reason}' }, '${reason}'],
 ])('%j is refused', (keys, message) => {
   expect(() => zooSpecOf(keys)).toThrow(message);

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { UserError } from '../../../../domain/errors.js';
-import { checkPoint } from '../../../../domain/spec/search.js';
+import { pointFromUser } from '../../../../domain/spec/search.js';
 import type { Params } from '../../../../domain/values.js';
 import { fromYaml, specOf } from '../support.js';
 
@@ -12,7 +12,7 @@ const spec = specOf(`
     momentum: {min: 0.0, max: 1.0, when: {optimizer: sgd}}
     model: {parameters: {layers: {min: 1, max: 4}, scale: {values: [1.0, 2.0]}}}`);
 
-const check = (given: string, seed = 1): Params => checkPoint(spec, fromYaml(given), seed);
+const check = (given: string, seed = 1): Params => pointFromUser(spec, fromYaml(given), seed);
 
 test('values take the type of their parameter, under nested or dotted names', () => {
   expect(check('{lr: "1", optimizer: adam, model: {layers: 2.0}, model.scale: 2}')).toEqual({
