@@ -10,15 +10,18 @@ import { readLines } from './lines.js';
 
 const maxGameMegabytes = 16;
 const lineParsers = { pgn: PgnParser, sgf: SgfParser, jsonl: JsonLinesParser };
-const systemErrors = new Map([
-  ['ENOENT', 'There is no such file. Check the path.'],
-  ['EACCES', 'You may not read it. Check its permissions.'],
+/** Any other fault, such as a stale NFS handle, may pass, and says nothing about the file. */
+const lastingFaults = new Map([
+  ...['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG'].map(
+    (code) => [code, 'There is no such file. Check the path.'] as const,
+  ),
+  ...['EACCES', 'EPERM'].map((code) => [code, 'You may not read it. Check its permissions.'] as const),
   ['EISDIR', 'It is a folder, and no PGN, SGF, JSON Lines or CSV file was read from it. Name the files.'],
 ]);
 
 /**
  * Streams a file's records to `onRecord`, and returns the file's format. A bad record is reported as one and reading
- * goes on; a file that cannot be read at all throws a UserError, whose message leaves the path to the caller.
+ * goes on; a file that can never be read as it is throws a UserError, whose message leaves the path to the caller.
  */
 export async function readGames(path: string, onRecord: OnRecord): Promise<GameFormat> {
   const batches = readLines(createReadStream(path));
@@ -26,7 +29,10 @@ export async function readGames(path: string, onRecord: OnRecord): Promise<GameF
     return await parse(batches, formatOfName(path), onRecord);
   } catch (error) {
     const { code, syscall, message } = error as NodeJS.ErrnoException;
-    throw syscall ? new UserError(systemErrors.get(code ?? '') ?? message, { cause: error }) : error;
+    if (!syscall) throw error;
+    const problem = lastingFaults.get(code ?? '');
+    if (problem) throw new UserError(problem, { cause: error });
+    throw new Error(`${path} could not be read (${message}). Check its file system.`, { cause: error });
   } finally {
     await batches.return(undefined);
   }

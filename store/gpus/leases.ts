@@ -26,7 +26,10 @@ export async function leaseGpus(
   devices: readonly string[],
 ): Promise<string[] | undefined> {
   const folder = home.path('gpus', hostname());
-  const versions = (): number[] => listFolder(folder).map((file) => parseInt(file));
+  const versions = (): number[] =>
+    listFolder(folder)
+      .filter((file) => /^[1-9]\d{0,14}\.json$/.test(file))
+      .map((file) => parseInt(file));
   const pathOf = (version: number): string => join(folder, `${version}.json`);
   for (;;) {
     const latest = Math.max(0, ...versions());

@@ -4,7 +4,7 @@ import { quote } from '../../../domain/jobs/shell.js';
 import type { SlurmSettings } from '../../../domain/spec/backend.js';
 import type { AttemptFiles } from '../../../store/attempt.js';
 import { batchPrefix } from '../../../store/batches.js';
-import type { Backend, Batch, Selection, TaskStatus } from '../backend.js';
+import { Refusal, type Backend, type Batch, type Selection, type TaskStatus } from '../backend.js';
 import { CallError, Scheduler } from '../scheduler/scheduler.js';
 import { statusesOf, stubArguments, writeTaskList, type Sighting } from '../scheduler/stub.js';
 import { batchScript, explainSbatch, largestArray, sbatchArguments, sbatchSleeps } from './sbatch.js';
@@ -23,8 +23,13 @@ export class SlurmBackend extends Scheduler implements Backend {
 
   async largestBatch({ attempts }: Batch): Promise<number> {
     if (attempts.length === 1) return 1;
-    this.arrayLimit ??= largestArray(await this.call('scontrol', ['show', 'config']).catch(rethrowExplained));
-    return this.arrayLimit;
+    try {
+      return (this.arrayLimit ??= largestArray(await this.call('scontrol', ['show', 'config'])));
+    } catch (error) {
+      // A site may keep its configuration to itself. Single jobs need no limit, and only sbatch may refuse them.
+      if (error instanceof CallError && explainSbatch(error) instanceof Refusal) return 1;
+      throw error;
+    }
   }
 
   describe(batch: Batch<SlurmSettings>): string {

@@ -1,4 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { leaseGpus } from '../../../store/gpus/leases.js';
@@ -16,7 +17,11 @@ function host(jobs) {
     writeFileSync(script, '');
   }
   const home = new Home(join(run.specDir, 'home'));
-  return { attempts, lease: (attempt, gpus, devices = ['0']) => leaseGpus(home, attempt, gpus, devices) };
+  return {
+    attempts,
+    folder: home.path('gpus', hostname()),
+    lease: (attempt, gpus, devices = ['0']) => leaseGpus(home, attempt, gpus, devices),
+  };
 }
 
 test('jobs that race for devices never get more than there is', async () => {
@@ -44,4 +49,11 @@ test('a lease outlasts a dead wrapper for as long as its command lives', async (
   expect(await lease(second, 1)).toBeUndefined();
   writeFileSync(`${first.stem}.claim`, claim('1'));
   expect(await lease(second, 1)).toEqual(['0']);
+});
+
+test('stray files among the tables are passed over', async () => {
+  const { attempts, lease, folder } = host(2);
+  mkdirSync(folder, { recursive: true });
+  for (const name of ['.nfs0001', 'notes.txt', '7.json~', '09.json']) writeFileSync(join(folder, name), '');
+  expect([await lease(attempts[0], 1), await lease(attempts[1], 1)]).toEqual([['0'], undefined]);
 });
