@@ -13,7 +13,7 @@ import { latestVerdict } from '../../store/units.js';
 import { noSuchJob, planSingleJob, type JobPlan } from '../jobs/plan.js';
 import type { EndRecord, KindHandler } from '../kinds.js';
 import { concurrencyOf } from '../models/concurrency.js';
-import { unknownFiles } from '../models/find.js';
+import { readAgain, unknownFiles } from '../models/find.js';
 import { checkModel } from '../models/intact.js';
 import { previewModels, type NamedFile } from '../models/preview.js';
 import { scoreModel } from './score.js';
@@ -38,8 +38,11 @@ export const evalHandler: KindHandler<EvalSpec, EvalPosition> = {
     return run.spec.job;
   },
   async planJob(run, key) {
+    if (modelOf(run, key).lost === 'unreadable') await readAgain(run, modelOf(run, key));
     const model = modelOf(run, key);
     await checkModel(run, model);
+    if (model.lost === 'unreadable')
+      throw new UserError(`may not read ${model.path}. Change its permissions, and use "longhaul retry"`);
     if (model.lost) throw new UserError(`was ${model.lost} before it could be evaluated`);
     return planFor(run, key, model);
   },

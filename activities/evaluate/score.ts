@@ -12,10 +12,10 @@ export async function scoreModel(run: RunFolder<EvalSpec>, key: string): Promise
   if (model === undefined || verdict === undefined) return;
   const { outcome, metrics, endedAt } = verdict;
   await checkModel(run, model);
-  if (outcome === 'succeeded' && model.lost !== 'overwritten')
+  if (outcome === 'succeeded' && (model.lost === undefined || model.lost === 'deleted'))
     return recordEvaluation(run, key, { state: 'completed', metrics: lastValues(metrics), endedAt });
 
-  const reason = outcome === 'succeeded' ? 'was overwritten while it was being evaluated' : explainFailure(run, key);
+  const reason = outcome === 'succeeded' ? `was ${model.lost} while it was being evaluated` : explainFailure(run, key);
   return recordEvaluation(run, key, {
     state: outcome === 'cancelled' ? outcome : 'failed',
     metrics: {},

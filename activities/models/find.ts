@@ -1,6 +1,6 @@
 import pMap from 'p-map';
-import { oldestFirst } from '../../domain/models/roster.js';
-import { listModelFiles, lookAt, type FileLook } from '../../store/models/files.js';
+import { oldestFirst, type Model } from '../../domain/models/roster.js';
+import { isForbidden, listModelFiles, lookAt, type FileLook } from '../../store/models/files.js';
 import { readRoster, sightingsOf, type ModelRun } from '../../store/models/roster.js';
 import { perRun } from '../../store/run-folder.js';
 import { Serial } from '../serial.js';
@@ -45,12 +45,14 @@ export function findModels(run: ModelRun): Promise<Found> {
 
 type UnknownFile = Omit<Candidate, 'settlesAt' | 'hasChanged'>;
 
-/** The files that match the spec, and are not known to be those of a model. */
+/** The files that match the spec, and are not known to be those of a model. One that stays unreadable is no news. */
 export async function unknownFiles(run: ModelRun): Promise<UnknownFile[]> {
-  const stamps = new Map(readRoster(run).present.map(({ path, stamp }) => [path, stamp]));
+  const roster = readRoster(run);
+  const stamps = new Map(roster.present.map(({ path, stamp }) => [path, stamp]));
   const describe = async (file: { path: string; stem: string }): Promise<UnknownFile[]> => {
     const look = await lookAt(file.path);
-    return look && look.stamp !== stamps.get(file.path) ? [{ ...file, ...look }] : [];
+    if (look === undefined || look.stamp === stamps.get(file.path)) return [];
+    return roster.unreadableAt(file.path) && (await isForbidden(file.path)) ? [] : [{ ...file, ...look }];
   };
   return (await pMap(await listModelFiles(run), describe, { concurrency: 16 })).flat();
 }
@@ -61,11 +63,18 @@ function candidateOf(run: ModelRun, file: UnknownFile, now: number, before: Cand
   return { ...file, settlesAt: stillSince + run.spec.models.settle * 1000, hasChanged: before !== undefined };
 }
 
-async function admit(run: ModelRun, { path, stem, stamp }: Candidate): Promise<void> {
+/** Takes a model that was unreadable back at once, if it can be read now. */
+export async function readAgain(run: ModelRun, { path, stem }: Model): Promise<void> {
+  const look = await lookAt(path);
+  if (look) await admit(run, { path, stem, ...look });
+}
+
+async function admit(run: ModelRun, { path, stem, stamp }: UnknownFile): Promise<void> {
   const digest = await digestOf(path);
   if (digest === undefined || (await lookAt(path))?.stamp !== stamp) return;
   // A known file that changed in the middle of this look is left for the next, which reports it first.
-  await sightingsOf(run).append(({ present }) =>
-    present.some((model) => model.path === path) ? undefined : { type: 'seen', path, stem, digest, stamp },
-  );
+  await sightingsOf(run).append((roster) => {
+    const isKnown = roster.present.some((model) => model.path === path) || (digest === '' && roster.unreadableAt(path));
+    return isKnown ? undefined : { type: 'seen', path, stem, digest, stamp };
+  });
 }

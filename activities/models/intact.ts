@@ -10,7 +10,7 @@ export async function checkModel(run: ModelRun, model: Model): Promise<void> {
   const { key, path, stem, digest } = model;
   for (let look; (look = await lookAt(path))?.stamp !== model.stamp && !model.lost;) {
     const found = look && (await digestOf(path));
-    const why = look === undefined ? 'deleted' : 'overwritten';
+    const why = found === undefined ? 'deleted' : found === '' ? 'unreadable' : 'overwritten';
     await sightingsOf(run).append(() =>
       look && found === digest ? { type: 'seen', path, stem, digest, stamp: look.stamp } : { type: 'lost', key, why },
     );
@@ -18,12 +18,13 @@ export async function checkModel(run: ModelRun, model: Model): Promise<void> {
   }
 }
 
-/** Undefined if the file has gone, or is not ours to read. */
+/** Undefined if the file has gone, and empty if it is not ours to read. */
 export async function digestOf(path: string): Promise<string | undefined> {
   try {
     return (await digestFiles('/', [path])).get(path);
   } catch (error) {
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'EACCES') return undefined;
+    if (errorCode(error) === 'EACCES') return '';
+    if (errorCode(error) === 'ENOENT') return undefined;
     throw error;
   }
 }

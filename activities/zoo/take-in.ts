@@ -36,7 +36,7 @@ async function resultOf(run: ZooRun, pair: string): Promise<PairResult> {
   const unplayed = keys.find((_, side) => outcomes[side] !== 'succeeded');
   for (const model of players) await checkModel(run, model);
   // A file that was only deleted, as old checkpoints often are, cannot have been played as something else.
-  const changed = players.find(({ lost }) => lost === 'overwritten' || (lost && unplayed));
+  const changed = players.find(({ lost }) => lost && (lost !== 'deleted' || unplayed));
   if (changed) return { state: 'void', reason: `${changed.name} was ${changed.lost}` };
   if (outcomes.includes('cancelled')) return { state: 'void', reason: 'cancelled' };
 

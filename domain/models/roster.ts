@@ -5,12 +5,13 @@ import { modelKey } from './keys.js';
 export interface ModelFile {
   path: string;
   stem: string;
+  /** Empty for a file that has never been readable. */
   digest: string;
   /** Its size, times and inode. While these stay the same, it need not be read again. */
   stamp: string;
 }
 
-export type Loss = 'deleted' | 'overwritten';
+export type Loss = 'deleted' | 'overwritten' | 'unreadable';
 
 /** One content at one path. Other content at that path is another model, so their results cannot mix. */
 export interface Model extends ModelFile {
@@ -38,14 +39,23 @@ export class Roster {
     return this.models.find((model) => model.key === key);
   }
 
+  unreadableAt(path: string): Model | undefined {
+    return this.models.find((model) => model.path === path && model.lost === 'unreadable');
+  }
+
   apply(sighting: Sighting): void {
     if (sighting.type === 'lost') return void Object.assign(this.withKey(sighting.key) ?? {}, { lost: sighting.why });
     const { path, stem, digest, stamp } = sighting;
-    const known = this.models.find((model) => model.path === path && model.digest === digest);
-    if (known) return void Object.assign(known, { stamp, lost: undefined });
+    const lost = digest === '' ? 'unreadable' : undefined;
+    const withDigest = (wanted: string): Model | undefined =>
+      this.models.find((model) => model.path === path && model.digest === wanted);
+    const known = withDigest(digest) ?? withDigest('');
+    const unread = this.unreadableAt(path);
+    if (unread && unread !== known) unread.lost = 'overwritten';
+    if (known) return void Object.assign(known, { digest, stamp, lost });
     const key = modelKey(this.models.length + 1);
-    const name = [stem, `${stem}@${digest.slice(0, 8)}`].find((name) => !this.named(name)) ?? `${stem}@${key}`;
-    this.models.push({ key, name, path, stem, digest, stamp });
+    const name = [stem, `${stem}@${digest.slice(0, 8) || key}`].find((name) => !this.named(name)) ?? `${stem}@${key}`;
+    this.models.push({ key, name, path, stem, digest, stamp, lost });
   }
 
   toJSON(): Model[] {

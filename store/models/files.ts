@@ -1,4 +1,4 @@
-import { stat } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, parse, sep } from 'node:path';
 import { glob, isDynamicPattern } from 'tinyglobby';
@@ -37,5 +37,14 @@ export async function lookAt(path: string): Promise<FileLook | undefined> {
   } catch (error) {
     if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
     throw error;
+  }
+}
+
+export async function isForbidden(path: string): Promise<boolean> {
+  try {
+    await (await open(path)).close();
+    return false;
+  } catch (error) {
+    return errorCode(error) === 'EACCES';
   }
 }

@@ -40,6 +40,7 @@ function checkPlayable(run: ZooRun, name: string): void {
   const { playable } = readField(run);
   if (playable.includes(name)) return;
   const model = readRoster(run).named(name);
+  if (model?.lost === 'unreadable') throw new UserError(`${model.path} is unreadable. Change its permissions.`);
   if (model?.lost) throw new UserError(`${name} was ${model.lost}. Put ${model.path} back as it was.`);
   if (model) throw new UserError(`${name} was set aside. "longhaul retry ${run.name}" lets it play again.`);
   const nearest = nearestWord(name, playable);
