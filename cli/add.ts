@@ -19,7 +19,7 @@ export async function add(name: string, pairs: string[], options: JsonOption): P
   await steer(name, options, { request: { type: 'addTrial', argument: key } });
 }
 
-function readPair(pair: string): [string, Value] {
+export function readPair(pair: string): [string, Value] {
   const [, name, text] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
   if (name === undefined || text === undefined) throw new UserError(`Write ${pair} as name=value, such as lr=0.001.`);
   return [name, readDocument(text, pair, ['parameters', name]).value];

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, resolve } from 'node:path';
 import { execa } from 'execa';
 import { UserError } from '../domain/errors.js';
 import { parseJobRecords, type JobRecord } from '../domain/slurm/job-record.js';
@@ -33,7 +33,7 @@ export async function slurmSpec(id: string, command: string[], options: JsonOpti
   );
 }
 
-async function ownCommand({ Command, WorkDir = '.' }: JobRecord, id: string): Promise<string[]> {
+export async function ownCommand({ Command, WorkDir = '.' }: JobRecord, id: string): Promise<string[]> {
   if (Command === undefined) {
     // As after `sbatch --wrap`: only the controller has the script.
     const script = await scontrol('write', 'batch_script', id, '-').catch(() => '');
@@ -42,11 +42,18 @@ async function ownCommand({ Command, WorkDir = '.' }: JobRecord, id: string): Pr
   }
   // scontrol joins the script's path and its arguments with spaces, and quotes neither.
   const words = Command.split(' ');
-  const pathOf = (count: number): string => resolve(WorkDir, words.slice(0, count).join(' '));
-  const count = words.findLastIndex((_, index) => existsSync(pathOf(index + 1))) + 1 || 1;
+  // Not `resolve`, to which an argument such as ../../data would lead out of the script's own path.
+  const folder = isAbsolute(Command) ? '' : `${WorkDir}/`;
+  const pathOf = (count: number): string => folder + words.slice(0, count).join(' ');
+  const count = words.findLastIndex((_, index) => isFile(pathOf(index + 1))) + 1 || 1;
   if (count < words.length) say(`Warning: Slurm does not keep the quoting of arguments, so check them. ${nameCommand}`);
+  const script = isFile(pathOf(count)) ? readText(pathOf(count)) : undefined;
   // sbatch runs a script that is not executable, too.
-  return [...interpreterOf(readText(pathOf(count)) ?? ''), words.slice(0, count).join(' '), ...words.slice(count)];
+  return [...interpreterOf(script ?? ''), words.slice(0, count).join(' '), ...words.slice(count)];
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
 }
 
 function interpreterOf(script: string): string[] {

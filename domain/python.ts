@@ -41,3 +41,13 @@ function hexEscape(character: string): string {
   if (hex.length <= 2) return `\\x${hex.padStart(2, '0')}`;
   return hex.length <= 4 ? `\\u${hex.padStart(4, '0')}` : `\\U${hex.padStart(8, '0')}`;
 }
+
+/** The text of a string that `repr()` has printed, quotes and all. */
+export function readStringRepr(literal: string): string {
+  return literal
+    .slice(1, -1)
+    .replace(/\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|.)/g, (escape) => {
+      if (escape.length > 2) return String.fromCodePoint(parseInt(escape.slice(2), 16));
+      return Object.keys(escapes).find((character) => escapes[character] === escape) ?? escape.slice(1);
+    });
+}

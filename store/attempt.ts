@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { attemptId, type AttemptRef } from '../domain/jobs/keys.js';
 import type { ExitRecord, Verdict, Why } from '../domain/jobs/verdict.js';
-import { createOnce, readMetricRecord, readText, recordOnce } from './files.js';
+import { statsFromJson } from '../domain/metrics/stats.js';
+import { createOnce, readRecord, readText, recordOnce } from './files.js';
 import { signalGroup, type ProcessId } from './processes.js';
 
 /** Who took an attempt. The fields are written in stages, so any of them may be missing. */
@@ -129,7 +130,8 @@ export class AttemptFiles implements AttemptRef {
   }
 
   verdict(): Verdict | undefined {
-    return readMetricRecord<Verdict>(`${this.stem}.json`);
+    const verdict = readRecord<Verdict>(`${this.stem}.json`);
+    return verdict && { ...verdict, metrics: statsFromJson(verdict.metrics) };
   }
 
   async recordVerdict(verdict: Verdict): Promise<Verdict> {

@@ -20,5 +20,5 @@ export function formatOfContent(firstLines: readonly string[]): GameFormat {
   const start = firstLines.join('\n').trimStart().slice(0, 4096);
   if (/^[ \t]*\[\w+\s+"/m.test(start)) return 'pgn';
   if (/^[[{]/.test(start)) return 'jsonl';
-  return /\(\s*;/.test(start) ? 'sgf' : 'csv';
+  return /^\(\s*;|\(\s*;[\s;]*[A-Z][A-Za-z]*\s*\[/.test(start) ? 'sgf' : 'csv';
 }

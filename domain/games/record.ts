@@ -32,5 +32,6 @@ export function playerName(written: string | undefined): string | undefined {
 
 /** A piece of a file, short enough for a message. */
 export function quoted(text: string): string {
-  return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
+  const [start = ''] = /^.{0,40}/su.exec(text) ?? [];
+  return JSON.stringify(start === text ? text : `${start}…`);
 }

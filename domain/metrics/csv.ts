@@ -23,15 +23,20 @@ export function csvDecoder(): MetricsDecoder {
   return lineDecoder((line, isLast) => {
     if (/^\s*(#|sep=.$)/.test(line)) return [];
     const cells = header ? cellsOf(line, header.delimiter) : [];
+    const hadDecimalComma = hasDecimalComma;
     const row = cells.flatMap((cell, index): Row => {
       const [name, value] = [header?.names[index], numberIn(cell)];
       return name && value !== undefined ? [[name, value]] : [];
     });
+    if (isLast) {
+      // It may be half written and is read again, so nothing is learned from it.
+      hasDecimalComma = hadDecimalComma;
+      return cells.length < (header?.names.length ?? 0) ? [] : [row];
+    }
     // Whatever line of words comes last before the numbers is the header, so a title above it does no harm.
     if (row.length === 0 && !hasData && /\p{L}/u.test(line)) header = readHeader(line);
     hasData ||= row.length > 0;
-    const isTorn = isLast && cells.length < (header?.names.length ?? 0);
-    return isTorn ? [] : [row];
+    return [row];
   });
 }
 

@@ -1,4 +1,5 @@
 import { parsePythonJson } from '../json.js';
+import { readStringRepr } from '../python.js';
 import { flatten, isMap, type Value } from '../values.js';
 
 /** One report: numbers by name. */
@@ -33,7 +34,7 @@ export function printedRow(line: string): Row {
 /** The rows of a JSON object or of a list of them; none if the text is torn or is not JSON. */
 export function jsonRows(text: string): Row[] {
   if (!text.includes('{')) return [];
-  const parsed = tryParse(text) ?? tryParse(pythonDictAsJson(text).replace(/,(?=\s*[}\]])/g, '')) ?? null;
+  const parsed = tryParse(text) ?? tryParse(pythonDictAsJson(text)) ?? null;
   return [parsed]
     .flat()
     .filter(isMap)
@@ -48,14 +49,19 @@ function tryParse(json: string): Value | undefined {
   }
 }
 
-const jsonWords: Record<string, string> = { None: 'null', True: 'true', False: 'false', nan: 'NaN', inf: 'Infinity' };
+const jsonWords: Record<string, string> = {
+  None: 'null',
+  True: 'true',
+  False: 'false',
+  nan: 'NaN',
+  inf: 'Infinity',
+  ',': '',
+};
 
 /** For a script that wrote `str(metrics)` where it meant `json.dumps(metrics)`. */
 function pythonDictAsJson(text: string): string {
-  const token = /'([^'\\]*)'|"[^"\\]*"|\b(?:None|True|False|nan|inf)\b/g;
-  return text.replace(token, (whole, quoted?: string) =>
-    quoted === undefined ? (jsonWords[whole] ?? whole) : JSON.stringify(quoted),
-  );
+  const token = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\b(?:None|True|False|nan|inf)\b|,(?=\s*[}\]])/g;
+  return text.replace(token, (whole) => jsonWords[whole] ?? JSON.stringify(readStringRepr(whole)));
 }
 
 /** A list of numbers, as in Keras's `history`, is one report each. */

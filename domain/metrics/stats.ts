@@ -54,6 +54,13 @@ export function lastValues(stats: Stats): Record<string, number> {
   return Object.fromEntries(Object.entries(stats).map(([name, { last }]) => [name, last]));
 }
 
+/** Strict JSON holds NaN and the infinities as text. */
+export function statsFromJson(written: Stats = {}): Stats {
+  const revive = (stat: Stat): unknown =>
+    Object.fromEntries(Object.entries(stat).map(([key, value]) => [key, Number(value)]));
+  return Object.fromEntries(Object.entries(written).map(([name, stat]) => [name, revive(stat) as Stat]));
+}
+
 /** The items of a fan-out count as one job that reported their means. */
 export function meanStats(jobs: readonly Stats[]): Stats {
   const names = new Set(jobs.flatMap(Object.keys));

@@ -28,7 +28,7 @@ const slurmOption = line
   .refine((option) => option.startsWith('-'), 'must be one whole option of sbatch, such as --mail-type=END.')
   .refine((option) => !ownSlurmOptions.test(option), setByLonghaul)
   // As it would be written after #SBATCH.
-  .transform((option) => option.replace(/^(--[\w-]+) +/, '$1=').replace(/^(-\w) +/, '$1'));
+  .transform((option) => option.replace(/^(--[\w-]+)\s+/, '$1=').replace(/^(-\w)\s+/, '$1'));
 
 const submitCommands = z.record(z.string(), line).superRefine((commands, context) => {
   for (const name of Object.keys(commands)) {

@@ -31,7 +31,9 @@ export function readDocument(saved: string, source: string, root: KeyPath = []):
 function tidy(saved: string): string {
   const lines = saved.replace(/\r\n?/g, '\n').trimEnd();
   // Copying from a web page leaves no-break spaces in the indentation and after keys.
-  const spaced = lines.replace(/^[ \u00a0-]*(?:[\w./-]+:[ \u00a0]*)?/gm, (lead) => lead.replaceAll('\u00a0', ' '));
+  const spaced = lines.replace(/(?<=^|\n)[ \u00a0-]*(?:[\w./-]+:[ \u00a0]*)?/g, (lead) =>
+    lead.replaceAll('\u00a0', ' '),
+  );
   // The parser would take a closing `---` for a second document.
   return `${spaced.replace(/\n---$/, '')}\n`;
 }
@@ -89,7 +91,7 @@ class NodeReader {
       const name = key.source ?? '';
       if (own.has(name)) this.refuse(key, [...path, name], 'is given twice. Keep one.');
       if (name === '__proto__') this.refuse(key, [...path, name], 'is a reserved name. Choose another.');
-      if (name !== '<<') own.set(name, this.readAt(key, value, [...path, name], depth));
+      if (name !== '<<' || key.type !== 'PLAIN') own.set(name, this.readAt(key, value, [...path, name], depth));
       else {
         const maps = [this.read(value, path, depth + 1)].flat();
         if (!maps.every(isMap)) this.refuse(key, path, 'merges something that is not a map. Write <<: *anchor.');

@@ -1,9 +1,9 @@
-import { split } from 'shlex';
 import { z } from 'zod';
 import { macroProblem } from '../jobs/macros.js';
 import type { Value } from '../values.js';
 import { backendSettings, type BackendSettings } from './backend.js';
-import { field, FieldError, listOf, oneOf, readText, real, section, text, wholeNumber } from './fields.js';
+import { splitCommandLine } from './command-line.js';
+import { field, listOf, oneOf, readText, real, section, text, wholeNumber } from './fields.js';
 import type { KeyPath, Problem } from './problems.js';
 import { duration, size, timeLimit } from './units.js';
 
@@ -138,14 +138,7 @@ export function jobProblems(job: JobSettings, path: KeyPath, macros: readonly st
 }
 
 function readCommand(value: Value): string[] {
-  if (Array.isArray(value)) return value.map(readEnvironmentValue);
-  const line = readText(value).replaceAll('\\\n', '');
-  const unquoted = line.replace(/\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs, '_');
-  if (/['"]/.test(unquoted)) throw new FieldError('has a quote that is never closed. Close it.');
-  if (/[;&|<>]/.test(unquoted)) {
-    throw new FieldError('uses one of ; & | < >, but no shell runs it. Write [sh, -c, "..."], or quote the character.');
-  }
-  return split(line);
+  return Array.isArray(value) ? value.map(readEnvironmentValue) : splitCommandLine(readText(value));
 }
 
 function readEnvironmentValue(value: Value): string {

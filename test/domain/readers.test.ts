@@ -10,7 +10,7 @@ import { FieldError, readNumber } from '../../domain/spec/fields.js';
 import { applyOverride } from '../../domain/spec/overrides.js';
 import { readDuration, readSize } from '../../domain/spec/units.js';
 import { decodeText } from '../../domain/text.js';
-import { anyText, check } from '../support/values.js';
+import { anyText, check, madeOf } from '../support/values.js';
 
 /** What `read` gives, or undefined if it refuses in the way that users are told of. */
 function unlessRefused(read) {
@@ -21,8 +21,6 @@ function unlessRefused(read) {
     throw error;
   }
 }
-
-const madeOf = (...units) => fc.string({ unit: fc.constantFrom(...units) });
 
 test('every way to write a duration gives the same seconds', () => {
   check(fc.nat(300), fc.nat(23), fc.nat(59), fc.nat(59), (d, h, m, s) => {

@@ -5,6 +5,11 @@ export function check(...arbitrariesAndPredicate) {
   fc.assert(fc.property(...arbitrariesAndPredicate), { seed: 1, numRuns: 200 });
 }
 
+/** For a property whose runs are costly. */
+export function checkBriefly(...arbitrariesAndPredicate) {
+  fc.assert(fc.property(...arbitrariesAndPredicate), { seed: 1, numRuns: 50 });
+}
+
 export function sample(arbitrary, count) {
   return fc.sample(arbitrary, { seed: 1, numRuns: count });
 }
@@ -31,3 +36,8 @@ export const anyValue = fc.letrec((tie) => ({
     fc.dictionary(name, tie('value'), { maxKeys: 3, noNullPrototype: true }),
   ),
 })).value;
+
+export const madeOf = (...units) => fc.string({ unit: fc.constantFrom(...units) });
+
+/** Names of files and folders, as awkward as Linux allows. */
+export const anyFileName = anyText.map((text) => `f${text.replaceAll('/', '')}`);

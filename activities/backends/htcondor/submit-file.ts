@@ -22,7 +22,7 @@ export function submitFile({ name, attempts, settings }: Batch<HtcondorSettings>
   const commands = {
     executable: '/bin/sh',
     transfer_executable: 'false',
-    arguments: `"${words.map((word) => `'${word.replaceAll('"', '""')}'`).join(' ')}"`,
+    arguments: `"${words.map((word) => `'${word.replace(/['"]/g, '$&$&')}'`).join(' ')}"`,
     should_transfer_files: 'YES',
     transfer_input_files: [context.environmentFile, moreInputs ?? []].flat().join(','),
     transfer_output_files: '""',

@@ -1,0 +1,38 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { formatRecord, formatVersion, RunFolder } from '../../store/run-folder.js';
+import { useScratch } from '../support/scratch.js';
+import { anyText, anyValue, checkBriefly } from '../support/values.js';
+
+const dir = useScratch()();
+const record = fc.record({
+  format: fc.constant(formatVersion),
+  name: anyText,
+  specPath: anyText,
+  overrides: fc.array(anyText),
+  seed: fc.nat(),
+  concurrency: fc.nat(),
+  rehash: fc.boolean(),
+  document: anyValue.map((launch) => ({
+    program: 'a.py',
+    method: 'grid',
+    parameters: { a: { values: [1n, 1] } },
+    launch,
+  })),
+});
+function open(text) {
+  writeFileSync(join(dir, 'run.json'), text);
+  return RunFolder.open(dir);
+}
+
+test("a run's record reads back, with its spec's ints as ints and floats as floats", () => {
+  checkBriefly(record, (written) => expect(open(formatRecord(written)).record).toEqual(written));
+});
+
+test('a record that is cut short is reported as damaged', () => {
+  checkBriefly(record, fc.nat(), (written, cut) => {
+    const text = formatRecord(written).trimEnd();
+    expect(() => open(text.slice(0, cut % text.length))).toThrow('is damaged');
+  });
+});
