@@ -1,6 +1,7 @@
 import { Home } from '../store/home.js';
 import { evaluateActivities, type EvaluateActivities } from './evaluate/activities.js';
 import { jobActivities, type JobActivities } from './jobs/activities.js';
+import { modelActivities, type ModelActivities } from './models/activities.js';
 import { noticeActivities, type NoticeActivities } from './notices/activities.js';
 import { probeTrainActivities, type ProbeTrainActivities } from './probe-train/activities.js';
 import { runActivities, type RunActivities } from './runs/activities.js';
@@ -12,6 +13,7 @@ export type Activities = RunActivities &
   JobActivities &
   SweepActivities &
   ProbeTrainActivities &
+  ModelActivities &
   ZooActivities &
   EvaluateActivities &
   NoticeActivities;
@@ -28,6 +30,7 @@ export function createActivities(home = new Home(), hostQueue?: string): Activit
     ...jobActivities(home, runs),
     ...sweepActivities(runs),
     ...probeTrainActivities(home, runs),
+    ...modelActivities(runs),
     ...zooActivities(runs),
     ...evaluateActivities(runs),
     ...noticeActivities(runs),

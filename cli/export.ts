@@ -13,7 +13,7 @@ import { jobRows } from '../store/summary/single-jobs.js';
 import { importanceOf, trialRows, type TrialRow } from '../store/summary/sweep.js';
 import type { ZooRun } from '../store/zoo/league.js';
 import { currentRatings } from '../store/zoo/ratings.js';
-import { findRun } from './find-run.js';
+import { findRun } from './running/find-run.js';
 import { answer, say, type JsonOption } from './output.js';
 import { csvText, type Cells } from './views/csv.js';
 

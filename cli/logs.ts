@@ -9,7 +9,7 @@ import { Home } from '../store/home.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { readTrials } from '../store/trials.js';
 import { latestVerdict } from '../store/units.js';
-import { findRun } from './find-run.js';
+import { findRun } from './running/find-run.js';
 import { answer, printable, type JsonOption } from './output.js';
 
 export interface LogOptions extends JsonOption {

@@ -2,7 +2,7 @@ import { plural } from '../domain/text.js';
 import { writeLock } from '../store/digests/pins.js';
 import { Home } from '../store/home.js';
 import { loadSpec } from '../store/spec-file.js';
-import { hashingProgress } from './hashing-progress.js';
+import { hashingProgress } from './views/hashing-progress.js';
 import { answer, type JsonOption } from './output.js';
 
 export async function pin(specPath: string, options: JsonOption & { rehash?: boolean }): Promise<void> {

@@ -4,7 +4,7 @@ import { UserError } from '../domain/errors.js';
 import { decodeText, plural } from '../domain/text.js';
 import { Home } from '../store/home.js';
 import { replayHistories, type NamedHistory } from '../workers/replay.js';
-import { Controller } from './controller.js';
+import { Controller } from './control/controller.js';
 import { answer, type JsonOption } from './output.js';
 
 /** Checks that today's workflow code takes the same steps as a run's recorded histories show. */

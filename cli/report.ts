@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { formatBytes } from '../dashboard/format.js';
 import { renderReport } from '../dashboard/report.js';
 import { Home } from '../store/home.js';
-import { findRun } from './find-run.js';
+import { findRun } from './running/find-run.js';
 import { answer, type JsonOption } from './output.js';
 
 export async function report(name: string, options: JsonOption & { out?: string }): Promise<void> {

@@ -2,11 +2,11 @@ import { reopenForNewWork } from '../activities/runs/reopen.js';
 import { Home } from '../store/home.js';
 import { needsWorkflow } from '../store/notices.js';
 import { summarize } from '../store/summary/index.js';
-import { dryRun } from './dry-run.js';
-import { showEnd } from './follow.js';
+import { dryRun } from './running/dry-run.js';
+import { showEnd } from './running/follow.js';
 import { answer, type JsonOption } from './output.js';
-import { withController } from './service.js';
-import { draftFrom, openFolder, type StartOptions } from './start.js';
+import { withController } from './control/service.js';
+import { draftFrom, openFolder, type StartOptions } from './running/start.js';
 import { followToLastNotice } from './wait.js';
 
 export interface RunOptions extends StartOptions, JsonOption {

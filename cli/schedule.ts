@@ -4,9 +4,9 @@ import type { Spec } from '../domain/spec/index.js';
 import { Home } from '../store/home.js';
 import { summarize } from '../store/summary/index.js';
 import { removeTimetable } from '../store/timetable.js';
-import { Controller } from './controller.js';
+import { Controller } from './control/controller.js';
 import { answer, say, type JsonOption } from './output.js';
-import { draftFrom, openFolder, type StartOptions } from './start.js';
+import { draftFrom, openFolder, type StartOptions } from './running/start.js';
 import { timetableText } from './views/status.js';
 
 export interface ScheduleOptions extends StartOptions, JsonOption {

@@ -9,7 +9,7 @@ import { recordRequest } from '../store/requests.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { summarize } from '../store/summary/index.js';
 import { answer, say, type JsonOption } from './output.js';
-import { isServiceUp, withController } from './service.js';
+import { isServiceUp, withController } from './control/service.js';
 import { plainText } from './views/status.js';
 
 export interface Steer {

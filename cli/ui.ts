@@ -2,7 +2,7 @@ import { hostname } from 'node:os';
 import { serveDashboard } from '../dashboard/server/serve.js';
 import { Home } from '../store/home.js';
 import { answer, type JsonOption } from './output.js';
-import { runSelf } from './self.js';
+import { runSelf } from './control/self.js';
 
 /** No browser is opened, since its command line would show the token to every user of the machine. */
 export async function ui(options: JsonOption & { port?: number }): Promise<void> {

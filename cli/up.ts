@@ -5,7 +5,7 @@ import { ensureService, stopService, type Service } from '../workers/service/con
 import { takeFromOtherHost } from '../workers/service/move.js';
 import { exposureOf, remedyForExposure } from '../workers/service/private/namespace.js';
 import { admitBuild, readState } from '../workers/service/state.js';
-import { Controller } from './controller.js';
+import { Controller } from './control/controller.js';
 import { answer, say, type JsonOption } from './output.js';
 import { columns } from './views/format.js';
 

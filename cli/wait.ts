@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunFolder } from '../store/run-folder.js';
 import { Home } from '../store/home.js';
 import { needsWorkflow, noticeFailure, unsentNotices } from '../store/notices.js';
-import type { Controller } from './controller.js';
-import { follow, showEnd } from './follow.js';
+import type { Controller } from './control/controller.js';
+import { follow, showEnd } from './running/follow.js';
 import { say, type JsonOption } from './output.js';
-import { isServiceUp, withController } from './service.js';
+import { isServiceUp, withController } from './control/service.js';
 
 /** Follows a run to its end, and first brings back its controller if that is away. */
 export async function wait(name: string, options: JsonOption): Promise<void> {

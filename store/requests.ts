@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { UserError } from '../domain/errors.js';
 import { checkKey, keyFromUser, unitOf } from '../domain/jobs/keys.js';
 import { hasEnded, nextPhase, type Phase, type Request, type RunEvent } from '../domain/lifecycle.js';
-import { mostAtOnce } from '../domain/spec/stages.js';
+import { mostAtOnce } from '../domain/spec/fields.js';
 import { planAfter, trialsInSpace, type SweepPlan } from '../domain/sweep/plan.js';
 import { reasonToHalt, tallyOf } from '../domain/sweep/tally.js';
 import { planRetry } from './retry.js';

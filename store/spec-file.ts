@@ -66,6 +66,6 @@ export function defaultRunName(specPath: string): string {
     [...name.replace(/[^\p{L}\p{M}\p{N}_.-]+/gu, '-')]
       .slice(-80)
       .join('')
-      .replace(/^[.-]+/, '') || 'run'
+      .replace(/^[\p{M}.-]+/u, '') || 'run'
   );
 }

@@ -6,7 +6,6 @@ import { readHosts, removeHost } from './hosts.js';
 import { annexOf } from './notices.js';
 import { isPresent, readPresence } from './presence.js';
 import { isOnThisHost } from './processes.js';
-import type { RunFolder } from './run-folder.js';
 
 export interface HostedJob {
   run: string;

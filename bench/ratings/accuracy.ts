@@ -1,10 +1,11 @@
+import { mean } from '../../domain/math/statistics.js';
 import type { PairingName } from '../../domain/pairing/rules.js';
 import { ratingTable } from '../../domain/ratings/table.js';
 import { measureCoverage } from './coverage.js';
 import { checkpoints, drawsBetweenEquals, playerNamed, type Field } from './field.js';
 import { measureGate } from './gate.js';
 import { playSeason } from './league.js';
-import { mean, percent } from './measure.js';
+import { percent } from './measure.js';
 
 export function benchCoverage(): void {
   // So many games are drawn only between close players, so the drawish fields are narrower.

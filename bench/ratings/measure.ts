@@ -11,7 +11,3 @@ export async function timed<T>(label: string, work: () => T | Promise<T>): Promi
 export function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
 }
-
-export function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
-}

@@ -11,7 +11,7 @@ import { recordRequest } from '../../store/requests.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { loadSpec } from '../../store/spec-file.js';
 import { summarize } from '../../store/summary/index.js';
-import { Controller } from '../controller.js';
+import { Controller } from '../control/controller.js';
 import { formatSeconds } from '../views/format.js';
 import type { BackendType } from './backends.js';
 import { failure, ok, orFailure, type Finding } from './finding.js';

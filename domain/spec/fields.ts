@@ -2,6 +2,9 @@ import { z } from 'zod';
 import { didYouMean } from '../text.js';
 import { isMap, type Value } from '../values.js';
 
+/** The highest `concurrency` of a run. */
+export const mostAtOnce = 100_000;
+
 /** Thrown by a field's reader. The message says what is wrong and what to write, and never quotes the value. */
 export class FieldError extends Error {}
 

@@ -1,6 +1,5 @@
 import type { z } from 'zod';
-import { field, FieldError, listOf, readText, text, wholeNumber } from './fields.js';
-import { mostAtOnce } from './stages.js';
+import { FieldError, field, listOf, mostAtOnce, readText, text, wholeNumber } from './fields.js';
 import { duration } from './units.js';
 
 /** Where a run's models come from. */

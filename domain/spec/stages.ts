@@ -4,8 +4,6 @@ import { section, text, wholeNumber } from './fields.js';
 import { innerPath, jobKeys, jobProblems, resolveJob, type JobSettings, type WrittenJob } from './job-settings.js';
 import type { Problem } from './problems.js';
 
-export const mostAtOnce = 100_000;
-
 /** One step of a trial. A sweep with a single command has one stage, which has no name. */
 export interface Stage {
   name?: string;
@@ -26,7 +24,8 @@ const stage = section({
   name: stageName,
   for_each: innerPath.optional(),
   allow_failures: wholeNumber(0).optional(),
-  concurrency: wholeNumber(1, mostAtOnce).optional(),
+  // The keys of the jobs that count against it have to fit in one of Temporal's payloads.
+  concurrency: wholeNumber(1, 10_000).optional(),
 });
 
 export const writtenStages = z.array(stage).min(1, 'is empty. Add a stage, or use command.');

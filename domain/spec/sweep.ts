@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { parameterMacros } from '../jobs/macros.js';
 import { commonKeys, commonSpec, report, type CommonSpec } from './common.js';
-import { anyValue, oneOf, real, section, text, wholeNumber } from './fields.js';
+import { anyValue, mostAtOnce, oneOf, real, section, text, wholeNumber } from './fields.js';
 import type { Problem } from './problems.js';
 import { learnsFromResults, parameterNames, searchKeys, searchProblems, type SearchSpec } from './search.js';
-import { mostAtOnce, resolveStages, stageProblems, writtenStages, type Stage } from './stages.js';
+import { resolveStages, stageProblems, writtenStages, type Stage } from './stages.js';
 
 const imputations = ['worst', 'best', 'latest'] as const;
 

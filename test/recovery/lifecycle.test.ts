@@ -1,3 +1,5 @@
+import { renameSync } from 'node:fs';
+import { join } from 'node:path';
 import { recordRequest } from '../../store/requests.js';
 import { RunFolder } from '../../store/run-folder.js';
 import { gridOf, isRunning, useLab } from '../support/lab.js';
@@ -222,4 +224,20 @@ test('up takes up a finished run that was given more to do while its wake-up cal
   await lab.json('up');
   await ledger.untilEnded(2);
   expect(ledger.starts()).toEqual(['1', '2']);
+});
+
+test('a failed run that waits for its last job still hears a cancel signal', async () => {
+  const { spec, name, ledger, runDir } = gated(2);
+  await lab.json('run', spec, '--detach');
+  await ledger.untilStarted(2);
+  const workflow = (verb, ...args) => lab.temporal('workflow', verb, '--workflow-id', name, ...args);
+  // With its values gone the first trial cannot be scored, which ends the procedure while the second runs.
+  const values = join(runDir, 'jobs/trial-0001/trial.json');
+  renameSync(values, `${values}.away`);
+  ledger.open(1);
+  await until('it is closing', async () => (await workflow('describe')).stdout.includes('closeRun'));
+  renameSync(`${values}.away`, values);
+  await workflow('signal', '--name', 'cancel');
+  expect(await lab.json('wait', name)).toMatchObject({ state: 'cancelled' });
+  expect(isRunning(ledger.pidOf('2'))).toBe(false);
 });

@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { findRun } from '../../cli/find-run.js';
+import { findRun } from '../../cli/running/find-run.js';
 import { logTail } from '../../store/log-files.js';
 import { checkNotOwnedElsewhere, writePresence } from '../../store/presence.js';
 import { Home } from '../../store/home.js';

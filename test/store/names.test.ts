@@ -24,3 +24,7 @@ test("a run's default name is a valid one, and ends with the spec's stem", () =>
     expect(checkRunName(name).endsWith(`-${stem}`)).toBe(true);
   });
 });
+
+test("a folder that starts with an emoji and its variation selector still gives a run's name", () => {
+  expect(defaultRunName('/home/\u2764\ufe0fx/sweep.yaml')).toBe('x-sweep');
+});

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { connect, createSecureServer } from 'node:http2';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { execa } from 'execa';
 import { gridOf, useLab } from '../support/lab.js';
 
@@ -61,7 +61,8 @@ beforeAll(async () => {
     TEMPORAL_TLS_SERVER_NAME: 'temporal.test',
     TEMPORAL_TLS_SERVER_CA_CERT_PATH: cert,
     TEMPORAL_TLS_CLIENT_CERT_PATH: cert,
-    TEMPORAL_TLS_CLIENT_KEY_PATH: key,
+    // The service runs in another folder than the command does.
+    TEMPORAL_TLS_CLIENT_KEY_PATH: relative(lab.dir, key),
     LONGHAUL_TASK_QUEUE: 'guarded',
   };
 });

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism, hostname } from 'node:os';
+import { messageOf } from '../../../domain/errors.js';
 import type { AttemptFiles } from '../../../store/attempt.js';
 import { makeFolder } from '../../../store/files.js';
 import { gpuDevices } from '../../../store/gpus/devices.js';
@@ -24,7 +25,7 @@ export class HostAgent {
     private readonly home: Home,
     offer: Pick<Host, 'serves' | 'slots'>,
   ) {
-    this.host = { ...offer, worker: identify(), cores: availableParallelism(), gpus: gpuDevices(process.env).length };
+    this.host = { ...offer, worker: identify(), cores: availableParallelism(), gpus: gpusToOffer() };
   }
 
   async join(): Promise<void> {
@@ -78,6 +79,16 @@ export class HostAgent {
     const { CUDA_VISIBLE_DEVICES } = process.env;
     if (CUDA_VISIBLE_DEVICES !== undefined) Object.assign(environment, { CUDA_VISIBLE_DEVICES });
     return new LocalBackend({ home: this.home, environment, onExit: () => this.alarm.ring() });
+  }
+}
+
+/** A broken driver must not keep a host from the work that needs no GPU. */
+function gpusToOffer(): number {
+  try {
+    return gpuDevices(process.env).length;
+  } catch (error) {
+    console.error(`This host offers no GPUs: ${messageOf(error)}`);
+    return 0;
   }
 }
 

@@ -1,17 +1,17 @@
-import { handlerOf } from '../activities/kinds.js';
-import { UserError } from '../domain/errors.js';
-import { hasEnded } from '../domain/lifecycle.js';
-import type { Difference } from '../domain/spec/overrides.js';
-import { createRun, draftRun, findRepeatedRun, SpecChangedError } from '../store/create-run.js';
-import { checkExpected, lockPathOf, readFrozenLock } from '../store/digests/pins.js';
-import type { Home } from '../store/home.js';
-import { checkNotOwnedElsewhere } from '../store/presence.js';
-import type { RunFolder } from '../store/run-folder.js';
-import { defaultRunName, loadSpec, type SpecFile } from '../store/spec-file.js';
-import { hashingProgress } from './hashing-progress.js';
-import { say } from './output.js';
+import { handlerOf } from '../../activities/kinds.js';
+import { UserError } from '../../domain/errors.js';
+import { hasEnded } from '../../domain/lifecycle.js';
+import type { Difference } from '../../domain/spec/overrides.js';
+import { createRun, draftRun, findRepeatedRun, SpecChangedError } from '../../store/create-run.js';
+import { checkExpected, lockPathOf, readFrozenLock } from '../../store/digests/pins.js';
+import type { Home } from '../../store/home.js';
+import { checkNotOwnedElsewhere } from '../../store/presence.js';
+import type { RunFolder } from '../../store/run-folder.js';
+import { defaultRunName, loadSpec, type SpecFile } from '../../store/spec-file.js';
+import { hashingProgress } from '../views/hashing-progress.js';
+import { say } from '../output.js';
 import { missingProgram } from './preflight.js';
-import { withController } from './service.js';
+import { withController } from '../control/service.js';
 
 /** What `run` and `schedule` share. */
 export interface StartOptions {

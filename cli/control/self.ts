@@ -1,8 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
-import { UserError } from '../domain/errors.js';
+import { UserError } from '../../domain/errors.js';
 
-const main = fileURLToPath(new URL('./main.js', import.meta.url));
+const main = fileURLToPath(new URL('../main.js', import.meta.url));
 
 /** Runs another Longhaul command, silently. Throws the error that it reports, if any. */
 export async function runSelf(args: readonly string[]): Promise<void> {

@@ -6,13 +6,13 @@ import {
   type Client,
   type ScheduleDescription,
 } from '@temporalio/client';
-import { catchUpSeconds, type Cadence } from '../domain/cadence.js';
-import { UserError } from '../domain/errors.js';
-import { workflowTypes } from '../domain/workflow-types.js';
-import type { RunFolder } from '../store/run-folder.js';
-import { removeTimetable, updateTimetable, type Timetable } from '../store/timetable.js';
-import { takenOnQueue } from '../workers/connection.js';
-import { formatSeconds } from './views/format.js';
+import { catchUpSeconds, type Cadence } from '../../domain/cadence.js';
+import { UserError } from '../../domain/errors.js';
+import { workflowTypes } from '../../domain/workflow-types.js';
+import type { RunFolder } from '../../store/run-folder.js';
+import { removeTimetable, updateTimetable, type Timetable } from '../../store/timetable.js';
+import { takenOnQueue } from '../../workers/connection.js';
+import { formatSeconds } from '../views/format.js';
 
 const invalidArgument = 3;
 

@@ -1,5 +1,5 @@
-import type { Home } from '../store/home.js';
-import { readTimetable, type Timetable } from '../store/timetable.js';
+import type { Home } from '../../store/home.js';
+import { readTimetable, type Timetable } from '../../store/timetable.js';
 import type { Schedules } from './schedules.js';
 import { isServiceUp, withController } from './service.js';
 

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createLogUpdate } from 'log-update';
-import { UserError } from '../domain/errors.js';
-import { hasEnded } from '../domain/lifecycle.js';
-import type { RunFolder } from '../store/run-folder.js';
-import { summarize, type RunSummary } from '../store/summary/index.js';
-import type { Controller } from './controller.js';
-import { answer, printable, say, type JsonOption } from './output.js';
-import { liveText, plainText, statusText } from './views/status.js';
+import { UserError } from '../../domain/errors.js';
+import { hasEnded } from '../../domain/lifecycle.js';
+import type { RunFolder } from '../../store/run-folder.js';
+import { summarize, type RunSummary } from '../../store/summary/index.js';
+import type { Controller } from '../control/controller.js';
+import { answer, printable, say, type JsonOption } from '../output.js';
+import { liveText, plainText, statusText } from '../views/status.js';
 
 const tickMs = 100;
 const diagnoseEveryMs = 2000;

@@ -1,6 +1,6 @@
-import type { Home } from '../store/home.js';
-import { servingHosts } from '../store/hosts.js';
-import { isServing, readState } from '../workers/service/state.js';
+import type { Home } from '../../store/home.js';
+import { servingHosts } from '../../store/hosts.js';
+import { isServing, readState } from '../../workers/service/state.js';
 import type { Controller } from './controller.js';
 
 /** Whether Temporal can be asked something without starting anything. */

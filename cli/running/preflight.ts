@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { showCommand, type JobPlan } from '../activities/jobs/plan.js';
-import { findProgram, pythonOn } from '../activities/programs.js';
-import type { RunFolder } from '../store/run-folder.js';
+import { showCommand, type JobPlan } from '../../activities/jobs/plan.js';
+import { findProgram, pythonOn } from '../../activities/programs.js';
+import type { RunFolder } from '../../store/run-folder.js';
 
 /** Why the run's first job could not start, if that can be told from here. Later ones may use what it makes. */
 export function missingProgram(run: RunFolder, plan: JobPlan | undefined): string | undefined {

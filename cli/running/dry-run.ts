@@ -1,19 +1,19 @@
 import { existsSync } from 'node:fs';
-import { Refusal } from '../activities/backends/backend.js';
-import { createBackend } from '../activities/backends/index.js';
-import { missingCommand } from '../activities/backends/scheduler/scheduler.js';
-import { showCommand, type JobPlan } from '../activities/jobs/plan.js';
-import { findProgram, pythonOn } from '../activities/programs.js';
-import { handlerOf } from '../activities/kinds.js';
-import { jobEnvironment } from '../domain/jobs/environment.js';
-import { quote } from '../domain/jobs/shell.js';
-import { nameBatch } from '../store/batches.js';
-import { lockPathOf, pinnedPaths } from '../store/digests/pins.js';
-import type { Home } from '../store/home.js';
-import type { RunFolder } from '../store/run-folder.js';
-import { answer, type JsonOption } from './output.js';
+import { Refusal } from '../../activities/backends/backend.js';
+import { createBackend } from '../../activities/backends/index.js';
+import { missingCommand } from '../../activities/backends/scheduler/scheduler.js';
+import { showCommand, type JobPlan } from '../../activities/jobs/plan.js';
+import { findProgram, pythonOn } from '../../activities/programs.js';
+import { handlerOf } from '../../activities/kinds.js';
+import { jobEnvironment } from '../../domain/jobs/environment.js';
+import { quote } from '../../domain/jobs/shell.js';
+import { nameBatch } from '../../store/batches.js';
+import { lockPathOf, pinnedPaths } from '../../store/digests/pins.js';
+import type { Home } from '../../store/home.js';
+import type { RunFolder } from '../../store/run-folder.js';
+import { answer, type JsonOption } from '../output.js';
 import { missingProgram } from './preflight.js';
-import { columns } from './views/format.js';
+import { columns } from '../views/format.js';
 
 const mostJobs = 10;
 

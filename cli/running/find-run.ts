@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { UserError } from '../domain/errors.js';
-import type { Home } from '../store/home.js';
-import { RunFolder } from '../store/run-folder.js';
+import { UserError } from '../../domain/errors.js';
+import type { Home } from '../../store/home.js';
+import { RunFolder } from '../../store/run-folder.js';
 
 /** A run by its name, or by the path of its folder, which need not be one of this user's. */
 export function findRun(home: Home, nameOrPath: string): RunFolder {

@@ -4,17 +4,17 @@ import {
   type WorkflowExecutionStatusName,
   type WorkflowHandle,
 } from '@temporalio/client';
-import { messageOf, UserError } from '../domain/errors.js';
-import { workflowTypes } from '../domain/workflow-types.js';
-import { explainFault } from '../store/faults.js';
-import type { Home } from '../store/home.js';
-import { needsWorkflow } from '../store/notices.js';
-import { checkNotOwnedElsewhere } from '../store/presence.js';
-import type { RunFolder } from '../store/run-folder.js';
-import { withClient } from '../workers/client.js';
-import { takenOnQueue } from '../workers/connection.js';
-import { ensureWorker } from '../workers/service/control.js';
-import { say } from './output.js';
+import { messageOf, UserError } from '../../domain/errors.js';
+import { workflowTypes } from '../../domain/workflow-types.js';
+import { explainFault } from '../../store/faults.js';
+import type { Home } from '../../store/home.js';
+import { needsWorkflow } from '../../store/notices.js';
+import { checkNotOwnedElsewhere } from '../../store/presence.js';
+import type { RunFolder } from '../../store/run-folder.js';
+import { withClient } from '../../workers/client.js';
+import { takenOnQueue } from '../../workers/connection.js';
+import { ensureWorker } from '../../workers/service/control.js';
+import { say } from '../output.js';
 import { Schedules } from './schedules.js';
 
 interface OwnWorkflow {
