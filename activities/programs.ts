@@ -2,19 +2,23 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { errorCode } from '../store/files.js';
 
-/** Where a shell with this PATH would find the program, if anywhere. If a fault may be hiding it, that is thrown. */
+/** Where a shell with this PATH would find the program, if anywhere. Like a shell, it passes over a dead mount. */
 export function findProgram(program: string, path = '', cwd = '.'): string | undefined {
+  return lookForProgram(program, path, cwd).found;
+}
+
+/** For a caller to whom absence is final: `fault` is what may be hiding the program. */
+export function lookForProgram(program: string, path = '', cwd = '.'): { found?: string; fault?: Error } {
   const folders = program.includes('/') ? ['.'] : path.split(delimiter);
   let fault: Error | undefined;
   for (const candidate of folders.map((folder) => resolve(cwd, folder, program))) {
     try {
-      if (isExecutable(candidate)) return candidate;
+      if (isExecutable(candidate)) return { found: candidate };
     } catch (error) {
       fault ??= error as Error;
     }
   }
-  if (fault) throw fault;
-  return undefined;
+  return { fault };
 }
 
 /** The same choice that the wrapper makes for `${interpreter}`. */

@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import type { Environment } from '../../../domain/jobs/environment.js';
 import type { SchedulerSettings } from '../../../domain/spec/backend.js';
-import { findProgram } from '../../programs.js';
+import { lookForProgram } from '../../programs.js';
 import { Refusal, type BackendContext, type Batch, type Pace } from '../backend.js';
 import { lagSeconds } from './file-system.js';
 
@@ -51,8 +51,8 @@ export abstract class Scheduler {
   protected async call(program: string, args: readonly string[], options: CallOptions = {}): Promise<string> {
     const { input = '', cwd = '/', giveUpOn } = options;
     const env = this.environment;
-    const path = findProgram(program, env.PATH, this.context.run.specDir);
-    if (path === undefined) throw missingCommand(program);
+    const { found: path, fault } = lookForProgram(program, env.PATH, this.context.run.specDir);
+    if (path === undefined) throw fault ?? missingCommand(program);
 
     // Sites often put a script in front of these commands, so the whole group is ended.
     const command = execa(path, args, { input, cwd, env, extendEnv: false, detached: true, reject: false });
