@@ -16,7 +16,7 @@ export const reportAssets = assetsWith(['theme', 'table'], "'none'");
 export const liveAssets = assetsWith(['theme', 'table', 'refresh', 'controls'], "'self'");
 
 function assetsWith(names: string[], reachable: string): Assets {
-  const scripts = names.map((name) => read(`browser/${name}.js`));
+  const scripts = names.map((name) => readScript(`${name}.js`));
   const elements = [`<style>${style}</style>`, ...scripts.map((script) => `<script type="module">${script}</script>`)];
   const policy = [
     "default-src 'none'",
@@ -28,6 +28,11 @@ function assetsWith(names: string[], reachable: string): Assets {
     "base-uri 'none'",
   ];
   return { elements: new Html(elements.join('')), policy: policy.join('; ') };
+}
+
+/** A page can fetch no module, so each import gives way to its file. */
+function readScript(file: string): string {
+  return read(`browser/${file}`).replace(/^import .* from '\.\/(.+)';$/gm, (_, part: string) => readScript(part));
 }
 
 function read(path: string): string {

@@ -57,8 +57,8 @@ export function shorten(text: string, most: number): string {
 /** Output as a terminal would leave it: without colour codes, and with only the last state of a progress bar. */
 export function settleLog(text: string): string {
   return stripVTControlCharacters(text)
+    .replace(/[^\P{Cc}\t\n\r]/gu, '')
     .split('\n')
     .map((line) => line.split('\r').findLast((state) => state !== '') ?? '')
-    .join('\n')
-    .replace(/[^\P{Cc}\t\n]/gu, '');
+    .join('\n');
 }
