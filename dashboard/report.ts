@@ -1,3 +1,4 @@
+import { unitOf } from '../domain/jobs/keys.js';
 import { lossOf } from '../domain/sweep/trial.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { summarize } from '../store/summary/index.js';
@@ -30,7 +31,18 @@ export async function renderReport(run: RunFolder): Promise<string> {
 
 /** The most telling first: the last few failures, then trials from the best down, then the jobs within them. */
 function keysWorthPages(run: RunFolder, trials: readonly TrialRow[]): string[] {
-  if (run.spec.kind !== 'sweep') return run.jobKeys().reverse();
+  // A single job is its run's page.
+  if (run.spec.kind === 'job') return [];
+  // A match is reached through its pair.
+  if (run.spec.kind !== 'sweep')
+    return [
+      ...new Set(
+        run
+          .jobKeys()
+          .toReversed()
+          .flatMap((key) => [unitOf(key), key]),
+      ),
+    ];
   const { metric } = run.spec;
   const loss = ({ state, value }: TrialRow): number =>
     metric && state === 'completed' && value !== null && Number.isFinite(value)

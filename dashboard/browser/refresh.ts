@@ -11,7 +11,9 @@ async function keepFresh(status: HTMLElement): Promise<never> {
     await rest(Math.max(fastestMs, restPerWork * workMs));
     if (document.hidden) continue;
     const startedAt = performance.now();
-    const trouble = await refresh().catch(() => 'Disconnected. Is "longhaul ui" still running?');
+    const trouble = await refresh().catch(
+      () => 'Disconnected, so this page may be out of date. Are "longhaul ui" and your tunnel still running?',
+    );
     workMs = Math.min(performance.now() - startedAt, 5000);
     status.classList.toggle('lost', trouble !== undefined);
     if (status.textContent !== (trouble ?? 'Live')) status.textContent = trouble ?? 'Live';
@@ -40,15 +42,23 @@ async function refresh(): Promise<string | undefined> {
 }
 
 /** Changes only what differs, so that focus, scrolling and selections stay as the reader left them. */
-function patchChildren(shown: Node, fresh: Node): void {
-  const [before, after] = [[...shown.childNodes], [...fresh.childNodes]];
-  for (const extra of before.slice(after.length)) extra.remove();
-  for (const [index, node] of after.entries()) {
-    const old = before[index];
-    if (old === undefined) shown.appendChild(node);
+function patchChildren(shown: Element, fresh: Element): void {
+  const [panelsBefore, panelsAfter] = [panelsIn(shown), panelsIn(fresh)];
+  // Panels come and go as a run goes on, and must not shift those after them.
+  for (const [title, old] of panelsBefore) if (!panelsAfter.has(title)) old.remove();
+  const arrivals = new Set<Node>([...panelsAfter].flatMap(([title, node]) => (panelsBefore.has(title) ? [] : [node])));
+  const left = [...shown.childNodes].reverse();
+  for (const node of [...fresh.childNodes]) {
+    const old = arrivals.has(node) ? undefined : left.pop();
+    if (old === undefined) shown.insertBefore(node, left.at(-1) ?? null);
     else if (identityOf(old) !== identityOf(node)) old.replaceWith(node);
     else if (!old.isEqualNode(node)) patch(old, node);
   }
+  for (const extra of left) extra.remove();
+}
+
+function panelsIn({ children }: Element): Map<string | null, Element> {
+  return new Map([...children].filter(({ tagName }) => tagName === 'SECTION').map((panel) => [panel.ariaLabel, panel]));
 }
 
 function patch(shown: Node, fresh: Node): void {

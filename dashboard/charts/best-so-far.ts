@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import type { Html } from '../html.js';
 import type { Point } from '../sweep/points.js';
-import { colours, draw, widths } from './plot.js';
+import { colours, draw, widths, type Legend } from './plot.js';
 import { elapsedScale, extent, metricScale } from './scales.js';
 
 /** Every trial's score at its end, and the staircase of those that set a record. */
@@ -13,9 +13,6 @@ export function bestSoFarChart(points: readonly Point[], records: readonly Point
   return draw('The best result so far, over time', {
     width: widths[6],
     height: 240,
-    marginLeft: 48,
-    marginTop: 6,
-    marginBottom: 24,
     x: elapsedScale(0, end * 1.02, 7),
     y: metricScale([...points, ...records].map(({ value }) => value)),
     marks: [
@@ -28,6 +25,14 @@ export function bestSoFarChart(points: readonly Point[], records: readonly Point
       Plot.dot(records, { ...dots, r: 4, fill: colours.accent, stroke: colours.surface }),
     ],
   });
+}
+
+/** Names the colours of `points`. `leading` is what the accent stands for. */
+export function pointsLegend(points: readonly Point[], leading: string): Legend {
+  return {
+    ...(points.some(({ isPruned }) => !isPruned) && { [leading]: 'accent', completed: 'quiet' }),
+    ...(points.some(({ isPruned }) => isPruned) && { pruned: 'warn' }),
+  };
 }
 
 export function pointColour({ isPruned }: Point): string {

@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { formatDuration } from '../format.js';
 import type { Html } from '../html.js';
-import { colours, draw, widths } from './plot.js';
+import { colours, draw, widths, type Legend } from './plot.js';
 import { elapsedScale } from './scales.js';
 
 /** A stretch of the budget, in milliseconds from its start. */
@@ -11,11 +11,13 @@ export interface Stretch {
   to: number;
 }
 
+export const budgetLegend: Legend = { probe: 'good', train: 'accent', planned: 'accent faint', reserve: 'warn faint' };
+
 const looks: Record<Stretch['name'], { colour: string; opacity: number }> = {
   probe: { colour: colours.good, opacity: 1 },
   train: { colour: colours.accent, opacity: 1 },
-  planned: { colour: colours.accent, opacity: 0.25 },
-  reserve: { colour: colours.warn, opacity: 0.45 },
+  planned: { colour: colours.accent, opacity: 0.3 },
+  reserve: { colour: colours.warn, opacity: 0.3 },
 };
 
 export function budgetChart(stretches: readonly Stretch[], budgetMs: number): Html {
@@ -30,9 +32,7 @@ export function budgetChart(stretches: readonly Stretch[], budgetMs: number): Ht
     marginTop: 0,
     marginLeft: 8,
     marginRight: 16,
-    marginBottom: 24,
     x: { ...elapsedScale(0, budgetMs, 12), clamp: true },
-    opacity: { type: 'identity' },
     marks: [
       Plot.barX([0], { x1: 0, x2: budgetMs, fill: colours.line, rx: 4 }),
       Plot.barX(bars, { x1: 'from', x2: 'to', fill: 'colour', fillOpacity: 'opacity', title: 'title', rx: 4 }),

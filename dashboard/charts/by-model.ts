@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { formatNumber } from '../format.js';
 import type { Html } from '../html.js';
-import { colours, draw, widths } from './plot.js';
+import { colours, draw } from './plot.js';
 import { levelScale, metricScale } from './scales.js';
 
 export interface ModelValue {
@@ -10,17 +10,14 @@ export interface ModelValue {
   href?: string;
 }
 
-export function byModelChart(metric: string, values: readonly ModelValue[]): Html {
+export function byModelChart(metric: string, values: readonly ModelValue[], width: number): Html {
   const title = ({ model, value }: ModelValue): string => `${model}: ${formatNumber(value)}`;
   return draw(`${metric} by model`, {
-    width: widths[6],
+    width,
     height: 200,
-    marginLeft: 48,
-    marginTop: 6,
-    marginBottom: 24,
     x: levelScale(
       values.map(({ model }) => model),
-      widths[6],
+      width,
     ),
     y: metricScale(values.map(({ value }) => value)),
     marks: [

@@ -2,19 +2,24 @@ import * as Plot from '@observablehq/plot';
 import type { TrialState } from '../../store/summary/sweep.js';
 import type { Html } from '../html.js';
 import type { Curve } from '../sweep/curves.js';
-import { colours, draw } from './plot.js';
+import { colours, draw, type Legend, type Tone } from './plot.js';
 import { extent, metricScale, numberScale } from './scales.js';
 
-const stateColours: Partial<Record<TrialState, string>> = {
-  running: colours.good,
-  pruned: colours.warn,
-  failed: colours.bad,
-};
+const tones: Partial<Record<TrialState, Tone>> = { running: 'good', pruned: 'warn', failed: 'bad' };
+
+export function curvesLegend(curves: readonly Curve[], leader: string | undefined): Legend {
+  const others = curves.filter(({ trial }) => trial !== leader);
+  const states = [...new Set(others.map(({ state }) => state))].sort();
+  return {
+    ...(others.length < curves.length && { best: 'accent' }),
+    ...Object.fromEntries(states.map((state) => [state, tones[state] ?? 'quiet'])),
+  };
+}
 
 /** A pruned trial ends in a cross. The `leader` is drawn last, and boldest. */
 export function curvesChart(curves: readonly Curve[], leader: string | undefined, width: number): Html {
   const points = curves.flatMap(({ trial, state, href, points }) => {
-    const colour = trial === leader ? colours.accent : (stateColours[state] ?? colours.quiet);
+    const colour = colours[trial === leader ? 'accent' : (tones[state] ?? 'quiet')];
     const title = `${trial}, ${state}`;
     return points.map(([x, y], index) => ({
       x,
@@ -34,9 +39,6 @@ export function curvesChart(curves: readonly Curve[], leader: string | undefined
   return draw('Learning curves', {
     width,
     height: 240,
-    marginLeft: 48,
-    marginTop: 6,
-    marginBottom: 24,
     x: { ...numberScale('linear', [1, reports], Math.min(8, reports - 1)), inset: 6 },
     y: metricScale(points.map(({ y }) => y)),
     marks: [

@@ -28,9 +28,6 @@ export function eloChart(players: readonly Rating[], champion: string | undefine
   return draw('Elo by model, with a band of 95%', {
     width: widths[12],
     height: 280,
-    marginLeft: 48,
-    marginTop: 6,
-    marginBottom: 24,
     x: levelScale(names, widths[12]),
     y: { ...numberScale('linear', bounds, 6), grid: true, inset: 8 },
     marks: [
@@ -47,9 +44,11 @@ export function headToHeadChart(names: readonly string[], tally: Tally): Html {
     names.flatMap((column) => {
       const outcomes = tally.between(row, column);
       if (gamesIn(outcomes) === 0) return [];
-      const score = (outcomes.wins + outcomes.draws / 2) / gamesIn(outcomes);
-      const [colour, strength] = [score < 0.5 ? colours.bad : colours.accent, 0.08 + Math.abs(score - 0.5)];
-      const [text, title] = [`${Math.round(score * 100)}`, `${row} against ${column}: ${formatOutcomes(outcomes)}`];
+      // Rounded away from 50, so that a cell and its mirror add up to 100.
+      const lead = (50 * (outcomes.wins - outcomes.losses)) / gamesIn(outcomes);
+      const text = String(50 + Math.sign(lead) * Math.round(Math.abs(lead)));
+      const title = `${row} against ${column}: ${formatOutcomes(outcomes)}`;
+      const [colour, strength] = [lead < 0 ? colours.bad : colours.accent, 0.08 + Math.abs(lead) / 100];
       return [{ row, column, colour, strength, text, title }];
     }),
   );
@@ -64,7 +63,6 @@ export function headToHeadChart(names: readonly string[], tally: Tally): Html {
     marginBottom: 76,
     x: { ...axis, tickRotate: -40 },
     y: axis,
-    opacity: { type: 'identity' },
     marks: [
       Plot.cell(
         names.flatMap((row) => names.map((column) => ({ row, column }))),
@@ -88,13 +86,12 @@ export function gateChart({ logLikelihoodRatio: evidence, lower, upper }: Verdic
     marginTop: 0,
     marginLeft: 40,
     marginRight: 40,
-    marginBottom: 24,
     x: {
       ...plainAxis,
       domain: [lower, upper],
       clamp: true,
       ticks: [lower, 0, upper],
-      tickFormat: (bound: number) => `${names.get(bound) ?? ''} ${formatNumber(bound, 3)}`.trim(),
+      tickFormat: (bound: number) => (names.has(bound) ? `${names.get(bound)} at ${formatNumber(bound, 3)}` : 'even'),
     },
     marks: [
       Plot.barX([0], { x1: lower, x2: upper, fill: colours.line, rx: 4 }),

@@ -2,7 +2,7 @@ import * as Plot from '@observablehq/plot';
 import { formatNumber, shorten } from '../format.js';
 import type { Html } from '../html.js';
 import { coordinateOf, levelsOf, type Varied } from '../sweep/parameters.js';
-import type { Point } from '../sweep/points.js';
+import { leadersAmong, type Point } from '../sweep/points.js';
 import { pointColour } from './best-so-far.js';
 import { colours, draw, widths } from './plot.js';
 import { everyNth, extent, spansDecades, ticksOf } from './scales.js';
@@ -35,7 +35,7 @@ export function parallelChart(ranked: readonly Point[], varied: readonly Varied[
     points.flatMap((point, index) =>
       axes.map(({ heights }, x) => ({ ...point, x, y: heights[firstRank + index], colour: pointColour(point) })),
     );
-  const leaders = Math.ceil(ranked.length / 10);
+  const leaders = leadersAmong(ranked);
   const line = { x: 'x', y: 'y', z: 'trial', title: 'title', href: 'href', curve: 'monotone-x' } as const;
   const ticks = axes.flatMap(({ ticks }, x) => ticks.map((tick) => ({ ...tick, x })));
   const nameLength = Math.floor(150 / axes.length);
@@ -70,7 +70,7 @@ export function parallelChart(ranked: readonly Point[], varied: readonly Varied[
   });
 }
 
-const halo = { fill: colours.text, stroke: colours.surface, strokeWidth: 3, pointerEvents: 'none' };
+const halo = { fill: colours.text, stroke: colours.surface, strokeWidth: 5, pointerEvents: 'none' };
 
 function axisOf({ name, scale }: Varied, coordinates: Coordinate[]): Axis {
   const given = coordinates.filter((coordinate) => coordinate !== undefined);

@@ -3,32 +3,29 @@ import type { Importance } from '../../domain/search/importance.js';
 import { shorten } from '../format.js';
 import type { Html } from '../html.js';
 import { coordinateOf, levelsOf, type Varied } from '../sweep/parameters.js';
-import type { Point } from '../sweep/points.js';
+import { leadersAmong, type Point } from '../sweep/points.js';
 import { pointColour } from './best-so-far.js';
 import { colours, draw, widths } from './plot.js';
 import { levelScale, metricScale, numberScale } from './scales.js';
 
-/** The metric against one parameter. Undefined if no trial has had that parameter. */
-export function parameterChart(ranked: readonly Point[], parameter: Varied): Html | undefined {
-  const leaders = Math.ceil(ranked.length / 10);
+/** The metric against one parameter. */
+export function parameterChart(ranked: readonly Point[], parameter: Varied, width: number): Html {
+  const leaders = leadersAmong(ranked);
   const dots = ranked.flatMap((point, rank) => {
     const x = coordinateOf(parameter, point.params);
     return x === undefined ? [] : [{ ...point, x, colour: rank < leaders ? colours.accent : pointColour(point) }];
   });
-  if (dots.length === 0) return undefined;
   const coordinates = dots.map(({ x }) => x);
   const { scale } = parameter;
   return draw(`The metric against ${parameter.name}`, {
-    width: 250,
+    width,
     height: 180,
     marginLeft: 42,
     marginRight: 8,
-    marginTop: 6,
-    marginBottom: 24,
     x:
       scale === 'point'
-        ? levelScale(levelsOf(coordinates), 210)
-        : { ...numberScale(scale, coordinates.map(Number), 4), inset: 8 },
+        ? levelScale(levelsOf(coordinates), width - 40)
+        : { ...numberScale(scale, coordinates.map(Number), Math.round(width / 70)), inset: 8 },
     y: metricScale(ranked.map(({ value }) => value)),
     marks: [
       Plot.dot(dots.reverse(), {
@@ -49,7 +46,9 @@ export function importanceChart(shares: readonly Importance[]): Html {
   return draw("Each parameter's share of the effect on the metric", {
     width: widths[4],
     height: 42 * shares.length,
-    margin: 0,
+    marginLeft: 0,
+    marginTop: 0,
+    marginBottom: 0,
     marginRight: 40,
     x: { axis: null, domain: [0, 1] },
     y: { axis: null, type: 'band', domain: shares.map(({ name }) => name), padding: 0.76, paddingOuter: 0.38 },

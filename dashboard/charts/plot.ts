@@ -8,11 +8,18 @@ export const colours = {
   good: 'var(--good)',
   warn: 'var(--warn)',
   bad: 'var(--bad)',
+  other: 'var(--other)',
   quiet: 'var(--quiet)',
   text: 'var(--text)',
   line: 'var(--line)',
   surface: 'var(--surface)',
 };
+
+/** A colour of marks, which is also the class that gives it to a legend's key. */
+export type Tone = 'accent' | 'good' | 'warn' | 'bad' | 'other' | 'quiet';
+
+/** What a chart's marks stand for, and how each looks. */
+export type Legend = Record<string, `${Tone}${'' | ' faint'}` | 'diamond'>;
 
 /** The widths of panels on a laptop, by the twelfths that they span. A chart scales to any other. */
 export const widths = { 4: 368, 6: 576, 8: 783, 12: 1198 };
@@ -32,6 +39,10 @@ export function draw(description: string, options: Plot.PlotOptions): Html {
     document,
     className: 'chart',
     color: { type: 'identity' },
+    opacity: { type: 'identity' },
+    marginLeft: 48,
+    marginTop: 6,
+    marginBottom: 24,
     ...options,
   }) as unknown as SvgElement;
   // A page's policy allows no style but its own.

@@ -1,33 +1,32 @@
+import type { ModelRun } from '../../store/models/roster.js';
 import type { EvalSummary, EvaluationRow } from '../../store/summary/eval.js';
 import { byModelChart } from '../charts/by-model.js';
+import { widths } from '../charts/plot.js';
 import { formatCount, listCounts, outOf } from '../format.js';
-import { html, type Content } from '../html.js';
+import type { Content } from '../html.js';
 import { empty, figures, panel } from '../parts/blocks.js';
+import { multiples, type Multiple } from '../parts/multiples.js';
+import { noModels } from '../parts/no-models.js';
 import { metricCell, numeric, sortableTable } from '../parts/table.js';
 import type { Cell } from '../parts/table-data.js';
 import type { Site } from '../site.js';
 
 const mostMetrics = 24;
 
-export function evalPanels({ name: run, counts, evaluations }: EvalSummary & { name: string }, site: Site): Content {
+export function evalPanels(run: ModelRun, { counts, evaluations }: EvalSummary, site: Site): Content {
+  if (evaluations.length === 0) return panel('Models', noModels(run));
   const completed = evaluations.filter(({ state }) => state === 'completed');
   const reported = [...new Set(completed.flatMap(({ metrics }) => Object.keys(metrics)))];
   const names = reported.slice(0, mostMetrics);
 
-  const figure = (name: string): Content => {
+  const charts = names.flatMap((name): Multiple[] => {
     const values = completed.flatMap(({ model, job, metrics: { [name]: value = NaN } }) =>
-      Number.isFinite(value) ? [{ model, value, href: site.jobUrl(run, job) }] : [],
+      Number.isFinite(value) ? [{ model, value, href: site.jobUrl(run.name, job) }] : [],
     );
-    return (
-      values.length > 0 &&
-      html`<figure>
-        <figcaption>${name}</figcaption>
-        ${byModelChart(name, values)}
-      </figure>`
-    );
-  };
+    return values.length > 0 ? [{ caption: name, chart: (width) => byModelChart(name, values, width) }] : [];
+  });
   const row = ({ model, job, state, metrics, reason, lost }: EvaluationRow): Cell[] => [
-    { text: model, href: state === 'pending' ? undefined : site.jobUrl(run, job) },
+    { text: model, href: state === 'pending' ? undefined : site.jobUrl(run.name, job) },
     { text: state, isState: true },
     ...names.map((name) => metricCell(metrics, name)),
     reason ?? (lost === undefined ? '' : `its file is ${lost}`),
@@ -40,18 +39,9 @@ export function evalPanels({ name: run, counts, evaluations }: EvalSummary & { n
       { label: 'Newest result', value: completed.at(-1)?.model ?? '–' },
       { label: 'Metrics', value: formatCount(reported.length) },
     ]),
-    panel(
-      'Metrics by model',
-      names.length > 0
-        ? html`<div class="multiples wide">${names.map(figure)}</div>`
-        : empty('No model has a result yet.'),
-      { note: names.length < reported.length ? `The first ${names.length} metrics` : 'Oldest model first' },
-    ),
-    panel(
-      'Models',
-      evaluations.length > 0
-        ? sortableTable(columns, evaluations.map(row), 'failed')
-        : empty('No model has been found yet.'),
-    ),
+    panel('Metrics by model', charts.length > 0 ? multiples(charts, widths[12], 2) : empty('No model has a result.'), {
+      note: names.length < reported.length ? `The first ${names.length} metrics` : 'Oldest model first',
+    }),
+    panel('Models', sortableTable(columns, evaluations.map(row), 'failed')),
   ];
 }

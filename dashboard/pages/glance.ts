@@ -40,10 +40,11 @@ export function glanceAt(summary: RunSummary): Glance {
     case 'eval': {
       const { counts, evaluations } = summary;
       const finished = evaluations.length - counts.pending - counts.running;
+      const latest = lastMetric(evaluations.findLast(({ state }) => state === 'completed')?.metrics);
       return {
         share: evaluations.length > 0 ? finished / evaluations.length : undefined,
         progress: `${outOf(finished, evaluations.length)} models`,
-        best: lastMetric(evaluations.findLast(({ state }) => state === 'completed')?.metrics),
+        best: latest && `${latest} (newest)`,
       };
     }
   }

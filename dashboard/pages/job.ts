@@ -1,9 +1,6 @@
 import type { SweepRun } from '../../activities/sweep/plan-trial.js';
 import { unitOf } from '../../domain/jobs/keys.js';
-import { lastValues } from '../../domain/metrics/stats.js';
-import { pythonStr } from '../../domain/python.js';
 import { stageKey } from '../../domain/sweep/stage-keys.js';
-import { flatten } from '../../domain/values.js';
 import { attemptHistory } from '../../store/attempt-history.js';
 import { readPresence } from '../../store/presence.js';
 import type { RunFolder } from '../../store/run-folder.js';
@@ -14,9 +11,10 @@ import { curvesChart } from '../charts/curves.js';
 import { widths } from '../charts/plot.js';
 import type { Page } from '../document.js';
 import { html, type Content } from '../html.js';
-import { empty, facts, heading, link, notice, panel } from '../parts/blocks.js';
+import { empty, heading, link, notice, panel } from '../parts/blocks.js';
 import { controls, trialActions } from '../parts/controls.js';
-import { jobPanels, jobsPanel, metricsPanel } from '../parts/job.js';
+import { jobFacts, metricsPanel, valuesPanel } from '../parts/job-facts.js';
+import { jobPanels, jobsPanel } from '../parts/job.js';
 import type { Site } from '../site.js';
 import { readCurves } from '../sweep/curves.js';
 
@@ -47,9 +45,7 @@ export async function jobPage(
         controls: controls(site, run.name, actions, key),
         notices: reason ? explain(state, reason) : undefined,
       }),
-      trial
-        ? await trialPanels(run.as('sweep'), trial, site)
-        : metricsPanel(lastValues(latestVerdict(run, current ?? key)?.metrics ?? {})),
+      trial ? await trialPanels(run.as('sweep'), trial, site) : await jobFacts(run, current ?? key, site),
       keys.some((inner) => inner !== key) && jobsPanel(trial ? 'Stages' : 'Jobs', run, keys, site),
       jobPanels(run, current ?? key, site),
     ],
@@ -62,14 +58,15 @@ export function trialsOf(run: RunFolder): TrialRow[] {
 
 async function trialPanels(run: SweepRun, row: TrialRow, site: Site): Promise<Content> {
   const { metric } = run.spec;
-  const values = flatten(row.params).map(([name, value]) => [name, pythonStr(value)] as const);
-  const curves = metric ? await readCurves(run, [row], site) : [];
-  const chart = curves.length > 0 && curvesChart(curves, row.trial, widths[4]);
+  const hasEnded = row.endedAt !== undefined;
+  const [curve] = metric || !hasEnded ? await readCurves(run, [row], site) : [];
+  const chart = curve && curve.points.length > 0 && curvesChart([curve], row.trial, widths[4]);
   const span = metric ? 4 : 6;
   return [
-    panel('Values', facts(values), { span, note: row.seed !== undefined && `Seed ${row.seed}` }),
-    metricsPanel(row.metrics, { span, note: 'As last reported' }),
-    metric && panel('Learning curve', chart || empty('Nothing to draw yet.'), { span, note: metric.name }),
+    valuesPanel(row.params, { span, note: row.seed !== undefined && `Seed ${row.seed}` }),
+    metricsPanel(curve && !hasEnded ? curve.metrics : row.metrics, { span }),
+    metric &&
+      panel('Learning curve', chart || empty(`It has not reported ${metric.name}.`), { span, note: metric.name }),
   ];
 }
 
@@ -87,6 +84,6 @@ function currentJob(run: RunFolder, keys: readonly string[]): string | undefined
 }
 
 function explain(state: string, reason: string): Content {
-  if (state === 'pending' || state === 'waiting') return notice('info', html`<b>Why it waits:</b> ${reason}`);
+  if (state === 'pending' || state === 'waiting') return notice('accent', html`<b>Why it waits:</b> ${reason}`);
   return notice(state === 'pruned' || state === 'cancelled' ? 'warn' : 'bad', html`<b>Why it ended:</b> ${reason}`);
 }

@@ -7,11 +7,12 @@ import { readReceipt } from '../../store/receipt.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import type { RunSummary } from '../../store/summary/index.js';
 import type { ProbeTrainSummary } from '../../store/summary/single-jobs.js';
-import { budgetChart, type Stretch } from '../charts/budget.js';
+import { budgetChart, budgetLegend, type Stretch } from '../charts/budget.js';
 import { formatCount, formatDuration, formatNumber, formatTime } from '../format.js';
 import { html, type Content, type Html } from '../html.js';
 import { empty, facts, figures, legend, panel } from '../parts/blocks.js';
-import { jobsPanel, metricsPanel } from '../parts/job.js';
+import { metricsOf, metricsPanel } from '../parts/job-facts.js';
+import { jobsPanel } from '../parts/job.js';
 import { logPanel } from '../parts/log.js';
 import { plainTable } from '../parts/table.js';
 import type { Site } from '../site.js';
@@ -20,11 +21,17 @@ type Run = RunFolder<ProbeTrainSpec>;
 
 const mostDigests = 100;
 
-export function probeTrainPanels(run: Run, summary: RunSummary & ProbeTrainSummary, site: Site): Content {
+export async function probeTrainPanels(
+  run: Run,
+  summary: RunSummary & ProbeTrainSummary,
+  site: Site,
+): Promise<Content> {
   const { budgetSeconds, deadline, schedule, steps, endedAt } = summary;
   const [budgetMs, now] = [budgetSeconds * 1000, endedAt === undefined ? Date.now() : Date.parse(endedAt)];
   const leftMs = deadline === undefined ? budgetMs : Math.min(budgetMs, Math.max(0, Date.parse(deadline) - now));
-  const measured = Object.entries({ ...schedule?.measurements });
+  const measured = Object.entries({ ...schedule?.measurements }).map(
+    ([name, value]) => [name, formatNumber(value)] as const,
+  );
   const chosen = schedule ? scheduleMacros.map((name) => [name, formatCount(schedule[name])] as const) : [];
   const phases = steps.map(({ job }) => job);
   return [
@@ -42,18 +49,11 @@ export function probeTrainPanels(run: Run, summary: RunSummary & ProbeTrainSumma
       },
     ]),
     panel('Budget', budgetChart(stretchesOf(run, schedule), budgetMs), {
-      note: legend({ succeeded: 'probe', running: 'train', planned: 'planned', paused: 'reserve' }),
+      note: legend(budgetLegend),
     }),
-    panel(
-      'Measurements',
-      facts(
-        measured.map(([name, value]) => [name, formatNumber(value)]),
-        'The probe has given none yet.',
-      ),
-      { span: 4 },
-    ),
+    panel('Measurements', facts(measured, 'The probe has given none.'), { span: 4 }),
     panel('Schedule', facts(chosen, 'It is chosen when the probe ends.'), { span: 4 }),
-    metricsPanel(steps.find(({ job }) => job === 'train')?.metrics ?? {}, { span: 4, note: 'Of the training' }),
+    metricsPanel(await metricsOf(run, 'train', site), { span: 4, note: 'Of the training' }),
     jobsPanel('Phases', run, phases, site),
     digestsPanel(run),
     logPanel(run, phases.at(-1) ?? 'probe', site),

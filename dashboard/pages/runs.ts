@@ -15,22 +15,30 @@ export interface Unreadable {
 }
 
 const columns = ['Run', 'Kind', 'State', 'Progress', 'Best result', 'Last seen'].map((name) => ({ name }));
+const problemColumns = ['Run', 'State', 'Problem'].map((name) => ({ name }));
 
 export function runsPage(summaries: readonly RunSummary[], unreadable: readonly Unreadable[], site: Site): Page {
   if (summaries.length + unreadable.length === 0)
-    return messagePage('No runs yet', 'Start one, and it will show here by itself.', 'longhaul run sweep.yaml');
+    return messagePage(
+      'No runs yet',
+      'Start one, and it will show here by itself.',
+      html`<pre class="command">longhaul run sweep.yaml</pre>`,
+    );
 
   const isOver = ({ endedAt }: RunSummary): number => Number(endedAt !== undefined);
   const ordered = summaries.toSorted((a, b) => isOver(a) - isOver(b) || b.createdAt.localeCompare(a.createdAt));
   const counts: Record<string, number> = {};
   for (const { state } of ordered) counts[state] = (counts[state] ?? 0) + 1;
-  const rows = [
-    ...ordered.map((summary) => runRow(summary, site)),
-    ...unreadable.map(({ name, problem }) => [name, '', badge('unreadable'), problem, '', '']),
-  ];
+  const rows = ordered.map((summary) => runRow(summary, site));
+  const problems = unreadable.map(({ name, problem }) => [html`<b>${name}</b>`, badge('unreadable'), problem]);
   return {
     title: 'Runs',
-    body: [html`<h1>Runs</h1>`, panel('All runs', plainTable(columns, rows), { note: listCounts(counts) })],
+    body: [
+      html`<h1>Runs</h1>`,
+      rows.length > 0 && panel('All runs', plainTable(columns, rows), { note: listCounts(counts) }),
+      // In the same table, a long problem would squeeze every other row.
+      problems.length > 0 && panel('Runs that cannot be read', plainTable(problemColumns, problems)),
+    ],
   };
 }
 

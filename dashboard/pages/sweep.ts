@@ -1,22 +1,23 @@
 import type { SweepRun } from '../../activities/sweep/plan-trial.js';
 import type { Importance } from '../../domain/search/importance.js';
 import { perRun } from '../../store/run-folder.js';
-import type { LiveJob } from '../../store/summary/live-jobs.js';
+import type { RunSummary } from '../../store/summary/index.js';
 import { importanceOf, trialRows, type SweepSummary, type TrialRow } from '../../store/summary/sweep.js';
-import { bestSoFarChart } from '../charts/best-so-far.js';
-import { curvesChart } from '../charts/curves.js';
+import { bestSoFarChart, pointsLegend } from '../charts/best-so-far.js';
+import { curvesChart, curvesLegend } from '../charts/curves.js';
 import { parallelChart } from '../charts/parallel.js';
 import { importanceChart, parameterChart } from '../charts/parameters.js';
 import { widths } from '../charts/plot.js';
 import { formatCount } from '../format.js';
 import { html, type Content, type Html } from '../html.js';
 import { empty, legend, panel } from '../parts/blocks.js';
-import { timelinePanel } from '../parts/timeline.js';
+import { multiples } from '../parts/multiples.js';
 import type { Site } from '../site.js';
 import { readCurves } from '../sweep/curves.js';
 import { sweepFigures } from '../sweep/figures.js';
-import { variedParameters, type Varied } from '../sweep/parameters.js';
+import { coordinateOf, variedParameters, type Varied } from '../sweep/parameters.js';
 import { rankedPoints, records, samplePoints, type Goal, type Point } from '../sweep/points.js';
+import { timelinePanel } from '../sweep/timeline.js';
 import { trialTable } from '../sweep/trial-table.js';
 
 const most = { dots: 600, lines: 250, curves: 60, axes: 12 };
@@ -30,21 +31,16 @@ interface Sweep {
   varied: Varied[];
 }
 
-export async function sweepPanels(
-  run: SweepRun,
-  summary: SweepSummary & { jobs: LiveJob[] },
-  site: Site,
-): Promise<Content> {
+export async function sweepPanels(run: SweepRun, summary: RunSummary & SweepSummary, site: Site): Promise<Content> {
   const { metric, jobs } = summary;
   const [rows, varied] = [trialRows(run, jobs), variedParameters(run.spec.search.parameters)];
   const urlOf = (key: string): string | undefined => site.jobUrl(run.name, key);
   const sweep = metric && { run, site, metric, rows, varied, ranked: rankedPoints(rows, metric, urlOf) };
-  const trials = rows.map(({ trial }) => trial);
   return [
-    sweepFigures(summary, varied, urlOf),
-    sweep && [bestSoFarPanel(sweep), await curvesPanel(sweep)],
-    sweep && varied.length > 0 && parameterPanels(sweep, summary.importance),
-    timelinePanel(run, trials, site),
+    sweepFigures(summary, rows, varied, urlOf),
+    sweep && [bestSoFarPanel(sweep), await curvesPanel(sweep, summary.best?.trial)],
+    sweep && varied.length > 0 && sweep.ranked.length > 0 && parameterPanels(sweep, summary.importance),
+    timelinePanel(run, rows, site),
     panel('Trials', trialTable({ rows, varied, metric: metric?.name, urlOf })),
   ];
 }
@@ -52,22 +48,23 @@ export async function sweepPanels(
 function bestSoFarPanel({ run, metric, ranked }: Sweep): Html {
   const dots = samplePoints(ranked, most.dots);
   const chart = dots.length > 0 && bestSoFarChart(dots, records(ranked, metric), Date.parse(run.record.createdAt));
-  const note = `${metric.name} over time${sampleNote(dots, ranked)}`;
-  return panel('Best so far', chart || noResults(metric), { span: 6, note });
+  return panel('Best so far', chart || empty(`No trial has finished with a value of ${metric.name}.`), {
+    span: 6,
+    note: html`${metric.name} over time${sampleNote(dots, ranked)}${legend(pointsLegend(dots, 'record'))}`,
+  });
 }
 
 /** A long sweep shows its leaders, what is running, and its latest trials. */
-async function curvesPanel({ run, site, metric, rows, ranked }: Sweep): Promise<Html> {
+async function curvesPanel({ run, site, metric, rows, ranked }: Sweep, best: string | undefined): Promise<Html> {
   const begun = rows.filter(({ state }) => state !== 'pending');
   const leaders = new Set(ranked.slice(0, most.curves / 3).map(({ trial }) => trial));
   const wanted = begun.filter(({ trial, state }) => leaders.has(trial) || state === 'running');
   const chosen = [...new Set([...wanted, ...begun.slice(-most.curves).reverse()])].slice(0, most.curves);
-  const curves = await readCurves(run, chosen, site);
-  const chart = curves.length > 0 && curvesChart(curves, ranked[0]?.trial, widths[6]);
-  const key = legend({ best: 'best', completed: 'running', pruned: 'pruned', failed: 'failed' });
-  return panel('Learning curves', chart || empty(`No trial has reported ${metric.name} yet.`), {
+  const curves = (await readCurves(run, chosen, site)).filter(({ points }) => points.length > 0);
+  const chart = curves.length > 0 && curvesChart(curves, best, widths[6]);
+  return panel('Learning curves', chart || empty(`No trial has reported ${metric.name}.`), {
     span: 6,
-    note: html`By report${sampleNote(chosen, begun)}${key}`,
+    note: html`By report${sampleNote(chosen, begun)}${legend(curvesLegend(curves, best))}`,
   });
 }
 
@@ -76,26 +73,18 @@ function parameterPanels({ run, metric, ranked, varied }: Sweep, known: SweepSum
   const weighty = [...new Set([...importance, ...varied].map(({ name }) => name))].slice(0, most.axes);
   const shown = varied.filter(({ name }) => weighty.includes(name));
   const lines = samplePoints(ranked, most.lines);
-  const multiples = shown.map((parameter) => {
-    const chart = parameterChart(lines, parameter);
-    return (
-      chart &&
-      html`<figure>
-        <figcaption>${parameter.name}</figcaption>
-        ${chart}
-      </figure>`
-    );
-  });
+  const charts = shown
+    .filter((parameter) => lines.some(({ params }) => coordinateOf(parameter, params) !== undefined))
+    .map((parameter) => ({
+      caption: parameter.name,
+      chart: (width: number) => parameterChart(lines, parameter, width),
+    }));
   const omitted = shown.length < varied.length && `, ${shown.length} of ${varied.length} parameters`;
-  const note = html`${metric.name}${sampleNote(lines, ranked)}${omitted}${legend({ best: 'best tenth', pruned: 'pruned' })}`;
-  const hasResults = ranked.length > 0;
+  const note = html`${metric.name}${sampleNote(lines, ranked)}${omitted}${legend(pointsLegend(lines, 'best tenth'))}`;
   const tooEarly = 'Shown once ten or more results reveal a pattern.';
   return [
-    panel('Parallel coordinates', hasResults ? parallelChart(lines, shown, metric.name) : noResults(metric), { note }),
-    panel('Parameters', hasResults ? html`<div class="multiples">${multiples}</div>` : noResults(metric), {
-      span: 8,
-      note,
-    }),
+    panel('Parallel coordinates', parallelChart(lines, shown, metric.name), { note }),
+    panel('Parameters', multiples(charts, widths[8], 3), { span: 8, note }),
     panel('Importance', importance.length > 0 ? importanceChart(importance.slice(0, most.axes)) : empty(tooEarly), {
       span: 4,
       note: 'Share of the effect',
@@ -110,10 +99,6 @@ function importanceSoFar(run: SweepRun, results: number): Importance[] {
   const last = lastImportance(run);
   if (last.results !== results) Object.assign(last, { results, shares: importanceOf(run) });
   return last.shares ?? [];
-}
-
-function noResults({ name }: Goal): Html {
-  return empty(`No trial has finished with a value of ${name} yet.`);
 }
 
 function sampleNote(shown: readonly unknown[], all: readonly unknown[]): string {

@@ -1,32 +1,34 @@
 import type { Rating } from '../../domain/ratings/table.js';
 import { Tally } from '../../domain/ratings/tally.js';
 import { naturalOrder, plural } from '../../domain/text.js';
-import { headToHead, type GateSummary, type ZooSummary } from '../../store/summary/zoo.js';
+import { headToHead, type ZooSummary } from '../../store/summary/zoo.js';
 import type { ZooRun } from '../../store/zoo/league.js';
-import { eloChart, errorBand, formatOutcomes, gateChart, headToHeadChart } from '../charts/league.js';
+import { eloChart, errorBand, headToHeadChart } from '../charts/league.js';
 import { formatCount, listCounts, outOf } from '../format.js';
 import { html, type Content, type Html } from '../html.js';
-import { badge, empty, figures, legend, notice, panel } from '../parts/blocks.js';
-import { numeric, plainTable, sortableTable } from '../parts/table.js';
+import { empty, figures, legend, notice, panel } from '../parts/blocks.js';
+import { noModels } from '../parts/no-models.js';
+import { numeric, sortableTable } from '../parts/table.js';
 import type { Cell } from '../parts/table-data.js';
 import type { Site } from '../site.js';
+import { gatePanel } from '../zoo/gate.js';
 import { pairsPanel } from '../zoo/pairs.js';
 
-const most = { rivals: 14, rulings: 8, warnings: 5 };
-const noGames = empty('No game has been played yet.');
+const most = { rivals: 14, warnings: 5 };
+const noGames = empty('No game has been played.');
 
 export function zooPanels(run: ZooRun, summary: ZooSummary, site: Site): Content {
   const { ratings, gate } = summary;
   const hasGames = ratings.players.length > 0;
+  if (!hasGames && summary.models.length === 0) return panel('Models', noModels(run));
   const rivals = ratings.players.slice(0, most.rivals).map(({ name }) => name);
   const apart = ratings.groups > 1 && `. ${ratings.groups} groups have never met, and cannot be compared`;
   return [
-    warningsOf(summary).map((warning) => notice('warn', warning)),
     zooFigures(summary),
     panel('Elo by model', hasGames ? eloChart(inOrderOfModels(summary), gate?.champion) : noGames, {
-      note: html`The band is 95%${apart}${gate && legend({ champion: 'champion' })}`,
+      note: html`The band is 95%${apart}${gate && legend({ champion: 'good' })}`,
     }),
-    panel('League table', leagueTable(summary), { span: 6 }),
+    panel('League table', leagueTable(summary), { span: 6, note: '"Best" is the chance of being the strongest' }),
     panel('Head to head', hasGames ? headToHeadChart(rivals, new Tally(headToHead(run))) : noGames, {
       span: 6,
       note: `The row's score, in percent${rivals.length < ratings.players.length ? `; the ${rivals.length} strongest` : ''}`,
@@ -36,12 +38,14 @@ export function zooPanels(run: ZooRun, summary: ZooSummary, site: Site): Content
   ];
 }
 
-function warningsOf({ models, importProblems, skippedGames }: ZooSummary): string[] {
+export function zooWarnings({ models, importProblems, skippedGames }: ZooSummary): Html[] {
   return [
     ...(skippedGames > 0 ? [`Left out: ${plural(skippedGames, 'unfinished or broken game')}.`] : []),
     ...models.flatMap(({ name, reason }) => (reason ? [`${name} was set aside: ${reason}`] : [])).reverse(),
     ...importProblems.map(({ path, line, message }) => `${path}${line ? `:${line}` : ''}: ${message}`),
-  ].slice(0, most.warnings);
+  ]
+    .slice(0, most.warnings)
+    .map((warning) => notice('warn', warning));
 }
 
 function zooFigures({ games, maxGames, pairs, models, ratings, gate }: ZooSummary): Html {
@@ -72,7 +76,6 @@ function inOrderOfModels({ models, ratings }: ZooSummary): Rating[] {
 function leagueTable({ ratings, models }: ZooSummary): Html {
   const rated = new Map(ratings.players.map((player) => [player.name, player]));
   const names = [...new Set([...rated.keys(), ...models.map(({ name }) => name)])];
-  if (names.length === 0) return empty('No model has been found yet.');
   const absent = new Map(models.filter(({ state }) => state !== 'playable').map(({ name, state }) => [name, state]));
   const row = (name: string): Cell[] => {
     const player = rated.get(name);
@@ -89,31 +92,6 @@ function leagueTable({ ratings, models }: ZooSummary): Html {
     [{ name: 'Model' }, ...['Elo', '±', 'Games', 'Score', 'Best'].map(numeric)],
     names.map(row),
     'elo>0',
-  );
-}
-
-function gatePanel({ challenge, rulings }: GateSummary): Html {
-  const latest = rulings.slice(-most.rulings).reverse();
-  const rows = latest.map(({ model, against, crowned, outcomes }) => [
-    model,
-    badge(crowned ? 'crowned' : 'rejected'),
-    against ?? 'nobody',
-    outcomes && formatOutcomes(outcomes),
-  ]);
-  const columns = ['Model', 'Ruling', 'Against', 'Won, drawn, lost'].map((name) => ({ name }));
-  const test = challenge
-    ? html`<p>
-          <b>${challenge.challenger}</b> challenges <b>${challenge.champion}</b>: ${formatOutcomes(challenge.outcomes)}
-        </p>
-        ${gateChart(challenge)}`
-    : html`<p class="quiet">No model is being tested.</p>`;
-  return panel(
-    'Gate',
-    html`<div class="stack">${test}</div>
-      ${rows.length > 0 && plainTable(columns, rows)}`,
-    {
-      note: latest.length < rulings.length && `The last ${latest.length} of ${plural(rulings.length, 'ruling')}`,
-    },
   );
 }
 

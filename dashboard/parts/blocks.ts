@@ -1,3 +1,4 @@
+import type { Legend } from '../charts/plot.js';
 import { html, type Content, type Html } from '../html.js';
 
 export interface PanelOptions {
@@ -29,7 +30,7 @@ export function link(text: Content, href: string | undefined): Html {
   return href === undefined ? html`${text}` : html`<a href="${href}">${text}</a>`;
 }
 
-export function notice(tone: 'info' | 'warn' | 'bad', content: Content): Html {
+export function notice(tone: 'accent' | 'warn' | 'bad', content: Content): Html {
   return html`<div class="notice ${tone}">${content}</div>`;
 }
 
@@ -50,7 +51,7 @@ export function figures(list: readonly Figure[]): Html {
   return html`<dl class="figures">${list.map(tile)}</dl>`;
 }
 
-export function facts(pairs: readonly (readonly [name: string, value: Content])[], ifNone = 'None.'): Html {
+export function facts(pairs: readonly (readonly [name: string, value: Content])[], ifNone: string): Html {
   if (pairs.length === 0) return empty(ifNone);
   const row = ([name, value]: (typeof pairs)[number]): Html =>
     html`<div>
@@ -60,10 +61,9 @@ export function facts(pairs: readonly (readonly [name: string, value: Content])[
   return html`<dl class="facts">${pairs.map(row)}</dl>`;
 }
 
-/** Names each colour of a chart by the state that it stands for. */
-export function legend(labels: Record<string, string>): Html {
-  const keys = Object.entries(labels).map(([state, label]) => html`<span data-state="${state}">${label}</span>`);
-  return html`<span class="legend">${keys}</span>`;
+export function legend(keys: Legend): Html {
+  const spans = Object.entries(keys).map(([label, look]) => html`<span class="${look}">${label}</span>`);
+  return html`<span class="legend">${spans}</span>`;
 }
 
 export function progressBar(share: number): Html {

@@ -1,10 +1,10 @@
 import { quote } from '../../domain/jobs/shell.js';
 import { attemptHistory, type AttemptHistory } from '../../store/attempt-history.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import { formatCount, formatDuration, formatNumber, formatTime } from '../format.js';
+import { formatCount, formatDuration, formatTime } from '../format.js';
 import { html, type Content, type Html } from '../html.js';
 import type { Site } from '../site.js';
-import { badge, empty, facts, link, panel, type PanelOptions } from './blocks.js';
+import { badge, empty, link, panel } from './blocks.js';
 import { logPanel } from './log.js';
 import { durationCell, numeric, plainTable, sortableTable } from './table.js';
 
@@ -22,11 +22,6 @@ export function jobPanels(run: RunFolder, key: string, site: Site): Html[] {
   ];
 }
 
-export function metricsPanel(metrics: Record<string, number>, options?: PanelOptions): Html {
-  const pairs = Object.entries(metrics).map(([name, value]) => [name, formatNumber(value, 8)] as const);
-  return panel('Metrics', facts(pairs, 'None yet. They are recorded as a job ends.'), options);
-}
-
 /** One row a job, by its last attempt. */
 export function jobsPanel(title: string, run: RunFolder, keys: readonly string[], site: Site): Html {
   const rows = keys.slice(-mostJobs).flatMap((key) => {
@@ -39,13 +34,9 @@ export function jobsPanel(title: string, run: RunFolder, keys: readonly string[]
     return [[name, state, String(last.attempt), durationCell(runningTime(last)), last.reason ?? '']];
   });
   const columns = [{ name: 'Job' }, { name: 'State' }, numeric('Attempts'), numeric('Time'), { name: 'Reason' }];
-  return panel(
-    title,
-    rows.length > 0 ? sortableTable(columns, rows, 'failed') : empty('No job has been launched yet.'),
-    {
-      note: keys.length > mostJobs && `The last ${formatCount(mostJobs)} of ${formatCount(keys.length)}`,
-    },
-  );
+  return panel(title, rows.length > 0 ? sortableTable(columns, rows, 'failed') : empty('No job has been launched.'), {
+    note: keys.length > mostJobs && `The last ${formatCount(mostJobs)} of ${formatCount(keys.length)}`,
+  });
 }
 
 function attemptsPanel(run: RunFolder, key: string, { live }: Site): Html {

@@ -5,7 +5,11 @@ import type { Cell, Column } from './table-data.js';
 
 const pageSize = 25;
 
-export function plainTable(columns: readonly Column[], rows: readonly (readonly Content[])[]): Html {
+export function plainTable(allColumns: Column[], allRows: Content[][]): Html {
+  return markup(...withoutIdleReason(allColumns, allRows));
+}
+
+function markup(columns: readonly Column[], rows: readonly Content[][]): Html {
   const alignment = (index: number): string => (columns[index]?.isNumeric ? 'numeric' : '');
   const line = (row: readonly Content[]): Html =>
     html`<tr>
@@ -27,9 +31,7 @@ export function plainTable(columns: readonly Column[], rows: readonly (readonly 
 
 /** Its first page is markup, for a reader without scripts. The rest is data, which browser/table.ts draws. */
 export function sortableTable(allColumns: Column[], allRows: Cell[][], exampleFilter: string): Html {
-  const isUsed = allColumns.map(({ name }, index) => name !== 'Reason' || allRows.some((row) => row[index] !== ''));
-  const used = <T>(cells: T[]): T[] => cells.filter((_, index) => isUsed[index]);
-  const [columns, rows] = [used(allColumns), isUsed.includes(false) ? allRows.map(used) : allRows];
+  const [columns, rows] = withoutIdleReason(allColumns, allRows);
   const firstPage = rows.slice(0, pageSize).map((row) => row.map(cellContent));
   return html`<sortable-table>
     ${jsonScript({ columns, rows, pageSize })}
@@ -40,7 +42,7 @@ export function sortableTable(allColumns: Column[], allRows: Cell[][], exampleFi
         <button type="button" data-turn="-1">Previous</button>
         <button type="button" data-turn="1">Next</button>
       </div>
-      ${plainTable(columns, firstPage)}
+      ${markup(columns, firstPage)}
     </div>
   </sortable-table>`;
 }
@@ -64,6 +66,12 @@ export function durationCell(ms: number | undefined): Cell {
 
 export function numeric(name: string): Column {
   return { name, isNumeric: true };
+}
+
+/** A last column of reasons is only worth its room if there is one to give. */
+function withoutIdleReason<T>(columns: Column[], rows: T[][]): [Column[], T[][]] {
+  const isIdle = columns.at(-1)?.name === 'Reason' && !rows.some((row) => row.at(-1));
+  return isIdle ? [columns.slice(0, -1), rows.map((row) => row.slice(0, -1))] : [columns, rows];
 }
 
 function cellContent(cell: Cell): Content {

@@ -17,6 +17,7 @@ import { jobPage } from '../pages/job.js';
 import { messagePage } from '../pages/message.js';
 import { runPage } from '../pages/run.js';
 import { runsPage } from '../pages/runs.js';
+import { link } from '../parts/blocks.js';
 import { actions, type Action } from '../site.js';
 import { guard } from './guard.js';
 import { liveSite } from './live-site.js';
@@ -29,17 +30,18 @@ const titles: Partial<Record<number, string>> = {
   401: 'This page needs its token',
   403: 'Not allowed',
   404: 'Not found',
-  409: 'That cannot be done',
+  410: "This run's folder cannot be read",
 };
 
 export function createApp(home: Home, token: string, steer: Steer): Hono {
   const [app, site, runs] = [new Hono(), liveSite(home, token), new OpenRuns(home)];
 
+  // The link home holds the token, so it is not for those who were turned away.
+  const homeUrlFor = (status: number): string | undefined =>
+    status === 401 || status === 403 ? undefined : site.live.homeUrl;
   const show = (c: Context, page: Page, status: ContentfulStatusCode = 200): Response => {
-    // The link home holds the token, so it is not for those who were turned away.
-    const homeUrl = status === 401 || status === 403 ? undefined : site.live.homeUrl;
     const body = html`<div class="page">${page.body}</div>`;
-    return c.html(renderDocument({ ...page, body }, { type: 'live', homeUrl }), status);
+    return c.html(renderDocument({ ...page, body }, { type: 'live', homeUrl: homeUrlFor(status) }), status);
   };
 
   app.use(secureHeaders({ referrerPolicy: 'same-origin', xFrameOptions: 'DENY', strictTransportSecurity: false }));
@@ -77,13 +79,20 @@ export function createApp(home: Home, token: string, steer: Steer): Hono {
   app.all('*', () => missing('There is no page at this address.'));
 
   app.onError((error, c) => {
-    const usual = c.req.method === 'POST' ? 409 : 404;
-    const status = error instanceof HTTPException ? error.status : error instanceof UserError ? usual : 500;
-    const message = explainFault(error);
+    const [status, message] = [statusOf(error, c), explainFault(error)];
     if (isScript(c)) return c.text(message, status);
-    return show(c, messagePage(titles[status] ?? 'This page cannot be drawn', message), status);
+    const wayBack = homeUrlFor(status) && html`<p>${link('See all runs', site.live.homeUrl)}</p>`;
+    const title = error instanceof HTTPException ? titles[status] : undefined;
+    const otherwise = c.req.method === 'POST' ? 'That cannot be done' : 'This page cannot be drawn';
+    return show(c, messagePage(title ?? otherwise, message, wayBack), status);
   });
   return app;
+}
+
+function statusOf(error: Error, { req }: Context): ContentfulStatusCode {
+  if (error instanceof HTTPException) return error.status;
+  if (!(error instanceof UserError)) return 500;
+  return req.method === 'POST' ? 409 : 404;
 }
 
 /** The script behind the controls wants a line to show, and not a page. */

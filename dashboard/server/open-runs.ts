@@ -1,3 +1,4 @@
+import { HTTPException } from 'hono/http-exception';
 import { explainFault } from '../../store/faults.js';
 import type { Home } from '../../store/home.js';
 import { noticeFailure } from '../../store/notices.js';
@@ -15,7 +16,7 @@ export class OpenRuns {
 
   /** A name may have passed to a new run since it was last asked for. */
   get(name: string): RunFolder {
-    const [found, known] = [this.home.getRun(name), this.byName.get(name)];
+    const [found, known] = [this.open(name), this.byName.get(name)];
     if (known?.id === found.id && known.dir === found.dir) return known;
     this.byName.set(name, found);
     return found;
@@ -39,5 +40,14 @@ export class OpenRuns {
     const summary = known?.revision === revision ? known.summary : summarize(run);
     if (summary.endedAt !== undefined) this.ended.set(run, { revision, summary });
     return { ...summary, scheduled: readTimetable(run), notifyFailure: noticeFailure(run) };
+  }
+
+  /** Tells a run whose folder is gone or damaged from a name that no run has. */
+  private open(name: string): RunFolder {
+    try {
+      return this.home.getRun(name);
+    } catch (error) {
+      throw new HTTPException(this.home.runNames().includes(name) ? 410 : 404, { message: explainFault(error) });
+    }
   }
 }

@@ -1,8 +1,9 @@
 import { lookUp } from '../../domain/values.js';
-import type { SweepSummary } from '../../store/summary/sweep.js';
-import { formatCount, formatDuration, formatNumber, formatValue, listCounts, outOf, shorten } from '../format.js';
-import { html, type Html } from '../html.js';
-import { figures, link } from '../parts/blocks.js';
+import type { RunSummary } from '../../store/summary/index.js';
+import type { SweepSummary, TrialRow } from '../../store/summary/sweep.js';
+import { formatDuration, formatNumber, formatValue, listCounts, outOf, shorten } from '../format.js';
+import type { Html } from '../html.js';
+import { figures, link, type Figure } from '../parts/blocks.js';
 import type { Varied } from './parameters.js';
 
 export function finishedTrials({ counts }: SweepSummary): number {
@@ -10,17 +11,17 @@ export function finishedTrials({ counts }: SweepSummary): number {
 }
 
 export function sweepFigures(
-  summary: SweepSummary,
+  summary: RunSummary & SweepSummary,
+  rows: readonly TrialRow[],
   varied: readonly Varied[],
   urlOf: (key: string) => string | undefined,
 ): Html {
-  const { metric, best, total, concurrency, secondsLeft } = summary;
-  const { running, pending, ...ended } = summary.counts;
+  const { metric, best, total, endedAt } = summary;
+  const { completed, pruned, failed, cancelled } = summary.counts;
   const values = varied.flatMap(({ name }) => {
     const value = best && lookUp(best.params, name);
     return value === undefined ? [] : [`${name}=${formatValue(value)}`];
   });
-  const left = secondsLeft ? ` · about ${formatDuration(secondsLeft * 1000)} left` : '';
   return figures([
     {
       label: `Best ${metric?.name ?? 'result'}`,
@@ -32,7 +33,28 @@ export function sweepFigures(
       value: best ? link(best.trial, urlOf(best.trial)) : '–',
       detail: shorten(values.join(' '), 90),
     },
-    { label: 'Trials finished', value: outOf(finishedTrials(summary), total), detail: listCounts(ended) },
-    { label: 'Slots in use', value: outOf(running, concurrency), detail: html`${formatCount(pending)} waiting${left}` },
+    {
+      label: 'Trials finished',
+      value: outOf(finishedTrials(summary), total),
+      detail: listCounts({ completed, pruned, failed, cancelled }),
+    },
+    endedAt === undefined ? slotsFigure(summary) : timeFigure(rows),
   ]);
+}
+
+function slotsFigure({ counts, concurrency, secondsLeft, phase }: RunSummary & SweepSummary): Figure {
+  const left = phase === 'running' && secondsLeft ? `About ${formatDuration(secondsLeft * 1000)} left` : '';
+  const detail = [left, listCounts({ waiting: counts.pending })].filter(Boolean).join(' · ');
+  return { label: 'Slots in use', value: outOf(counts.running, concurrency), detail };
+}
+
+function timeFigure(rows: readonly TrialRow[]): Figure {
+  const times = rows.flatMap((row) => timeOf(row) ?? []);
+  const total = times.reduce((sum, time) => sum + time, 0);
+  const detail = times.length > 0 && `${formatDuration(total / times.length)} each, on average`;
+  return { label: 'Time in trials', value: formatDuration(total), detail };
+}
+
+export function timeOf({ startedAt, endedAt }: TrialRow): number | undefined {
+  return startedAt && endedAt && endedAt - startedAt;
 }

@@ -35,6 +35,11 @@ export function rankedPoints(
   );
 }
 
+/** How many make up the best tenth. A pruned trial is never one of them. */
+export function leadersAmong(ranked: readonly Point[]): number {
+  return ranked.slice(0, Math.ceil(ranked.length / 10)).filter(({ isPruned }) => !isPruned).length;
+}
+
 /** The leaders and an even sample of the rest, still best first. More marks than this would only hide each other. */
 export function samplePoints(ranked: readonly Point[], most: number): Point[] {
   if (ranked.length <= most) return [...ranked];

@@ -5,6 +5,7 @@ import type { Html } from '../html.js';
 import { empty } from '../parts/blocks.js';
 import { durationCell, exactCell, metricCell, numberCell, numeric, sortableTable } from '../parts/table.js';
 import type { Cell, Column } from '../parts/table-data.js';
+import { timeOf } from './figures.js';
 import type { Varied } from './parameters.js';
 
 const mostOtherMetrics = 6;
@@ -17,7 +18,7 @@ export interface TrialTable {
 }
 
 export function trialTable({ rows, varied, metric, urlOf }: TrialTable): Html {
-  if (rows.length === 0) return empty('No trial has been drawn yet.');
+  if (rows.length === 0) return empty('No trial has been drawn.');
   const taken = [metric, ...varied.map(({ name }) => name)];
   const reported = new Set(rows.slice(0, 200).flatMap(({ metrics }) => Object.keys(metrics)));
   const others = [...reported].filter((name) => !taken.includes(name)).slice(0, mostOtherMetrics);
@@ -30,10 +31,7 @@ export function trialTable({ rows, varied, metric, urlOf }: TrialTable): Html {
   for (const { name } of varied) columns.push([numeric(name), (row) => valueCell(row, name)]);
   if (rows[0]?.seed !== undefined) columns.push([numeric('Seed'), ({ seed }) => numberCell(seed)]);
   for (const name of others) columns.push([numeric(name), ({ metrics }) => metricCell(metrics, name)]);
-  columns.push([
-    numeric('Time'),
-    ({ startedAt, endedAt }) => durationCell(startedAt && endedAt && endedAt - startedAt),
-  ]);
+  columns.push([numeric('Time'), (row) => durationCell(timeOf(row))]);
   columns.push([{ name: 'Reason' }, ({ reason }) => shorten(reason ?? '', 200)]);
 
   return sortableTable(

@@ -9,13 +9,14 @@ beforeAll(async () => void (dashboard = await startDashboard(lab)));
 afterAll(() => dashboard?.close());
 
 const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+const printing = (line, command) => ['sh', '-c', `echo ${line}; exec "$@"`, '-', ...command];
 const stateOf = async (name) => (await lab.json('status', name)).state;
 
 async function startSweep(name, trials) {
   const { spec, ledger } = lab.project((ledger) => ({
     ...gridOf(trials),
     concurrency: 1,
-    command: ledger.command('${params.n}', { gated: true, work: 'echo loss=$1' }),
+    command: printing('lr=0.25', ledger.command('${params.n}', { gated: true, work: 'echo loss=$1' })),
   }));
   await lab.json('run', spec, '--name', name, '--detach');
   await ledger.untilStarted(1);
@@ -29,8 +30,11 @@ test('a run appears by itself, and its results arrive without a reload or loss o
   await follow(page, 'growing');
   expect(await panel(page, 'Best so far').innerText()).toContain('No trial has finished');
 
+  // The first result brings three more panels, above the table.
+  await page.getByRole('button', { name: 'n', exact: true }).click();
   for (const n of [1, 2, 3]) ledger.open(n);
   await page.getByRole('searchbox').fill('completed n>2');
+  expect(await page.locator('[aria-sort="ascending"]').textContent()).toBe('n');
   ledger.open();
   await untilState(page, 'completed');
   await until('the table has the last trial', async () => (await rowsOf(page, 'Trials')).length === 3);
@@ -42,7 +46,7 @@ test('a run appears by itself, and its results arrive without a reload or loss o
 test('a job is cancelled and retried by its buttons, and its log grows as it prints', async () => {
   const { spec, ledger } = lab.project((ledger) => ({
     kind: 'job',
-    command: ['sh', '-c', 'echo before; exec "$@"', '-', ...ledger.command('job', { gated: true, work: 'echo after' })],
+    command: printing('loss=3', ledger.command('job', { gated: true, work: 'echo after' })),
   }));
   await lab.json('run', spec, '--name', 'printing', '--detach');
   const page = await openTab(dashboard.at('/runs/printing'));
@@ -54,12 +58,13 @@ test('a job is cancelled and retried by its buttons, and its log grows as it pri
   await ledger.untilStarted(2);
 
   await panel(page, 'Log').getByText('attempt 2').waitFor();
-  expect(await page.getByRole('log').innerText()).toBe('before');
+  expect(await page.getByRole('log').innerText()).toBe('loss=3');
+  await panel(page, 'Metrics').getByText('3', { exact: true }).waitFor();
   ledger.open();
   await page.getByRole('log').getByText('after').waitFor();
   await page.getByRole('link', { name: 'Whole log' }).click();
   await page.waitForURL(/\/logs\//);
-  expect(await page.locator('body').textContent()).toBe('before\nafter\n');
+  expect(await page.locator('body').textContent()).toBe('loss=3\nafter\n');
 });
 
 test('the buttons pause, resume and stop a real sweep', async () => {
@@ -72,6 +77,7 @@ test('the buttons pause, resume and stop a real sweep', async () => {
   await press(page, 'Pause');
   await untilState(page, 'paused');
   expect(await stateOf('steered')).toBe('paused');
+  expect(await page.locator('.notices').innerText()).toContain('Nothing new starts');
   await press(page, 'Resume');
   await untilState(page, 'running');
 
@@ -82,9 +88,10 @@ test('the buttons pause, resume and stop a real sweep', async () => {
   expect([ledger.starts(), ledger.ends()]).toEqual([['1'], ['1']]);
 });
 
-test("a trial's Cancel ends that trial alone", async () => {
+test('a running trial shows what it has reported, and its Cancel ends it alone', async () => {
   const ledger = await startSweep('picky', 2);
   const page = await openTab(dashboard.at('/runs/picky/jobs/trial-0001'));
+  await panel(page, 'Metrics').getByText('0.25').waitFor();
   await press(page, 'Cancel');
   await untilState(page, 'cancelled');
   ledger.open();
@@ -95,5 +102,6 @@ test('a page says when the dashboard has gone, and keeps what it showed', async 
   const other = await startDashboard(lab);
   const page = await openTab(other.at('/runs/nothing')).finally(() => other.close());
   await page.getByRole('status').getByText('Disconnected').waitFor();
+  expect(await page.getByRole('status').evaluate((status) => getComputedStyle(status).position)).toBe('fixed');
   expect(await page.getByRole('heading').textContent()).toBe('Not found');
 });

@@ -19,11 +19,13 @@ afterAll(() => dashboard?.close());
 test('the list has each run with its kind, state, progress and best result', async () => {
   const rows = await rowsOf(await open('/'), 'All runs');
   expect(rows.map((row) => row.slice(0, 5)).sort()).toEqual([
+    ['barren', 'eval', 'completed', '0 of 0 models', '–'],
     ['broken', 'job', 'failed', 'job failed', 'loss 0.5'],
     ['budget', 'probe-train', 'completed', 'probe succeeded, train succeeded', 'trained 500'],
+    ['doomed', 'sweep', 'failed', expect.stringMatching(/^\d of 9 trials$/), '–'],
     ['hostile', 'sweep', 'completed', '2 of 2 trials', `${hostile} 1`],
     ['league', 'zoo', 'completed', '48 of 48 games, 3 models', expect.stringMatching(/^m\d, Elo \d+$/)],
-    ['scores', 'eval', 'completed', '4 of 4 models', 'bleu 7'],
+    ['scores', 'eval', 'completed', '4 of 4 models', 'bleu 7 (newest)'],
     ['search', 'sweep', 'completed', '12 of 12 trials', 'loss 1'],
   ]);
   for (const row of rows) expect(row[5]).toMatch(/just now|ago/);
@@ -41,12 +43,32 @@ test("a sweep's charts show its results, its pruned trial and its restarts", asy
     'trial-0002/train, attempt 2: succeeded',
     'trial-0011/train, attempt 2: failed',
   ]);
+  expect(await page.locator('.figures').innerText()).toContain('Time in trials');
+});
+
+test('a sweep that failed shows the log that says why, and no row of empty charts', async () => {
+  const page = await open('/runs/doomed');
+  expect(await page.getByRole('log').innerText()).toBe('No module named torch');
+  expect(await page.locator('h2').allTextContents()).toEqual([
+    'Log',
+    'Best so far',
+    'Learning curves',
+    'Timeline',
+    'Trials',
+  ]);
+});
+
+test('a run with no models says where it looked', async () => {
+  expect(await panel(await open('/runs/barren'), 'Models').innerText()).toContain('nowhere/*.pt');
 });
 
 test('the table of trials is sorted, filtered and followed by keyboard', async () => {
   const page = await open('/runs/search');
   const trials = async () => (await rowsOf(page, 'Trials')).map(([trial]) => Number(trial.slice(-4)));
   await page.getByRole('searchbox').focus();
+  await page.keyboard.type('los<1');
+  expect(await page.locator('output').textContent()).toBe('No column is named los');
+  await page.keyboard.press('Control+A');
   await page.keyboard.type('completed loss >= 8');
   expect(await trials()).toEqual([8, 9, 10]);
   for (const key of ['Tab', 'Tab', 'Tab', 'Enter', 'Enter']) await page.keyboard.press(key);
@@ -65,6 +87,7 @@ test('a trial shows its values, stages, exact command and attempts, and why it e
     ['trial-0002/score', 'succeeded', '1'],
   ]);
   await follow(page, 'trial-0002/train');
+  expect(await factsOf(page, 'Values')).toEqual({ n: '2' });
   expect((await rowsOf(page, 'Attempts')).map((row) => [row[1], row[6]])).toEqual([
     ['failed', 'exited with code 7'],
     ['succeeded', ''],
@@ -111,6 +134,9 @@ test('a zoo shows the ratings that export prints, its pairs and its gate', async
   for (const [, , model, against, score] of pairs) expect(score).toBe(model > against ? '+6 =0 −2' : '+2 =0 −6');
   await follow(page, 'pair-0001');
   expect((await rowsOf(page, 'Jobs')).map(([key]) => key)).toEqual(['pair-0001/1', 'pair-0001/2']);
+  expect(await factsOf(page, 'Values')).toMatchObject({ first_name: expect.stringMatching(/^m\d$/), games: '4' });
+  expect(await panel(page, 'Metrics').count()).toBe(0);
+  expect(await panel(page, 'Attempts').locator('th').allTextContents()).not.toContain('Reason');
 });
 
 test('an eval has a chart of each metric by model', async () => {
@@ -135,6 +161,18 @@ test('a name, a value and a log of <script> stay text', async () => {
   expect(await page.getByRole('log').innerText()).toBe(`--${hostileName}=${hostile}`);
   expect(await injected.count()).toBe(0);
 });
+
+test.each(['/', '/runs/search/jobs/2', ...Object.keys(specs).map((name) => `/runs/${name}`)])(
+  'Tab reaches every link and control of %s in order, with a ring, and stops at no mark',
+  async (path) => {
+    const page = await open(path);
+    const stops = await page.locator(':is(a:not(svg a), button, input, [role="log"]):visible').all();
+    for (const stop of stops) {
+      await page.keyboard.press('Tab');
+      expect(await stop.evaluate((it) => it.matches(':focus') && getComputedStyle(it).outlineStyle)).toBe('solid');
+    }
+  },
+);
 
 test('the theme follows the system until it is chosen, and no page is wider than a small laptop', async () => {
   const page = await open('/', { colorScheme: 'dark', viewport: { width: 1024, height: 640 } });

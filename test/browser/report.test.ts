@@ -37,6 +37,8 @@ test('a report can be read with scripts off', async () => {
   const page = await open('league', { javaScriptEnabled: false });
   expect(await panel(page, 'League table').locator('tbody tr').count()).toBe(3);
   expect(await panel(page, 'Elo by model').getByRole('img').isVisible()).toBe(true);
+  await follow(page, 'pair-0001');
+  await follow(page, 'pair-0001/1');
 });
 
 test('a value of <script> stays text in a report', async () => {

@@ -38,6 +38,8 @@ export const specs = {
     },
   ],
   broken: [{ kind: 'job', retries: 1, command: sh('printf "\\033[31mloss=0.5\\033[0m\\n10%%\\r100%%\\n"; exit 3') }],
+  doomed: [{ ...gridOf(9), concurrency: 2, command: sh('echo No module named torch; exit 1', '${args}') }],
+  barren: [{ kind: 'eval', models: 'nowhere/*.pt', command: ['echo', '${model}'] }],
   budget: [
     {
       kind: 'probe-train',

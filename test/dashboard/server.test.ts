@@ -74,7 +74,7 @@ test('a tunnel may change the port, and an unchanged page is not sent twice', as
 test('a link cannot steer a run, and a refusal says why', async () => {
   expect(await ask('/runs/sweep/pause')).toMatchObject({ status: 404 });
   const refused = await ask('/runs/sweep/retry/trial-0999', { method: 'POST', headers: { Accept: 'text/plain' } });
-  expect(refused).toMatchObject({ status: 409, body: expect.stringContaining('trial-0999') });
+  expect(refused).toMatchObject({ status: 409, body: expect.stringContaining('nothing failed') });
 });
 
 test.each([
@@ -119,4 +119,19 @@ test('a run whose folder is gone does not hide the others', async () => {
   rmSync((await writeSweep(home, lab.dir, 'gone', 1)).dir, { recursive: true });
   const { status, body } = await ask('/');
   expect([status, body.includes('40 trials'), body.includes('>unreadable<')]).toEqual([200, true, true]);
+});
+
+test('a damaged folder is told from an unknown name, and both pages lead back to the runs', async () => {
+  writeFileSync((await writeSweep(home, lab.dir, 'torn', 1)).path('run.json'), '{"form');
+  const [damaged, unknown] = [await ask('/runs/torn'), await ask('/runs/sweet')];
+  expect(damaged).toMatchObject({
+    status: 410,
+    body: expect.stringMatching(/cannot be read[^]*is damaged[^]*See all runs/),
+  });
+  expect(unknown).toMatchObject({ status: 404, body: expect.stringMatching(/Did you mean sweep[^]*See all runs/) });
+});
+
+test('a page with a damaged record names the file, and does not call its run missing', async () => {
+  writeFileSync((await writeSweep(home, lab.dir, 'cut', 1)).jobPath('trial-0001', 'attempt-1.json'), '{"out');
+  expect((await ask('/runs/cut/jobs/trial-0001')).body).toMatch(/cannot be drawn<\/h1>[^]*attempt-1.json is damaged/);
 });

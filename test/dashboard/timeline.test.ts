@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { placeInSlots } from '../../dashboard/charts/timeline.js';
+import { timelineChart, timelineLegend } from '../../dashboard/charts/timeline.js';
+import { placeInSlots } from '../../dashboard/sweep/slots.js';
 
 const attempt = (job, number, queuedAt, endedAt) => ({ job, attempt: number, state: 'succeeded', queuedAt, endedAt });
 
@@ -14,6 +15,21 @@ test('a restart takes the slot that its job had, if that is free', () => {
     ['b', 2, 4],
     ['b', 2, 9],
   ]);
+});
+
+test('a pruned job is told from a cancelled one, and the legend names only what is drawn', () => {
+  const cancelled = (job) => [{ ...attempt(job, 1, 0, 3), startedAt: 0, state: 'cancelled' }];
+  const placed = placeInSlots([{ attempts: cancelled('a'), isPruned: true }, { attempts: cancelled('b') }], 9);
+  expect(timelineLegend(placed)).toEqual({ pruned: 'warn', cancelled: 'quiet' });
+});
+
+test('a job that failed at once can be seen among long ones', () => {
+  const brief = { ...attempt('a', 1, 0, 0), startedAt: 0, state: 'failed' };
+  const long = { ...attempt('b', 1, 0, 1e7), startedAt: 0 };
+  const { markup } = timelineChart(placeInSlots([{ attempts: [brief, long] }], 1e7), 0);
+  const last = markup.match(/<rect[^>]*>/g).at(-1);
+  expect(last).toContain('var(--bad)');
+  expect(Number(/ width="(.*?)"/.exec(last)[1])).toBeGreaterThan(2);
 });
 
 test('no two jobs share a slot at once, and there are only as many slots as there were jobs at once', () => {

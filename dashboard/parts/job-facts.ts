@@ -1,0 +1,65 @@
+import { JobMetrics } from '../../activities/metrics/job-metrics.js';
+import { unitOf } from '../../domain/jobs/keys.js';
+import { parsePythonJson } from '../../domain/json.js';
+import { lastValues } from '../../domain/metrics/stats.js';
+import { pythonStr } from '../../domain/python.js';
+import type { JobSettings } from '../../domain/spec/job-settings.js';
+import { stageKey } from '../../domain/sweep/stage-keys.js';
+import { flatten, isMap, type Params } from '../../domain/values.js';
+import { readTail } from '../../store/log-files.js';
+import type { RunFolder } from '../../store/run-folder.js';
+import { latestVerdict } from '../../store/units.js';
+import { withReports, type Reporter } from '../follow.js';
+import { formatNumber } from '../format.js';
+import type { Content, Html } from '../html.js';
+import type { Site } from '../site.js';
+import { facts, panel, type PanelOptions } from './blocks.js';
+
+const mostParamsBytes = 64 * 1024;
+
+/** What a job was given and what it has reported. Many jobs have neither, and get no panel for it. */
+export async function jobFacts(run: RunFolder, key: string, site: Site): Promise<Content> {
+  const [params, metrics] = [paramsOf(run, key), await metricsOf(run, key, site)];
+  const [hasParams, hasMetrics] = [params, metrics].map((named) => Object.keys(named).length > 0);
+  const span = hasParams && hasMetrics ? 6 : 12;
+  return [hasParams && valuesPanel(params, { span }), hasMetrics && metricsPanel(metrics, { span })];
+}
+
+export function valuesPanel(params: Params, options?: PanelOptions): Html {
+  const pairs = flatten(params).map(([name, value]) => [name, pythonStr(value)] as const);
+  return panel('Values', facts(pairs, 'The spec has no parameters.'), options);
+}
+
+export function metricsPanel(metrics: Record<string, number>, options?: PanelOptions): Html {
+  const pairs = Object.entries(metrics).map(([name, value]) => [name, formatNumber(value, 8)] as const);
+  return panel('Metrics', facts(pairs, 'None has been reported.'), { note: 'As last reported', ...options });
+}
+
+/** From the job's verdict or, while it runs, from its own files. */
+export async function metricsOf(run: RunFolder, key: string, site: Site): Promise<Record<string, number>> {
+  const [verdict, settings] = [latestVerdict(run, key), settingsOf(run, key)];
+  if (verdict || !settings) return lastValues(verdict?.metrics ?? {});
+  const open: Reporter['open'] = () => {
+    const metrics = new JobMetrics(settings);
+    return () => metrics.read(run.attempts(key), false);
+  };
+  const [reported] = await withReports(run, [{ key, open }], site);
+  return reported?.metrics ?? {};
+}
+
+function settingsOf({ spec }: RunFolder, key: string): JobSettings | undefined {
+  if (spec.kind === 'sweep') return spec.stages.find((stage) => stageKey(unitOf(key), stage) === key)?.job;
+  if (spec.kind === 'probe-train') return key === 'probe' ? spec.probe : spec.train;
+  return spec.kind === 'zoo' ? undefined : spec.job;
+}
+
+/** The command is handed this file and may have replaced it, so it is read as warily as a log. */
+function paramsOf(run: RunFolder, key: string): Params {
+  const path = run.jobPath(run.spec.kind === 'sweep' ? unitOf(key) : key, 'params.json');
+  try {
+    const params = parsePythonJson(readTail(run, path, mostParamsBytes)?.text ?? '{}');
+    return isMap(params) ? params : {};
+  } catch {
+    return {};
+  }
+}

@@ -1,0 +1,25 @@
+import { attemptHistory } from '../../store/attempt-history.js';
+import type { RunFolder } from '../../store/run-folder.js';
+import type { TrialRow } from '../../store/summary/sweep.js';
+import { timelineChart, timelineLegend } from '../charts/timeline.js';
+import { html, type Html } from '../html.js';
+import { empty, legend, panel } from '../parts/blocks.js';
+import type { Site } from '../site.js';
+import { placeInSlots, type JobHistory } from './slots.js';
+
+const mostJobs = 300;
+
+/** The jobs of the latest trials. */
+export function timelinePanel(run: RunFolder, rows: readonly TrialRow[], site: Site): Html {
+  const jobs: JobHistory[] = [];
+  for (const { trial, state } of rows.toReversed()) {
+    if (jobs.length >= mostJobs) break;
+    for (const key of run.jobKeys(trial).slice(-mostJobs))
+      jobs.push({ attempts: attemptHistory(run, key), isPruned: state === 'pruned', href: site.jobUrl(run.name, key) });
+  }
+  const placed = placeInSlots(jobs, Date.now());
+  if (placed.length === 0) return panel('Timeline', empty('No job has been launched.'));
+  return panel('Timeline', timelineChart(placed, Date.parse(run.record.createdAt)), {
+    note: html`${jobs.length >= mostJobs && `The last ${jobs.length} jobs`}${legend(timelineLegend(placed))}`,
+  });
+}
