@@ -13,10 +13,10 @@ import { latestVerdict } from './units.js';
 import { readField } from './zoo/league.js';
 
 /** What `retry` runs again: every failed job, or those of one trial that did not complete. */
-export function planRetry(run: RunFolder, only?: string): RunEvent {
+export function planRetry(run: RunFolder, typed?: string): RunEvent {
+  const only = typed !== undefined && run.spec.kind === 'sweep' ? keyFromUser(typed) : typed;
   const { units, keys, goesOn } = retryOf(run, only);
-  if (units.length === 0 && !goesOn)
-    throw new UserError(`${only === undefined ? '' : 'That part of '}${run.name} has nothing failed to run again.`);
+  if (units.length === 0 && !goesOn) throw new UserError(`${only ?? run.name} has nothing failed to run again.`);
   return { type: 'retry', units, attempts: keys.flatMap((key) => run.attempts(key).at(-1)?.id ?? []) };
 }
 
@@ -34,7 +34,7 @@ function retryOf(run: RunFolder, only: string | undefined): Retry {
     throw new UserError(`${run.name} has no trials or evaluations to choose from. Give "retry" the run's name alone.`);
   switch (run.spec.kind) {
     case 'sweep':
-      return trialsToRetry(run.as('sweep'), only && keyFromUser(only));
+      return trialsToRetry(run.as('sweep'), only);
     case 'job':
       return jobsToRetry(run);
     case 'probe-train':

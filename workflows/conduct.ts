@@ -104,7 +104,7 @@ async function follow(
     );
   };
   const interruption = async (): Promise<Conclusion | undefined> => {
-    await condition(() => isCancelling() || isOutdated(), '1 day');
+    await condition(() => isCancelling() || isOutdated(), '1 day', { summary: 'Go on from a fresh history each day' });
     if (isCancelling()) return { state: 'cancelled' };
     // The next execution counts the live jobs, and must not miss one that is being launched.
     await run.jobs.launches.close();

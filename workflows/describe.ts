@@ -1,5 +1,7 @@
 import type { Activities } from '../activities/index.js';
 import { hasEnded, type Controls, type Request } from '../domain/lifecycle.js';
+import type { Tally } from '../domain/sweep/tally.js';
+import { describeCounts, plural } from '../domain/text.js';
 
 /** What Temporal's UI shows beside each signal. */
 export const signalDescriptions: Record<Request['type'], string> = {
@@ -20,6 +22,14 @@ export function describeRun({ phase, reason }: Controls, activity: string): stri
   const state = phase !== 'running' && `**${phase[0]?.toUpperCase()}${phase.slice(1)}**`;
   const news = hasEnded(phase) ? `Last report: ${activity}` : activity;
   return [state, reason?.replace(/^/gm, '    '), news].filter(Boolean).join('\n\n');
+}
+
+export function describeTally({ counts, best }: Tally, running: number, cap: number, metric = ''): string {
+  const states = describeCounts({ running, ...counts }) || 'none yet';
+  const progress = `${Number.isFinite(cap) ? `Of ${plural(cap, 'trial')}` : 'Trials'}: ${states}.`;
+  // The name is the user's text, and stays text in a code span.
+  const name = metric.replace(/[`\s]+/g, ' ');
+  return best ? `${progress} The best \`${name}\` is ${best.value}, in ${best.trial}.` : progress;
 }
 
 type Input = Parameters<Activities[keyof Activities]>[0];

@@ -30,7 +30,11 @@ async function runEvaluations(run: Run, position: EvalPosition): Promise<Conclus
     for (;;) {
       const found = await run.steps.findModels();
       while (count < found.count) waiting.push(modelKey(++count));
-      if (found.settlesInMs === undefined || (await condition(() => run.phase === 'stopping', found.settlesInMs)))
+      const timer = { summary: "Wait for a model's file to settle" };
+      if (
+        found.settlesInMs === undefined ||
+        (await condition(() => run.phase === 'stopping', found.settlesInMs, timer))
+      )
         break;
     }
     isLooking = false;

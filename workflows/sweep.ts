@@ -2,9 +2,10 @@ import { condition } from '@temporalio/workflow';
 import type { SweepPosition } from '../activities/sweep/handler.js';
 import { trialKey } from '../domain/jobs/keys.js';
 import type { Conclusion } from '../domain/lifecycle.js';
-import { conclusionOf, describeTally, reasonToHalt, withScore } from '../domain/sweep/tally.js';
+import { conclusionOf, reasonToHalt, withScore } from '../domain/sweep/tally.js';
 import { unpack, type Unfinished } from '../domain/sweep/unfinished.js';
 import { conduct, type RunInput } from './conduct.js';
+import { describeTally } from './describe.js';
 import type { Run } from './run.js';
 import type { RunStatus } from './status.js';
 import { Trials } from './trial.js';
@@ -39,8 +40,11 @@ async function runSweep(run: Run, position: SweepPosition): Promise<Conclusion> 
   const isSettled = (): boolean => trials.unscored === 0 && !run.jobs.launches.isBusy;
   const canStart = (): boolean => run.phase === 'running' && running < concurrency && hasWork() && isSettled();
 
+  const report = (): void =>
+    run.report(describeTally(tally, running, cap, position.metric), { running, ...tally.counts, best: tally.best });
+
   while (running > 0 || hasWork()) {
-    run.report(describeTally(tally, running), { running, ...tally.counts, best: tally.best });
+    report();
     const before = tally;
     await condition(() => canStart() || tally !== before || (running === 0 && !hasWork()));
     if (!canStart()) continue;
@@ -54,7 +58,7 @@ async function runSweep(run: Run, position: SweepPosition): Promise<Conclusion> 
     for (const trial of waiting.splice(0, concurrency - running)) run.inBackground(occupySlot(trial));
   }
 
-  run.report(describeTally(tally, running), { running, ...tally.counts, best: tally.best });
+  report();
   return run.phase === 'stopping' ? { state: 'stopped' } : conclusionOf(tally, rules);
 }
 

@@ -10,6 +10,7 @@ import { hashText } from '../../store/digests/hash.js';
 import { explainFault } from '../../store/faults.js';
 import { errorCode, exists, listFolder } from '../../store/files.js';
 import type { RunFolder } from '../../store/run-folder.js';
+import { readStopOrder } from '../../store/units.js';
 import { walkFiles } from '../../store/walk.js';
 import { JobMetrics } from '../metrics/job-metrics.js';
 
@@ -27,6 +28,7 @@ export async function settle(
   );
   const verdict: Verdict = {
     ...judgement,
+    reason: (judgement.outcome === 'cancelled' && readStopOrder(run, files.key)?.reason) || judgement.reason,
     argv: files.argv(),
     exitCode: started ? record?.code : undefined,
     host: claim?.wrapper?.host,

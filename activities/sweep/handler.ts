@@ -30,6 +30,8 @@ export interface SweepPosition {
   made: number;
   cap?: number;
   concurrency: number;
+  /** Its name, for Temporal's UI. */
+  metric?: string;
   rules: SweepRules;
   tally: Tally;
   stages: StagePosition[];
@@ -75,6 +77,7 @@ function position(run: SweepRun): SweepPosition {
     made: trials.length,
     cap,
     concurrency,
+    metric: run.spec.metric?.name,
     rules,
     tally: tallyOf(trials, rules),
     stages,

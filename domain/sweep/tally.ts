@@ -1,7 +1,6 @@
 import { trialNumber } from '../jobs/keys.js';
 import type { Conclusion } from '../lifecycle.js';
 import type { Metric } from '../spec/sweep.js';
-import { describeCounts } from '../text.js';
 import { lossOf, type Trial, type TrialEnd } from './trial.js';
 
 /** The little that a workflow learns of a finished trial. `value` is finite, since payloads cannot carry NaN. */
@@ -76,12 +75,5 @@ export function conclusionOf(tally: Tally, rules: SweepRules): Conclusion {
   return (
     reasonToHalt(tally, rules) ??
     (allFailed ? { state: 'failed', reason: 'Every trial failed.' } : { state: 'completed' })
-  );
-}
-
-export function describeTally({ counts, best }: Tally, running: number): string {
-  return (
-    (describeCounts({ running, ...counts }) || 'No trials yet') +
-    (best ? `; the best is ${best.trial}, at ${best.value}` : '')
   );
 }

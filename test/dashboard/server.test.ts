@@ -74,7 +74,7 @@ test('a tunnel may change the port, and an unchanged page is not sent twice', as
 test('a link cannot steer a run, and a refusal says why', async () => {
   expect(await ask('/runs/sweep/pause')).toMatchObject({ status: 404 });
   const refused = await ask('/runs/sweep/retry/trial-0999', { method: 'POST', headers: { Accept: 'text/plain' } });
-  expect(refused).toMatchObject({ status: 409, body: expect.stringContaining('nothing failed') });
+  expect(refused).toMatchObject({ status: 409, body: expect.stringContaining('trial-0999') });
 });
 
 test.each([

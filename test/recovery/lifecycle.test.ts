@@ -183,6 +183,7 @@ test('Hyperband kills a trial that falls behind, and records its band, value and
     value: 50,
     reason: expect.stringMatching(/band 2.*value 50.*threshold 8/),
   });
+  expect(project.record('jobs/trial-0004/attempt-1.json').reason).toMatch(/band 2/);
   expect(isRunning(project.ledger.pidOf('4'))).toBe(false);
 });
 

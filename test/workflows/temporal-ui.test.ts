@@ -18,8 +18,16 @@ test("Temporal's UI is told a run's state, and which trials each step is about",
   ledger.open();
   await lab.json('resume', name);
   await ask('result');
-  expect(await ask('metadata')).toMatch(/Let running jobs finish[^]*Completed[^]*2 completed; the best is trial-0001/);
+  expect(await ask('metadata')).toMatch(
+    /Let running jobs finish[^]*Completed[^]*Of 2 trials: 2 completed. The best `loss` is 1, in trial-0001/,
+  );
   const { events } = JSON.parse(await ask('show', '--output', 'json'));
   const summaries = events.flatMap(({ userMetadata }) => userMetadata?.summary?.data ?? []).map(atob);
-  expect(summaries).toContain('"Launch jobs, or re-attach to them: trial-0002"');
+  expect(summaries).toEqual(
+    expect.arrayContaining([
+      '"Launch jobs, or re-attach to them: trial-0002"',
+      '"Score finished trials: trial-0002"',
+      '"Go on from a fresh history each day"',
+    ]),
+  );
 });
