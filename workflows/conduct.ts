@@ -10,7 +10,7 @@ import {
 } from '@temporalio/workflow';
 import type { PositionOf } from '../activities/kinds.js';
 import type { Opened } from '../activities/runs/activities.js';
-import { hasEnded, publicState, type Conclusion, type Request } from '../domain/lifecycle.js';
+import { publicState, type Conclusion, type Request } from '../domain/lifecycle.js';
 import type { Kind } from '../domain/spec/index.js';
 import { Run } from './run.js';
 import { raceAndCancel } from './scope.js';
@@ -18,6 +18,7 @@ import { statusQuery, type RunStatus } from './status.js';
 import { Steering } from './steering.js';
 import { asBadInput, wasDropped, stepsOf, userMessageOf } from './steps.js';
 import { scheduleId, tick } from './tick.js';
+import { windUp } from './wind-up.js';
 
 export interface RunInput {
   /** The absolute path of the spec. A run that exists needs none. */
@@ -76,39 +77,32 @@ async function seeThrough(
   opened: Opened,
   procedure: () => Promise<Conclusion>,
 ): Promise<boolean> {
-  const isOver = (): boolean => hasEnded(steering.controls.phase);
   try {
-    const conclusion = isOver() ? undefined : await follow(run, steering, opened, procedure);
-    if (conclusion) await CancellationScope.nonCancellable(() => close(run, steering, conclusion));
-    if (isOver()) await CancellationScope.nonCancellable(() => takeLeave(run, steering));
-    return isOver();
+    const conclusion = steering.isOver ? undefined : await follow(run, steering, opened, procedure);
+    await CancellationScope.nonCancellable(() => windUp(run, steering, conclusion));
+    return steering.isOver;
   } catch (error) {
     if (wasDropped(error)) return false;
     throw error;
   }
 }
 
-/** Returns the procedure's conclusion, or nothing if it is to be begun again from a fresh history. */
+/** Returns the procedure's conclusion, or nothing if it is cancelled or is to be begun again from a fresh history. */
 async function follow(
   run: Run,
   steering: Steering,
   opened: Opened,
   procedure: () => Promise<Conclusion>,
 ): Promise<Conclusion | undefined> {
-  const isCancelling = (): boolean => steering.controls.phase === 'cancelling';
+  const isOvertaken = (): boolean => steering.isCancelling || steering.controls.plan > opened.controls.plan;
   const isOutdated = (): boolean => {
     const { historyLength, continueAsNewSuggested } = workflowInfo();
-    const { plan, phase } = steering.controls;
-    return (
-      plan > opened.controls.plan || hasEnded(phase) || historyLength > opened.historyLimit || continueAsNewSuggested
-    );
+    return isOvertaken() || steering.isOver || historyLength > opened.historyLimit || continueAsNewSuggested;
   };
-  const interruption = async (): Promise<Conclusion | undefined> => {
-    await condition(() => isCancelling() || isOutdated(), '1 day', { summary: 'Go on from a fresh history each day' });
-    if (isCancelling()) return { state: 'cancelled' };
+  const interruption = async (): Promise<undefined> => {
+    await condition(isOutdated, '1 day', { summary: 'Go on from a fresh history each day' });
     // The next execution counts the live jobs, and must not miss one that is being launched.
-    await run.jobs.launches.close();
-    return undefined;
+    if (!steering.isCancelling) await run.jobs.launches.close();
   };
 
   try {
@@ -116,28 +110,8 @@ async function follow(
       const chores = [run.jobs.watch(), run.jobs.launches.serve(), steering.serve(run.steps), run.backgroundFailure];
       return [procedure(), interruption(), run.notices.serve(steering), ...chores];
     });
-    if (isCancelling()) return { state: 'cancelled' };
-    return steering.controls.plan > opened.controls.plan ? undefined : conclusion;
+    return isOvertaken() ? undefined : conclusion;
   } catch (error) {
-    return isCancellation(error) ? { state: 'cancelled' } : { state: 'failed', reason: userMessageOf(error) };
+    return isCancellation(error) ? undefined : { state: 'failed', reason: userMessageOf(error) };
   }
-}
-
-async function close({ steps }: Run, steering: Steering, conclusion: Conclusion): Promise<void> {
-  const record = async (conclusion: Conclusion): Promise<void> => {
-    await steering.catchUp(steps);
-    const { revision } = steering.controls;
-    // The run may have to wait for its last jobs, and a cancel must still reach them.
-    const controls = await raceAndCancel(() => [steps.closeRun({ conclusion, revision }), steering.serve(steps)]);
-    steering.learn({ controls });
-  };
-  await record(conclusion);
-  // Continuing as new would forget that Temporal has cancelled the workflow.
-  while (steering.controls.phase === 'cancelling') await record({ state: 'cancelled' });
-}
-
-/** Tells the user of the run's end, and hears the last signals, any of which may open it again. */
-async function takeLeave({ steps, notices }: Run, steering: Steering): Promise<void> {
-  await notices.send();
-  while (hasEnded(steering.controls.phase) && steering.requests.length > 0) await steering.catchUp(steps);
 }

@@ -1,5 +1,5 @@
 import { CancellationScope, condition, defineSignal, setHandler, uuid4 } from '@temporalio/workflow';
-import { nextPhase, requestTypes, type Controls, type Phase, type Request } from '../domain/lifecycle.js';
+import { hasEnded, nextPhase, requestTypes, type Controls, type Phase, type Request } from '../domain/lifecycle.js';
 import { signalDescriptions } from './describe.js';
 import type { Steps } from './steps.js';
 
@@ -23,6 +23,15 @@ export class Steering {
         description: signalDescriptions[type],
       });
     }
+  }
+
+  get isOver(): boolean {
+    return hasEnded(this.controls.phase);
+  }
+
+  /** Whether a cancel has been recorded, or is about to be. */
+  get isCancelling(): boolean {
+    return this.controls.phase === 'cancelling' || this.requests.some(({ type }) => type === 'cancel');
   }
 
   /** The phase that the run will be in once the signals so far are recorded. */

@@ -17,7 +17,9 @@ export interface News {
   controls: Controls;
 }
 
-const tickMs = { watching: 200, draining: 20 };
+const tickMs = 200;
+/** Most drains are over in a moment, so their first looks come sooner. */
+const firstDrainTickMs = 10;
 /** Looking at every job takes at most this share of the worker's time, however many there are. */
 const lookingShare = { whileAllWait: 0.03, whileSomeEnd: 0.3 };
 
@@ -43,12 +45,12 @@ export class Watcher {
     const seenIds = new Set(seen);
     this.outbox.acknowledge(({ files }) => seenIds.has(files.id));
     for (;;) {
-      const controls = this.tick(tickMs.watching);
+      const controls = this.tick(tickMs);
       if (this.outbox.hasNews || controls.revision > revision) {
         const ended = this.outbox.contents.map(({ files }) => files);
         return { endings: endingsOf(this.run, ended), controls };
       }
-      await this.alarm.sleep(tickMs.watching, signal);
+      await this.alarm.sleep(tickMs, signal);
     }
   }
 
@@ -61,9 +63,10 @@ export class Watcher {
     const attempts = new Set(this.jobs.batches.flatMap(({ attempts }) => attempts.map(({ id }) => id)));
     const isHeld = ({ files }: Task): boolean => attempts.has(files.id);
     this.lookNow();
-    while (this.tick(tickMs.draining).plan <= revision && this.jobs.batches.some(({ tasks }) => tasks.some(isHeld))) {
+    for (let everyMs = firstDrainTickMs; ; everyMs = Math.min(tickMs, everyMs * 1.3)) {
+      if (this.tick(everyMs).plan > revision || !this.jobs.batches.some(({ tasks }) => tasks.some(isHeld))) return;
       this.outbox.acknowledge(isHeld);
-      await this.alarm.sleep(tickMs.draining, signal);
+      await this.alarm.sleep(everyMs, signal);
     }
   }
 

@@ -16,7 +16,7 @@ export async function closeRun(
   signal: AbortSignal,
 ): Promise<Controls> {
   await watcher.drain(revision, signal);
-  // A launch that the workflow has given up on may still add jobs.
+  // A launch that the workflow has given up on may still add jobs. A cancel must not wait for it to kill the others.
   await launches.idle();
   await watcher.drain(revision, signal);
   const controls = run.journal.controls();

@@ -4,12 +4,12 @@ import type { Conclusion } from '../../domain/lifecycle.js';
 import { learnsFromResults } from '../../domain/search/index.js';
 import type { SweepSpec } from '../../domain/spec/sweep.js';
 import { planAfter } from '../../domain/sweep/plan.js';
-import { stageKey } from '../../domain/sweep/stage-keys.js';
+import { itemKeys, stageKey } from '../../domain/sweep/stage-keys.js';
 import { reasonToHalt, tallyOf, type SweepRules, type Tally } from '../../domain/sweep/tally.js';
 import { pack, type Packed } from '../../domain/sweep/unfinished.js';
 import { liveAttempts } from '../../store/batches.js';
 import { writeReceipt } from '../../store/receipt.js';
-import { readItems, readTrials } from '../../store/trials.js';
+import { readTrials } from '../../store/trials.js';
 import { latestVerdict } from '../../store/units.js';
 import type { EndRecord, KindHandler } from '../kinds.js';
 import { planTrialJob, stageOf, type SweepRun } from './plan-trial.js';
@@ -93,8 +93,7 @@ function stageReached(run: SweepRun, trial: string): number {
   const keys = run.spec.stages.map((stage) => stageKey(trial, stage));
   const hasBegun = (key: string, index: number): boolean =>
     index === 0 ||
-    readItems(run, key) !== undefined ||
-    run.attempts(key).length > 0 ||
+    [key, ...itemKeys(key, 1)].some((job) => run.attempts(job).length > 0) ||
     latestVerdict(run, keys[index - 1] as string)?.outcome === 'succeeded';
   return keys.findLastIndex(hasBegun);
 }

@@ -1,4 +1,4 @@
-// Preloaded into the worker. It dies just before and just after each durable write, the first time that it gets there.
+// Preloaded into the CLI, the supervisor and the worker. Each dies on both sides of a durable write, the first time.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
@@ -6,7 +6,9 @@ import { join } from 'node:path';
 
 /** Writes that differ only in a number or a digest are one point. So are those of different jobs and runs, unless asked. */
 function pointOf(path) {
-  const place = process.env.CHAOS_EACH_JOB ? path : path.replace(/.*\/runs\/[^/]+\/(jobs\/.*\/)?/, '');
+  const place = process.env.CHAOS_EACH_JOB
+    ? path
+    : path.replace(/.*\/runs\/[^/]+\/(jobs\/.*\/)?|(?<=home\/(runs|environments)\/)[^.]+/, '');
   return place.replace(/(?<=live\/)[^.]+|(?<=[-/])\d+(?=[./])/g, 'N');
 }
 
@@ -22,12 +24,10 @@ function crashOnce(moment, path) {
   process.kill(process.pid, 'SIGKILL');
 }
 
-if (process.argv[1]?.endsWith('worker-main.js')) {
-  const { linkSync } = fs;
-  fs.linkSync = (draft, path) => {
-    crashOnce('before', path);
-    linkSync(draft, path);
-    crashOnce('after', path);
-  };
-  syncBuiltinESMExports();
-}
+const { linkSync } = fs;
+fs.linkSync = (draft, path) => {
+  crashOnce('before', path);
+  linkSync(draft, path);
+  crashOnce('after', path);
+};
+syncBuiltinESMExports();

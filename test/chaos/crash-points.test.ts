@@ -9,12 +9,13 @@ const kinds = Object.values(kindsOfRun({ size: 2, seconds: 0, retries: 0 }));
 const lab = useLab({ NODE_OPTIONS: `--import=${join(root, 'test/chaos/crash-points.mjs')}` });
 const points = (lab.env.CRASH_POINTS = join(lab.dir, 'points'));
 const facts = [
+  ...['.longhaul', 'run.json', 'lease-N.json'],
   ...['attempt-N.sh', 'attempt-N.json', 'live/N.json', 'live/N.submitted', 'events/N.json'],
   ...['trial.json', 'items.json', 'result.json', 'budget.json', 'schedule.json', 'outputs.json'],
   ...['models/N/N.json', 'league/N/N.json'],
 ];
 
-test('runs of every kind keep their promises when the worker dies on each side of every durable write', async () => {
+test('runs of every kind keep their promises when a process dies on each side of every durable write', async () => {
   mkdirSync(points);
   for (const kind of kinds) {
     const project = lab.project(kind.spec, kind.files);

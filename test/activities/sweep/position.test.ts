@@ -68,3 +68,14 @@ test('more trials are refused while a sweep that has met its target is still end
   await recordResult(run, 'trial-0001', 1, { state: 'completed', value: 0, metrics: {}, endedAt: 1 });
   await expect(recordRequest(run, { type: 'extend', argument: '2' })).rejects.toThrow('Ask again once it has ended');
 });
+
+test('a retry goes back to the stage whose jobs it reopens, although the next had listed its items', async () => {
+  const stages = ['first', 'second'].map((name) => ({ name, for_each: '*', allow_failures: 1, command }));
+  const run = await sweepOf({ ...gridOf(1), stages });
+  await suggestTrials(run, 1);
+  for (const { name } of stages) await recordItems(run, `trial-0001/${name}`, ['a']);
+  await record(run, 'trial-0001/first/0', 'failed');
+  await recordResult(run, 'trial-0001', 1, { state: 'cancelled', metrics: {}, endedAt: 1 });
+  await recordRequest(run, { type: 'retry', argument: '1' });
+  expect(unpack(sweepHandler.position(run).waiting)).toEqual([{ key: 'trial-0001', round: 2, stage: 0 }]);
+});
