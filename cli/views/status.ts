@@ -9,9 +9,8 @@ const mostJobsShown = 10;
 export function statusText(summary: RunSummary): string {
   const { name, kind, phase, reason, failedJob, trouble, jobs, dir, endedAt, scheduled, notifyFailure } = summary;
   const view = viewOf(summary);
-  const left = view.secondsLeft === undefined ? '' : `; about ${formatSeconds(view.secondsLeft)} left`;
   const rows = [
-    ['progress', view.progress + left],
+    ['progress', [view.progress, ...timeLeft(summary, view.secondsLeft)].join('; ')],
     ...view.details,
     ...labelled('jobs', jobLines(jobs)),
     ...labelled('reason', reason?.split('\n')),
@@ -56,11 +55,9 @@ export function listText(summaries: readonly RunSummary[]): string {
 export function liveText(summary: RunSummary): string {
   const { share, progress, best, secondsLeft } = viewOf(summary);
   const bar = share === undefined ? '' : `${progressBar(share)} `;
-  const left =
-    secondsLeft === undefined || summary.phase !== 'running' ? '' : `  about ${formatSeconds(secondsLeft)} left`;
   return [
     `${summary.name} is ${summary.phase}. Ctrl-C detaches.`,
-    `${bar}${progress}${left}`,
+    [bar + progress, ...timeLeft(summary, secondsLeft)].join('  '),
     ...(best ? [`best ${best}`] : []),
   ].join('\n');
 }
@@ -80,6 +77,11 @@ export function timetableText({
   const secondsToGo = (Date.parse(nextTickAt) - Date.now()) / 1000;
   const next = paused ? ['paused in Temporal'] : secondsToGo > 0 ? [`next in ${formatSeconds(secondsToGo)}`] : [];
   return [when, ...(lastTickAt ? [`last tick ${formatAgo(lastTickAt)}`] : []), ...next].join('; ');
+}
+
+/** The estimate is for all the work that remains, which a paused or ending run is not about to do. */
+function timeLeft({ phase }: RunSummary, seconds: number | undefined): string[] {
+  return seconds === undefined || phase !== 'running' ? [] : [`about ${formatSeconds(seconds)} left`];
 }
 
 function jobLines(jobs: readonly LiveJob[]): string[] {
