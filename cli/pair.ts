@@ -19,8 +19,13 @@ export async function pair(name: string, first: string, second: string, options:
     throw new UserError(`--times must be a whole number from 1 to ${mostTimes}.`);
   const run = new Home().getRun(name).as('zoo');
   const { phase } = run.journal.controls();
-  if (hasEnded(phase) && readTimetable(run) === undefined)
-    throw new UserError(`${name} is ${phase}, so it plays no more pairs. Start another zoo, and import its games.`);
+  if (hasEnded(phase) && readTimetable(run) === undefined) {
+    const advice =
+      phase === 'completed'
+        ? 'Start another zoo, and import its games.'
+        : `"longhaul retry ${name}" takes it up again.`;
+    throw new UserError(`${name} is ${phase}, so it plays no more pairs. ${advice}`);
+  }
   await requestPair(run, first, second, times);
   await steer(name, options, { request: { type: 'refresh' } });
 }

@@ -1,5 +1,6 @@
 import { handlerOf } from '../../activities/kinds.js';
 import { UserError } from '../../domain/errors.js';
+import { quote } from '../../domain/jobs/shell.js';
 import { hasEnded } from '../../domain/lifecycle.js';
 import type { Difference } from '../../domain/spec/overrides.js';
 import { createRun, draftRun, findRepeatedRun, SpecChangedError } from '../../store/create-run.js';
@@ -48,11 +49,19 @@ function findOrShowChanges(home: Home, draft: RunFolder): RunFolder | undefined 
     return findRepeatedRun(home, draft);
   } catch (error) {
     if (!(error instanceof SpecChangedError)) throw error;
-    const advice = `Undo the change to attach, or start another run with --name. "longhaul extend" adds trials to a sweep.`;
-    throw new UserError(
-      [`The spec has changed since ${error.run.name} started:`, ...error.changes.flatMap(diffLines), advice].join('\n'),
-    );
+    const { run, changes } = error;
+    const lines = [`The spec has changed since ${run.name} started:`, ...changes.flatMap(diffLines)];
+    throw new UserError([...lines, ...adviceOnChange(run, draft)].join('\n'));
   }
+}
+
+function adviceOnChange({ name, record, spec }: RunFolder, draft: RunFolder): string[] {
+  const omitted = record.overrides.filter((override) => !draft.record.overrides.includes(override));
+  return [
+    ...(omitted.length > 0 ? [`It was started with ${omitted.map((set) => `--set ${quote(set)}`).join(' ')}`] : []),
+    `Undo the change to attach, or start another run with --name. "longhaul wait ${name}" follows it as it is.`,
+    ...(spec.kind === 'sweep' ? ['"longhaul extend" adds trials to a sweep.'] : []),
+  ];
 }
 
 function diffLines({ key, before, after }: Difference): string[] {

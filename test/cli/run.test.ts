@@ -161,3 +161,12 @@ test('on a terminal, progress is a bar with counts, the best so far and the time
   await terminal;
   expect(screen).toMatch(/█{12}░{12} 1\/2 trials: .*1 completed +about \w+ left/);
 });
+
+test('a run that is typed again without its --set is told what that was', async () => {
+  const { spec, name } = lab.project(echo);
+  await lab.json('run', spec, '--set', 'parameters.n={values: [7]}');
+  const { exitCode, stderr } = await lab.cli(['run', spec]);
+  expect(exitCode).toBe(2);
+  expect(stderr).toContain(`It was started with --set 'parameters.n={values: [7]}'\n`);
+  expect(stderr).toContain(`"longhaul wait ${name}" follows it`);
+});

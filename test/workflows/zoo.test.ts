@@ -59,6 +59,7 @@ test('an endless zoo sleeps, wakes for a new model or a pair by hand, and never 
 
   await lab.json('stop', name);
   expect(await lab.json('wait', name)).toMatchObject({ state: 'stopped', pairs: { playing: 0 } });
+  expect((await lab.cli(['pair', name, 'm1', successor])).stderr).toContain(`"longhaul retry ${name}" takes it up`);
   const { players } = await lab.json('export', name);
   expect(players).toMatchObject([{ name: 'm1', losses: 0 }, { name: successor }]);
   expect(existsSync(join(project.runDir, 'champion.txt'))).toBe(false);
