@@ -13,7 +13,7 @@ import type { Home } from '../../store/home.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { answer, type JsonOption } from '../output.js';
 import { missingProgram } from './preflight.js';
-import { columns } from '../views/format.js';
+import { columns, formatSeconds } from '../views/format.js';
 
 const mostJobs = 10;
 
@@ -43,7 +43,7 @@ export async function dryRun(home: Home, run: RunFolder, options: JsonOption): P
     return [
       `${run.name} (${run.spec.kind}) would run in ${run.dir}`,
       ...columns(
-        Object.entries(facts).flatMap(([name, fact]) => (fact === undefined ? [] : [[name, formatFact(fact)]])),
+        Object.entries(facts).flatMap(([name, fact]) => (fact === undefined ? [] : [factRow(name, fact)])),
         '  ',
       ),
       '',
@@ -77,6 +77,10 @@ function describeSubmission(
     if (!(error instanceof Refusal)) throw error;
     return { obstacle: error.message };
   }
+}
+
+function factRow(name: string, fact: unknown): string[] {
+  return name === 'budgetSeconds' ? ['budget', formatSeconds(Number(fact))] : [name, formatFact(fact)];
 }
 
 function formatFact(fact: unknown): string {

@@ -21,3 +21,10 @@ test.each([
   expect(warnings).toEqual([expect.stringContaining(`${program} was not found on PATH`)]);
   expect([project.runDir, lab.home].filter(existsSync)).toEqual([]);
 });
+
+test('a dry run gives a budget as a duration, and in seconds as JSON', async () => {
+  const phase = { command: ['/bin/true'] };
+  const { spec } = lab.project({ kind: 'probe-train', budget: '90m', probe: phase, train: phase });
+  expect((await lab.cli(['run', spec, '--dry-run'])).stdout).toContain('\n  budget  1h 30m\n');
+  expect(await lab.json('run', spec, '--dry-run')).toMatchObject({ budgetSeconds: 5400 });
+});
