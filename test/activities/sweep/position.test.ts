@@ -71,11 +71,11 @@ test('more trials are refused while a sweep that has met its target is still end
 
 test('a retry goes back to the stage whose jobs it reopens, although the next had listed its items', async () => {
   const stages = ['first', 'second'].map((name) => ({ name, for_each: '*', allow_failures: 1, command }));
-  const run = await sweepOf({ ...gridOf(1), stages });
+  const run = await sweepOf({ ...gridOf(1), stages: [{ name: 'train', command }, ...stages] });
   await suggestTrials(run, 1);
   for (const { name } of stages) await recordItems(run, `trial-0001/${name}`, ['a']);
   await record(run, 'trial-0001/first/0', 'failed');
   await recordResult(run, 'trial-0001', 1, { state: 'cancelled', metrics: {}, endedAt: 1 });
   await recordRequest(run, { type: 'retry', argument: '1' });
-  expect(unpack(sweepHandler.position(run).waiting)).toEqual([{ key: 'trial-0001', round: 2, stage: 0 }]);
+  expect(unpack(sweepHandler.position(run).waiting)).toEqual([{ key: 'trial-0001', round: 2, stage: 1 }]);
 });
