@@ -10,7 +10,8 @@ export function applyOverride(document: ValueMap, override: string): KeyPath {
   if (key === undefined || text === undefined || key.split('.').some((step) => ['', '__proto__'].includes(step))) {
     throw new UserError(`--set ${override}: write it as key=value, such as run_cap=20 or parameters.lr.max=0.1.`);
   }
-  const path = resolvePath(document, key.split('.'));
+  // Errors name an item as `stages[0]`, so users write it so too.
+  const path = resolvePath(document, key.replace(/\[(\d+)\](?=\.|\[|$)/g, '.$1').split('.'));
   let parent = document as Record<string | number, Value>;
   for (const step of path.slice(0, -1)) {
     const inner = Object.hasOwn(parent, step) ? parent[step] : undefined;

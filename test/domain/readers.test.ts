@@ -121,3 +121,9 @@ test('nothing that is printed can drive a terminal', () => {
     expect(printable(text)).not.toMatch(/\p{Cc}/u);
   });
 });
+
+test('--set takes an item of a list in the form that errors give it', () => {
+  const document = { stages: [{ retries: 0n }] };
+  expect(applyOverride(document, 'stages[0].retries=2')).toEqual(['stages', 0, 'retries']);
+  expect(document).toEqual({ stages: [{ retries: 2n }] });
+});
