@@ -5,7 +5,7 @@ import { until } from '../support/until.js';
 import { expectPromisesKept } from './judge.js';
 import { kindsOfRun } from './kinds.js';
 
-const kinds = Object.values(kindsOfRun({ size: 2, seconds: 0, retries: 0 }));
+const kinds = Object.values(kindsOfRun({ size: 2, wait: 'true', retries: 0 }));
 const lab = useLab({ NODE_OPTIONS: `--import=${join(root, 'test/chaos/crash-points.mjs')}` });
 const points = (lab.env.CRASH_POINTS = join(lab.dir, 'points'));
 const facts = [

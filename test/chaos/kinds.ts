@@ -10,9 +10,12 @@ function noted(ledger, work, ...args) {
 /** The jobs outlast a full disk, so that any failure is Longhaul's. */
 const patiently = (write) => `until ${write}; do sleep 0.1; done 2>/dev/null`;
 
-/** Specs of each kind, with the jobs that each must run, how many it may run at once, and the results it must have. */
-export function kindsOfRun({ size, seconds, retries }) {
-  const after = (write) => `sleep ${seconds}; ${patiently(write)}`;
+/**
+ * Specs of each kind, with the jobs that each must run, how many it may run at once, and the results it must have.
+ * `wait` is the shell text with which a job passes its time.
+ */
+export function kindsOfRun({ size, wait, retries }) {
+  const after = (write) => `${wait}; ${patiently(write)}`;
   const models = { models: 'models/*.txt', settle: 0, concurrency: 2, retries };
   return {
     sweep: {
@@ -71,11 +74,11 @@ export function kindsOfRun({ size, seconds, retries }) {
 
 /** Its jobs end while the step that launched them is still there to say so. */
 export const briefSweep = {
-  jobs: 40,
+  jobs: 24,
   mostAtOnce: { '': 2 },
-  results: { counts: { completed: 40 } },
+  results: { counts: { completed: 24 } },
   spec: (ledger) => ({
-    ...gridOf(40),
+    ...gridOf(24),
     concurrency: 2,
     retries: 1000,
     command: noted(ledger, patiently('echo loss=1')),

@@ -10,6 +10,7 @@ import { isServing, readState } from '../../workers/service/state.js';
 import { useLab } from '../support/lab.js';
 import { useSmallDisks } from '../support/small-disk.js';
 import { until } from '../support/until.js';
+import { Clock } from './clock.js';
 import { faultsFor } from './faults.js';
 import { expectPromisesKept } from './judge.js';
 import { briefSweep, kindsOfRun } from './kinds.js';
@@ -17,10 +18,11 @@ import { briefSweep, kindsOfRun } from './kinds.js';
 const faultCount = Number(process.env.CHAOS_FAULTS ?? 23);
 const generator = mersenne(Number(process.env.CHAOS_SEED ?? 1));
 const below = (limit) => uniformInt(generator, 0, limit - 1);
-const kinds = [...Object.values(kindsOfRun({ size: 4, seconds: 3, retries: 1000 })), briefSweep];
 const mostFaultsInOneRun = 150;
 const lab = useLab({ LONGHAUL_HISTORY_LIMIT: '150' });
 const disks = useSmallDisks(lab, { runs: 16 + Math.ceil(faultCount / 4), home: 64 + faultCount });
+const clock = new Clock(lab.dir);
+const kinds = [...Object.values(kindsOfRun({ size: 4, wait: clock.wait, retries: 1000 })), briefSweep];
 const faults = faultsFor(lab, disks, below);
 
 /** Each kind of fault comes once a round, in a seeded order. The long freeze comes in one round of five. */
@@ -79,8 +81,13 @@ test(
     for (let count = 0; count < faultCount;) {
       await untilServing();
       for (const run of [...open].filter(hasEnded)) judge(run);
-      const missing = kinds.filter((kind) => ![...open].some((run) => run.kind === kind));
-      for (const run of await Promise.all(missing.map(start))) open.add(run);
+      // The kind that has waited longest for a run gets the next.
+      const idle = kinds.findIndex((kind) => ![...open].some((run) => run.kind === kind));
+      if (idle >= 0) {
+        open.add(await start(kinds[idle]));
+        kinds.push(...kinds.splice(idle, 1));
+      }
+      clock.tick();
       await sleep(below(700));
       const name = names.next().value;
       if ((await faults[name]([...open][below(open.size)], [...open])) === false) continue;
@@ -92,6 +99,7 @@ test(
     }
 
     // Nothing nudges the runs from here on, so one that is stuck stays stuck.
+    clock.stop();
     await untilServing();
     for (const run of open) {
       await until('it has ended', () => hasEnded(run), 280_000).catch(() => explainStuck(run));
