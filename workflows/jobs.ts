@@ -11,11 +11,17 @@ export class Jobs {
   private readonly awaited = new Map<string, (ending: Ending) => void>();
   /** Attempts that had ended before this execution came to them. */
   private readonly past = new Map<string, Ending>();
+  private didLastLaunchEndJobs = false;
 
   constructor(
     private readonly steps: Steps,
     private readonly steering: Steering,
   ) {}
+
+  /** Jobs are so brief that the launch under way will probably answer with their endings. */
+  get areAboutToEnd(): boolean {
+    return this.didLastLaunchEndJobs && this.launches.isSendingLast;
+  }
 
   /** Sees a job through to its last attempt. Attempts that the run's folder knows of are re-attached, never repeated. */
   async run(key: string, policy: RetryPolicy): Promise<Ending> {
@@ -45,6 +51,7 @@ export class Jobs {
   private async launch(attempts: AttemptRef[]): Promise<('held' | 'launched')[]> {
     const { endings, later = [], held, controls } = await this.steps.launchJobs({ attempts });
     this.steering.learn({ controls });
+    this.didLastLaunchEndJobs = endings.length > 0;
     for (const ending of later) this.past.set(attemptId(ending), ending);
     this.deliver(endings);
     return attempts.map((ref) => (held.includes(attemptId(ref)) ? 'held' : 'launched'));

@@ -37,7 +37,7 @@ async function runSweep(run: Run, position: SweepPosition): Promise<Conclusion> 
   const wantsNewTrials = (): boolean => made < cap && reasonToHalt(tally, rules) === undefined;
   const hasWork = (): boolean => run.phase !== 'stopping' && (waiting.length > 0 || wantsNewTrials());
   // Slots that are about to come free are waited for, so that one launch fills them all.
-  const isSettled = (): boolean => trials.unscored === 0 && !run.jobs.launches.isSendingLast;
+  const isSettled = (): boolean => trials.unscored === 0 && !run.jobs.areAboutToEnd;
   const canStart = (): boolean => run.phase === 'running' && running < concurrency && hasWork() && isSettled();
 
   const report = (): void =>

@@ -63,9 +63,13 @@ function secondsOfTrials(run: string): number {
 export async function slotUse(bench: Workbench): Promise<void> {
   const [trials, seconds] = [25 * slots, 2];
   const script = `date +%s.%N >>starts; sleep ${seconds}; date +%s.%N >>ends; echo loss=1`;
-  await bench.longhaul('run', bench.spec('slots', randomSweep(trials, slots, ['sh', '-c', script])));
-  const span = Math.max(...bench.numbersIn('slots/ends')) - Math.min(...bench.numbersIn('slots/starts'));
+  const uses: number[] = [];
+  for (const name of ['slots-0', 'slots-1', 'slots-2']) {
+    await bench.longhaul('run', bench.spec(name, randomSweep(trials, slots, ['sh', '-c', script])));
+    const span = Math.max(...bench.numbersIn(`${name}/ends`)) - Math.min(...bench.numbersIn(`${name}/starts`));
+    uses.push((100 * trials * seconds) / slots / span);
+  }
   console.log(
-    `Slot use with ${seconds} s trials, ${slots} at once: ${((100 * trials * seconds) / slots / span).toFixed(1)}%`,
+    `Slot use with ${seconds} s trials, ${slots} at once: ${uses.map((use) => `${use.toFixed(1)}%`).join(', ')}`,
   );
 }
