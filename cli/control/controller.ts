@@ -31,9 +31,9 @@ export class Controller {
   ) {}
 
   /** Starts the service if need be, and keeps a connection for as long as `use` runs. */
-  static async use<T>(home: Home, use: (controller: Controller) => Promise<T>): Promise<T> {
+  static async use<T>(home: Home, use: (controller: Controller) => Promise<T>, connectMs?: number): Promise<T> {
     const target = await ensureWorker(home, { say });
-    return withClient(target, (client) => use(new Controller(home, client, target.taskQueue)));
+    return withClient(target, (client) => use(new Controller(home, client, target.taskQueue)), connectMs);
   }
 
   get schedules(): Schedules {

@@ -10,6 +10,10 @@ export function isServiceUp(home: Home): boolean {
 }
 
 /** Temporal's client takes a while to load, so it is imported only by a command that turns out to need it. */
-export async function withController<T>(home: Home, use: (controller: Controller) => Promise<T>): Promise<T> {
-  return (await import('./controller.js')).Controller.use(home, use);
+export async function withController<T>(
+  home: Home,
+  use: (controller: Controller) => Promise<T>,
+  connectMs?: number,
+): Promise<T> {
+  return (await import('./controller.js')).Controller.use(home, use, connectMs);
 }

@@ -1,5 +1,6 @@
 import type { Home } from '../../store/home.js';
 import { readTimetable, type Timetable } from '../../store/timetable.js';
+import type { Controller } from './controller.js';
 import type { Schedules } from './schedules.js';
 import { isServiceUp, withController } from './service.js';
 
@@ -19,16 +20,18 @@ export async function syncSchedules(home: Home, name: string | undefined): Promi
   if (!isServiceUp(home)) return [];
   try {
     if (name !== undefined && !mayBeScheduled(home, name)) return [];
-    return await withController(home, ({ client, schedules }) =>
-      client.withDeadline(Date.now() + patienceMs, async () => {
-        const known = home.runNames().filter((name) => mayBeScheduled(home, name));
-        const names = name === undefined ? new Set([...known, ...(await schedules.names())]) : [name];
-        return (await Promise.all([...names].map((name) => sync(home, schedules, name)))).flat();
-      }),
-    );
+    return await withController(home, (controller) => syncInTime(home, controller, name), patienceMs);
   } catch {
     return [];
   }
+}
+
+function syncInTime(home: Home, { client, schedules }: Controller, name?: string): Promise<UnstartedSchedule[]> {
+  return client.withDeadline(Date.now() + patienceMs, async () => {
+    const known = (): string[] => home.runNames().filter((name) => mayBeScheduled(home, name));
+    const names = name === undefined ? new Set([...known(), ...(await schedules.names())]) : [name];
+    return (await Promise.all([...names].map((name) => sync(home, schedules, name)))).flat();
+  });
 }
 
 function mayBeScheduled(home: Home, name: string): boolean {

@@ -77,6 +77,16 @@ test('a bounded zoo plays again only on a tick that finds a new model, and not w
   expect(ledger.starts()).toContain('m3,m2');
 });
 
+test('status gives the times that it last knew while the server does not answer', async () => {
+  const { spec, name } = lab.project((ledger) => evalSpec(ledger));
+  await lab.json('schedule', spec, '--every', '1h');
+  const { serverPid } = await lab.json('up');
+  process.kill(serverPid, 'SIGSTOP');
+  const { scheduled } = await lab.json('status', name).finally(() => process.kill(serverPid, 'SIGCONT'));
+  expect(scheduled.when).toBe('every 1h');
+  await lab.json('unschedule', name);
+});
+
 test('schedule takes a cron line, changes the times when typed again, and refuses what cannot tick', async () => {
   const { spec, name } = lab.project((ledger) => evalSpec(ledger));
   expect((await lab.json('schedule', spec, '--cron', '0 6 * * *')).scheduled.when).toBe('cron 0 6 * * *');
