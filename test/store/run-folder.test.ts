@@ -6,9 +6,11 @@ import { useScratch } from '../support/scratch.js';
 import { anyText, anyValue, checkBriefly } from '../support/values.js';
 
 const dir = useScratch()();
+const runName = fc.stringMatching(/^[\w][\wé.+=@-]{0,79}$/);
 const record = fc.record({
   format: fc.constant(formatVersion),
-  name: anyText,
+  id: runName,
+  name: runName,
   specPath: anyText,
   overrides: fc.array(anyText),
   seed: fc.nat(),

@@ -62,7 +62,7 @@ describe('a 20-trial sweep', () => {
 });
 
 describe('with a short history limit', () => {
-  const lab = useLab({ LONGHAUL_HISTORY_LIMIT: '60' });
+  const lab = useLab({ LONGHAUL_HISTORY_LIMIT: '40' });
 
   test('it continues as new with trials running, and so it does after a terminate and a reset', async () => {
     const project = lab.project(gatedSweep);
@@ -71,8 +71,10 @@ describe('with a short history limit', () => {
     // Trials 1 to 3 run all along, while the fourth slot gets through the others.
     for (let n = 4; n <= 12; n++) ledger.open(n);
     await ledger.untilStarted(13);
-    const executions = JSON.parse((await lab.temporal('workflow', 'list', '--output', 'json')).stdout);
-    expect(executions.filter(({ status }) => status.endsWith('CONTINUED_AS_NEW')).length).toBeGreaterThan(1);
+    await until('it has continued as new twice', async () => {
+      const executions = JSON.parse((await lab.temporal('workflow', 'list', '--output', 'json')).stdout);
+      return executions.filter(({ status }) => status.endsWith('CONTINUED_AS_NEW')).length > 1;
+    });
 
     const reset = await lab.temporal(
       'workflow',
