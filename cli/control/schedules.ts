@@ -48,8 +48,9 @@ export class Schedules {
       });
     };
     await this.client.schedule
-      .create({ ...options, scheduleId: run.name, state: { triggerImmediately: true } })
-      .catch(change)
+      .create({ ...options, scheduleId: run.name })
+      // Temporal would not count the tick of `triggerImmediately` as running, and would start others beside it.
+      .then((schedule) => schedule.trigger(ScheduleOverlapPolicy.SKIP), change)
       .catch(explainRefusal);
   }
 

@@ -37,6 +37,16 @@ test('ticks never overlap, and evaluate each model once through kills of the ser
   expect((await lab.json('status', name)).scheduled).toBeUndefined();
 });
 
+test('the first tick comes at once, and holds off others as any tick does', async () => {
+  const { spec, name, ledger } = lab.project((ledger) => evalSpec(ledger, { gated: true }), modelFiles(1));
+  await lab.json('schedule', spec, '--cron', '0 0 29 2 *');
+  await ledger.untilStarted(1);
+  await lab.temporal('schedule', 'trigger', '--schedule-id', name, '--overlap-policy', 'Skip');
+  await until('that tick is skipped', async () => (await describeSchedule(name)).info.overlapSkipped > 0);
+  ledger.open();
+  await lab.json('unschedule', name);
+});
+
 test("a Schedule from Temporal's CLI shows in status before its first tick, and names the run", async () => {
   const project = lab.project((ledger) => evalSpec(ledger), modelFiles(1));
   const id = ['--schedule-id', 'nightly'];
