@@ -4,8 +4,9 @@ const largestBatch = 1000;
 
 /** Gathers the calls that are made while one is under way into the next, so that history grows by batches. */
 export class Batcher<Item, Result> {
+  /** A batch is under way. */
+  isBusy = false;
   private readonly waiting: { item: Item; resolve: (result: Result) => void }[] = [];
-  private isBusy = false;
   private isClosed = false;
 
   /** `send` answers with one result for each item, in order. */

@@ -104,10 +104,17 @@ async function follow(
     // The next execution counts the live jobs, and must not miss one that is being launched.
     if (!steering.isCancelling) await run.jobs.launches.close();
   };
+  // If a step answers just as the workflow leaves, Temporal has the whole history replayed, so it tries for a lull first.
+  const isNearlyOutdated = (): boolean => workflowInfo().historyLength > 0.8 * opened.historyLimit;
 
   try {
     const conclusion = await raceAndCancel(() => {
-      const chores = [run.jobs.watch(), run.jobs.launches.serve(), steering.serve(run.steps), run.backgroundFailure];
+      const chores = [
+        run.jobs.watch(isNearlyOutdated),
+        run.jobs.launches.serve(),
+        steering.serve(run.steps),
+        run.backgroundFailure,
+      ];
       return [procedure(), interruption(), run.notices.serve(steering), ...chores];
     });
     return isOvertaken() ? undefined : conclusion;

@@ -31,13 +31,16 @@ export class Jobs {
     return endings.at(-1) as Ending;
   }
 
-  async watch(): Promise<never> {
+  /** Delivers endings. Once it `mayLeave`, it ends at the first lull, when it has no step under way. */
+  async watch(mayLeave = (): boolean => false): Promise<undefined> {
     for (let seen: string[] = []; ;) {
       const { endings, controls } = await this.steps.watchJobs({ seen, revision: this.steering.controls.revision });
       this.steering.learn({ controls });
+      if (mayLeave() && !this.launches.isBusy) break;
       this.deliver(endings);
       seen = endings.map(attemptId);
     }
+    await this.launches.close();
   }
 
   private async attempt(ref: AttemptRef): Promise<Ending> {

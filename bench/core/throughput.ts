@@ -60,16 +60,15 @@ function secondsOfTrials(run: string): number {
   return (Math.max(...writtenAt('result.json')) - Math.min(...writtenAt('trial.json'))) / 1000;
 }
 
+/** A short sweep's figure is mostly of its start, when the trials all end together, and of its ragged end. */
 export async function slotUse(bench: Workbench): Promise<void> {
-  const [trials, seconds] = [25 * slots, 2];
+  const seconds = 2;
   const script = `date +%s.%N >>starts; sleep ${seconds}; date +%s.%N >>ends; echo loss=1`;
-  const uses: number[] = [];
-  for (const name of ['slots-0', 'slots-1', 'slots-2']) {
+  for (const [index, trials] of [200, 200, 200, 1000].entries()) {
+    const name = `slots-${index}`;
     await bench.longhaul('run', bench.spec(name, randomSweep(trials, slots, ['sh', '-c', script])));
     const span = Math.max(...bench.numbersIn(`${name}/ends`)) - Math.min(...bench.numbersIn(`${name}/starts`));
-    uses.push((100 * trials * seconds) / slots / span);
+    const use = (100 * trials * seconds) / slots / span;
+    console.log(`Slot use with ${trials} trials of ${seconds} s, ${slots} at once: ${use.toFixed(1)}%`);
   }
-  console.log(
-    `Slot use with ${seconds} s trials, ${slots} at once: ${uses.map((use) => `${use.toFixed(1)}%`).join(', ')}`,
-  );
 }

@@ -97,3 +97,29 @@ describe('with a short history limit', () => {
     expect(await lab.json('replay', name)).toMatchObject({ ok: true, failures: [] });
   });
 });
+
+describe('near its history limit', () => {
+  const lab = useLab({ LONGHAUL_HISTORY_LIMIT: '113' });
+  const ask = async (...args) => JSON.parse((await lab.temporal('workflow', ...args, '--output', 'json')).stdout);
+
+  test('it continues as new in a lull, when no step can answer and cost it a replay', async () => {
+    const { spec, name, ledger } = lab.project((ledger) => ({ ...gatedSweep(ledger), concurrency: 1 }));
+    await lab.json('run', spec, '--detach');
+    const { runId } = (await ask('describe', '--workflow-id', name)).workflowExecutionInfo.execution;
+    const history = async () => (await ask('show', '--workflow-id', name, '--run-id', runId)).events;
+    const count = (events, type) => events.filter(({ eventType }) => eventType.endsWith(type)).length;
+    const stepsUnderWay = (events) =>
+      count(events, 'ACTIVITY_TASK_SCHEDULED') - count(events, 'ACTIVITY_TASK_COMPLETED');
+
+    for (let n = 1; n <= 8; n++) {
+      await ledger.untilStarted(n);
+      await until('its launch is over', async () => stepsUnderWay(await history()) <= 1);
+      ledger.open(n);
+    }
+    await ledger.untilStarted(9);
+    const events = await history();
+    expect([count(events, 'CONTINUED_AS_NEW'), stepsUnderWay(events)]).toEqual([1, 0]);
+    ledger.open();
+    expect(await lab.json('wait', name)).toMatchObject({ state: 'completed' });
+  });
+});
