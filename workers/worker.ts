@@ -1,4 +1,5 @@
 import { hostname } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { Client } from '@temporalio/client';
 import { DefaultLogger, NativeConnection, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
 import { HostAgent } from '../activities/backends/local/agent.js';
@@ -24,6 +25,8 @@ const retentionSeconds = 365 * 86_400;
 
 /** Serves runs until it gets INT or TERM. Their jobs go on without it. */
 export async function runWorker({ home, target, isEmbedded, slots, onReady }: WorkerSettings): Promise<void> {
+  // V8 would let the heap grow to four times what is live before it collects, which is greedy on a shared host.
+  setFlagsFromString('--heap-growing-percent=50');
   const logger = new DefaultLogger('WARN');
   Runtime.install({
     logger,
