@@ -25,6 +25,7 @@ export interface ServiceOptions {
 
 export const workerBanner = 'Longhaul worker ready';
 const leaseCheckMs = 1000;
+const mostServerStarts = 3;
 const workerEntry = fileURLToPath(new URL('./worker-main.js', import.meta.url));
 
 /** Keeps a server and a worker running. Jobs are not its children's concern, and outlive all three. */
@@ -56,16 +57,24 @@ export class Supervisor {
   }
 
   private async keepUp(stop: AbortSignal): Promise<void> {
-    await this.startMissing(stop).catch((error: unknown) => {
-      // The server's ports are free when they are chosen, but may be taken a moment later.
-      if (!explainFault(error).includes('address already in use')) throw error;
-    });
+    await this.startFirst(stop);
     for (let failures = 0; !stop.aborted && this.holdsLease();) {
       await this.startMissing(stop).then(
         () => (failures = 0),
         (error: unknown) => this.noteFailure(error, ++failures),
       );
       await (failures > 0 ? sleep(Math.min(10_000, 100 * 2 ** failures)) : this.alarm.sleep(leaseCheckMs));
+    }
+  }
+
+  /** The server's ports may be taken just after they are chosen, and on a busy host it sometimes crashes as it starts. */
+  private async startFirst(stop: AbortSignal): Promise<void> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.startMissing(stop);
+      } catch (error) {
+        if (tries === mostServerStarts || stop.aborted || this.server?.isUp !== false) throw error;
+      }
     }
   }
 
