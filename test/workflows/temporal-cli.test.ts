@@ -20,16 +20,11 @@ const query = async (id) =>
   JSON.parse(
     (await lab.temporal('workflow', 'query', '--workflow-id', id, '--type', 'status', '--output', 'json')).stdout,
   ).queryResult[0];
-const signal = (id, name, ...input) =>
-  lab.temporal(
-    'workflow',
-    'signal',
-    '--workflow-id',
-    id,
-    '--name',
-    name,
-    ...input.flatMap((value) => ['--input', JSON.stringify(value)]),
-  );
+async function signal(id, name, ...values) {
+  const input = values.flatMap((value) => ['--input', JSON.stringify(value)]);
+  const sent = await lab.temporal('workflow', 'signal', '--workflow-id', id, '--name', name, ...input);
+  expect(sent).toMatchObject({ exitCode: 0 });
+}
 
 test("Temporal's CLI starts, queries, signals and cancels a sweep", async () => {
   const { spec, dir, ledger } = lab.project((ledger) => ({
@@ -37,7 +32,8 @@ test("Temporal's CLI starts, queries, signals and cancels a sweep", async () => 
     concurrency: 1,
     command: ledger.command('${params.n}', { gated: true }),
   }));
-  await start('start', 'lr', { spec });
+  // Unlike ours, this CLI does not wait for a server that is being restarted.
+  await until('it has started', async () => !(await start('start', 'lr', { spec })).failed);
   ledger.open(1);
   await ledger.untilStarted(2);
   expect(await query('lr')).toMatchObject({
