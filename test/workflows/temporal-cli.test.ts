@@ -22,8 +22,9 @@ const query = async (id) =>
   ).queryResult[0];
 async function signal(id, name, ...values) {
   const input = values.flatMap((value) => ['--input', JSON.stringify(value)]);
-  const sent = await lab.temporal('workflow', 'signal', '--workflow-id', id, '--name', name, ...input);
-  expect(sent).toMatchObject({ exitCode: 0 });
+  const send = () => lab.temporal('workflow', 'signal', '--workflow-id', id, '--name', name, ...input);
+  // A signal can be turned away just as the workflow continues as new, and this CLI then fails.
+  await until(`${name} is taken`, async () => !(await send()).failed);
 }
 
 test("Temporal's CLI starts, queries, signals and cancels a sweep", async () => {
@@ -32,8 +33,7 @@ test("Temporal's CLI starts, queries, signals and cancels a sweep", async () => 
     concurrency: 1,
     command: ledger.command('${params.n}', { gated: true }),
   }));
-  // Unlike ours, this CLI does not wait for a server that is being restarted.
-  await until('it has started', async () => !(await start('start', 'lr', { spec })).failed);
+  expect(await start('start', 'lr', { spec })).toMatchObject({ exitCode: 0 });
   ledger.open(1);
   await ledger.untilStarted(2);
   expect(await query('lr')).toMatchObject({
