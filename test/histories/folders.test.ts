@@ -1,8 +1,9 @@
-import { cpSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { execa } from 'execa';
 import { globSync } from 'tinyglobby';
-import { formatVersion } from '../../store/run-folder.js';
 import { root, useLab } from '../support/lab.js';
+import { until } from '../support/until.js';
 
 const here = join(root, 'test/histories');
 const records = globSync('format-*/*.folder.json', { cwd: here });
@@ -12,20 +13,40 @@ const lab = useLab();
 function restore(record) {
   const project = lab.project('');
   cpSync(join(here, 'specs'), project.dir, { recursive: true });
-  const name = /([\w-]+)\.folder/.exec(record)[1];
-  const { files, results } = JSON.parse(readFileSync(join(here, record), 'utf8').replaceAll('/project', project.dir));
+  const name = basename(record, '.folder.json');
+  const { files, ...facts } = JSON.parse(readFileSync(join(here, record), 'utf8').replaceAll('/project', project.dir));
   for (const [path, text] of Object.entries(files)) project.write(join('runs', name, path), text);
-  return { spec: join(project.dir, `${name}.yaml`), dir: join(project.dir, 'runs', name), results };
+  return { project, name, spec: join(project.dir, `${name}.yaml`), dir: join(project.dir, 'runs', name), ...facts };
 }
 
-test('every format has a folder of each kind on record', () => {
-  expect(records).toHaveLength(formatVersion * 5);
+const startsIn = ({ ledger }) => readFileSync(ledger.path, 'utf8').split('\n').slice(0, -1);
+
+/** Brings the jobs that were live back to life, each under the very script that it was launched with. */
+async function reviveJobs({ project, dir }) {
+  const stems = (ending) => globSync(`**/attempt-*${ending}`, { cwd: dir }).map((path) => path.replace(ending, ''));
+  const live = stems('.claim').filter((stem) => !stems('.exit').includes(stem));
+  project.write('ledger', '');
+  const jobs = live.map((stem) => {
+    rmSync(join(dir, `${stem}.claim`));
+    mkdirSync(join(dir, stem, '../out'), { recursive: true });
+    const script = readFileSync(join(dir, `${stem}.sh`), 'utf8').replace(/^(deadline_ms|start_by_ms)=\d+$/gm, '$1=');
+    project.write(join('runs', basename(dir), `${stem}.sh`), script);
+    return execa('sh', [join(dir, `${stem}.sh`)], { stdio: 'ignore', reject: false });
+  });
+  await until('they are live', () => startsIn(project).length === live.length);
+  return jobs;
+}
+
+test('every released format has a folder on record for each spec', () => {
+  const names = globSync('specs/*.yaml', { cwd: here }).map((path) => basename(path, '.yaml'));
+  expect(records).toEqual(expect.arrayContaining(names.map((name) => `format-1/${name}.folder.json`)));
 });
 
 test.each(records)('%s gives the results that it gave when it was made', async (record) => {
-  const { dir, results } = restore(record);
-  expect(await lab.json('status', dir)).toMatchObject({ state: 'completed' });
-  expect(await lab.json('export', dir)).toMatchObject(results);
+  const { dir, results, state = 'completed' } = restore(record);
+  const [status, exported] = await Promise.all([lab.json('status', dir), lab.json('export', dir)]);
+  expect(status).toMatchObject({ state });
+  expect(exported).toMatchObject(results);
 });
 
 test("a sweep in the first format goes on under today's code, and keeps what it had finished", async () => {
@@ -36,4 +57,29 @@ test("a sweep in the first format goes on under today's code, and keeps what it 
   const [first, second, third] = await lab.json('export', 'sweep');
   expect([first, third]).toMatchObject([results[0], results[2]]);
   expect(second.reason).toMatch(/on attempt 2/);
+});
+
+const trials = (count) => ({ counts: { completed: count } });
+
+test.each([
+  { name: 'live', starts: ['bb', 'ccc', 'dddd'], end: { ...trials(4), best: { value: 1, params: { norm: null } } } },
+  { name: 'paused', request: ['resume'], starts: ['ccc'], end: trials(3) },
+  { name: 'cancelled', request: ['retry', '2'], starts: ['bb'], end: trials(2) },
+  { name: 'retried', starts: ['flaky'], end: trials(2) },
+  { name: 'continued', starts: ['ii', 'jjj', 'kkkk'], end: trials(11) },
+  { name: 'notice', starts: ['ended'], end: { steps: [{ outcome: 'succeeded', attempts: 1 }] } },
+  { name: 'tick', starts: ['m2', 'm3'], end: { counts: { completed: 3 } } },
+  { name: 'live-zoo', starts: ['pair-0002-1', 'pair-0002-2', 'pair-0003-1', 'pair-0003-2'], end: { games: 12 } },
+  { name: 'live-training', starts: ['10'], end: { steps: [{ attempts: 1 }, { outcome: 'succeeded', attempts: 1 }] } },
+])('the run $name, in the first format, finishes and repeats nothing', async ({ name, request, starts, end }) => {
+  const restored = restore(`format-1/${name}.folder.json`);
+  const jobs = await reviveJobs(restored);
+  const attach = await lab.cli(['run', restored.spec, '--name', name, '--detach']);
+  expect(attach.stderr).toBe('');
+  if (request) await lab.json(request[0], name, ...request.slice(1));
+  restored.project.write('open', '');
+
+  expect(await lab.json('wait', name)).toMatchObject({ state: 'completed', ...end });
+  expect(startsIn(restored.project).sort()).toEqual(starts);
+  await Promise.all(jobs);
 });

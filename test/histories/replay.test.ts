@@ -14,7 +14,7 @@ const lab = useLab();
 beforeAll(() => void Runtime.install({ logger, telemetryOptions: { logging: { filter: 'off', forward: {} } } }));
 
 test.each(histories)("%s replays on today's workflows", async (path) => {
-  const name = /([\w-]+)\.history/.exec(path)[1];
+  const name = /([\w-]+)(\.\d+)?\.history/.exec(path)[1];
   const workflowBundle = { codePath: join(root, 'dist/workflow-bundle.js') };
   await expect(Worker.runReplayHistory({ workflowBundle }, read(path), name)).resolves.toBeUndefined();
 });
