@@ -1,4 +1,4 @@
-const layers = 'activities|bench|cli|dashboard|domain|store|workers|workflows';
+const layers = 'activities|bench|cli|dashboard|domain|metrics|store|workers|workflows';
 
 /** `from` may import itself and `allowed`, and no other folder of ours. */
 const only = (from, allowed) => ({
@@ -12,11 +12,12 @@ module.exports = {
   forbidden: [
     only('domain', []),
     only('store', ['domain']),
-    only('activities', ['store', 'domain']),
+    only('metrics', ['store', 'domain']),
+    only('activities', ['metrics', 'store', 'domain']),
     only('workflows', ['activities', 'domain']),
     only('workers', ['activities', 'store', 'domain']),
-    only('dashboard', ['workers', 'activities', 'store', 'domain']),
-    only('cli', ['dashboard', 'workers', 'activities', 'store', 'domain']),
+    only('dashboard', ['workers', 'activities', 'metrics', 'store', 'domain']),
+    only('cli', ['dashboard', 'workers', 'activities', 'metrics', 'store', 'domain']),
     {
       name: 'workflows-know-activities-by-type-only',
       severity: 'error',
@@ -32,7 +33,7 @@ module.exports = {
     {
       name: 'no-temporal-in-domain-or-store',
       severity: 'error',
-      from: { path: '^(domain|store)/' },
+      from: { path: '^(domain|metrics|store)/' },
       to: { path: '@temporalio' },
     },
     {

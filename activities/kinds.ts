@@ -1,6 +1,7 @@
 import type { Conclusion, RunEvent } from '../domain/lifecycle.js';
 import type { Kind, Spec, SpecOf } from '../domain/spec/index.js';
 import type { JobSettings } from '../domain/spec/job-settings.js';
+import type { AttemptFiles } from '../store/attempt.js';
 import { NoticeAnnex } from '../store/notices.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { evalHandler } from './evaluate/handler.js';
@@ -25,6 +26,8 @@ export interface KindHandler<S extends Spec = Spec, Position = unknown> {
   preview(run: RunFolder<S>, most: number): Preview | Promise<Preview>;
   /** Completes the run's records once its last job has gone, and says what to record as its end. */
   close?(run: RunFolder<S>, conclusion: Conclusion): Promise<EndRecord>;
+  /** Is called every second or so while jobs are live, and may order some of them stopped. */
+  watch?(run: RunFolder<S>, live: readonly AttemptFiles[]): Promise<void>;
   /** Looks for what has turned up since the run ended. */
   findNewWork?(run: RunFolder<S>): Promise<Reopening | undefined>;
   /** A run of many jobs waits for a changed file to be restored, rather than fail each job in turn. */

@@ -22,5 +22,5 @@ export async function add(name: string, pairs: string[], options: JsonOption): P
 export function readPair(pair: string): [string, Value] {
   const [, name, text] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
   if (name === undefined || text === undefined) throw new UserError(`Write ${pair} as name=value, such as lr=0.001.`);
-  return [name, readDocument(text, pair, ['parameters', name]).value];
+  return [name, readDocument(text, pair, ['parameters', name, 'value']).value];
 }

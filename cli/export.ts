@@ -1,8 +1,6 @@
-import { TrialMetrics } from '../activities/sweep/curves.js';
-import { lastValues } from '../domain/metrics/stats.js';
+import { TrialMetrics } from '../activities/sweep/trial-metrics.js';
 import type { EvalSpec } from '../domain/spec/eval.js';
 import type { SweepSpec } from '../domain/spec/sweep.js';
-import { scoreOf } from '../domain/sweep/trial.js';
 import { flatten } from '../domain/values.js';
 import { Home } from '../store/home.js';
 import { readPresence } from '../store/presence.js';
@@ -10,9 +8,10 @@ import type { RunFolder } from '../store/run-folder.js';
 import { evaluationRows } from '../store/summary/eval.js';
 import { liveJobs } from '../store/summary/live-jobs.js';
 import { jobRows } from '../store/summary/single-jobs.js';
-import { importanceOf, trialRows, type TrialRow } from '../store/summary/sweep.js';
+import { importanceOf, measureCells, trialRows, type TrialRow } from '../store/summary/sweep.js';
 import type { ZooRun } from '../store/zoo/league.js';
 import { currentRatings } from '../store/zoo/ratings.js';
+import { exportHistory } from './exports/history.js';
 import { findRun } from './running/find-run.js';
 import { answer, say, type JsonOption } from './output.js';
 import { csvText, type Cells } from './views/csv.js';
@@ -20,6 +19,7 @@ import { csvText, type Cells } from './views/csv.js';
 export interface ExportOptions extends JsonOption {
   format: 'json' | 'csv';
   importance?: boolean;
+  history?: boolean;
 }
 
 interface Table {
@@ -29,8 +29,10 @@ interface Table {
 
 export async function exportRun(name: string, options: ExportOptions): Promise<void> {
   const run = findRun(new Home(), name);
+  const json = options.json || options.format === 'json';
+  if (options.history) return exportHistory(run, json);
   const { data, csv } = options.importance ? importanceTable(run.as('sweep')) : await tableOf(run);
-  answer({ json: options.json || options.format === 'json' }, data, csv);
+  answer({ json }, data, csv);
 }
 
 function tableOf(run: RunFolder): Table | Promise<Table> {
@@ -49,17 +51,21 @@ function tableOf(run: RunFolder): Table | Promise<Table> {
 
 async function trialTable(run: RunFolder<SweepSpec>): Promise<Table> {
   const rows = trialRows(run, liveJobs(run, readPresence(run)));
-  for (const row of rows.filter(({ state }) => state === 'running')) await addReportsSoFar(run, row);
-  const own = ['trial', 'state', 'value', 'reason', 'seed'];
+  for (const row of rows) await completeFromLogs(run, row);
+  const own = ['trial', 'state', 'value', 'reason', 'seed', 'step', 'diverged', 'dir'];
   const paramNames = [...new Set(rows.flatMap(({ params }) => flatten(params).map(([name]) => name)))];
   const taken = [...own, ...paramNames];
-  const cellsOf = ({ trial, state, value, reason, seed, params, metrics }: TrialRow): Cells => [
+  const cellsOf = ({ trial, state, value, reason, seed, params, ...row }: TrialRow): Cells => [
     ...Object.entries({ trial, state, value, reason, seed }).filter(([, cell]) => cell !== null && cell !== undefined),
     ...columnsOf('params', flatten(params), own),
-    ...columnsOf('metrics', Object.entries(metrics), taken),
+    // A sweep with no metric has no scoring step, and its last values are its results.
+    ...columnsOf('metrics', Object.entries(run.spec.metric ? (row.atBest ?? {}) : row.metrics), taken),
+    ...Object.entries({ step: row.step ?? undefined, diverged: row.diverged, dir: row.dir }),
+    ...Object.entries(row.metrics).map(([name, last]): Cells[number] => [`last.${name}`, last]),
   ];
   const paramColumns = paramNames.map((name) => columnName('params', name, own));
-  return { data: rows, csv: () => csvText(rows.map(cellsOf), ['trial', 'state', 'value', ...paramColumns, 'reason']) };
+  const first = ['trial', 'state', 'value', ...paramColumns, 'reason'];
+  return { data: rows, csv: () => csvText(rows.map(cellsOf), first) };
 }
 
 /** Columns have the bare names that users know, unless that is taken. */
@@ -71,12 +77,12 @@ function columnsOf(group: string, cells: Cells, taken: readonly string[]): Cells
   return cells.map(([name, cell]) => [columnName(group, name, taken), cell]);
 }
 
-async function addReportsSoFar(run: RunFolder<SweepSpec>, row: TrialRow): Promise<void> {
-  const { metric } = run.spec;
-  const { stats } = await new TrialMetrics(run, row.trial).read();
-  const stat = metric && stats[metric.name];
-  row.metrics = lastValues(stats);
-  row.value = metric && stat ? scoreOf(stat, metric) : null;
+/** A running trial has no result yet, and a result in the run folder's first format does not say what held at its step. */
+async function completeFromLogs(run: RunFolder<SweepSpec>, row: TrialRow): Promise<void> {
+  if (row.state !== 'running' && (row.atBest !== undefined || row.value === null)) return;
+  const read = measureCells(await new TrialMetrics(run, row.trial).measures());
+  if (row.state === 'running') Object.assign(row, read);
+  else if (read.value === row.value) Object.assign(row, { step: read.step, atBest: read.atBest });
 }
 
 function importanceTable(run: RunFolder<SweepSpec>): Table {

@@ -1,7 +1,6 @@
-import { once } from 'node:events';
 import { StringDecoder } from 'node:string_decoder';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { GrowingFile } from '../activities/metrics/growing-file.js';
+import { GrowingFile } from '../metrics/growing-file.js';
 import { UserError } from '../domain/errors.js';
 import { keyFromUser, trialNumber } from '../domain/jobs/keys.js';
 import { hasEnded } from '../domain/lifecycle.js';
@@ -10,7 +9,7 @@ import type { RunFolder } from '../store/run-folder.js';
 import { readTrials } from '../store/trials.js';
 import { latestVerdict } from '../store/units.js';
 import { findRun } from './running/find-run.js';
-import { answer, printable, type JsonOption } from './output.js';
+import { answer, printable, writeOut, type JsonOption } from './output.js';
 
 export interface LogOptions extends JsonOption {
   follow?: boolean;
@@ -76,7 +75,7 @@ function printer({ raw }: LogOptions, needsHeading: (job: string) => boolean): W
     if (job !== lastJob && needsHeading(job))
       process.stdout.write(`${lastJob === undefined ? '' : '\n'}==> ${job} <==\n`);
     lastJob = job;
-    if (!process.stdout.write(raw ? chunk : printable(decoder.write(chunk)))) await once(process.stdout, 'drain');
+    await writeOut(raw ? chunk : printable(decoder.write(chunk)));
   };
 }
 

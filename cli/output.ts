@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { formatJson } from '../domain/json.js';
 
 export interface JsonOption {
@@ -24,8 +25,13 @@ export function say(message: string): void {
   process.stderr.write(`${printable(message)}\n`);
 }
 
-function printableJson(data: unknown): string {
-  return formatJson(data, 2).replace(
+/** A part of a long result. It waits for a slow reader. */
+export async function writeOut(part: string | Uint8Array): Promise<void> {
+  if (!process.stdout.write(part)) await once(process.stdout, 'drain');
+}
+
+export function printableJson(data: unknown, indent = 2): string {
+  return formatJson(data, indent).replace(
     controlCharacter,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );

@@ -1,7 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { lastValues, type MetricsDigest } from '../domain/metrics/stats.js';
 import { perRun, type RunFolder } from '../store/run-folder.js';
-import { everyNth } from './charts/scales.js';
 import type { Site } from './site.js';
 
 /** What a trial or job has reported so far. */
@@ -12,7 +10,7 @@ export interface Reported {
 }
 
 /** Each call reads only what has been written since the last. */
-type Read = () => Promise<Pick<MetricsDigest, 'stats' | 'curve'>>;
+type Read = () => Promise<{ metrics: Record<string, number>; curve?: Float64Array }>;
 
 export interface Reporter {
   key: string;
@@ -38,13 +36,20 @@ class Follower {
   }
 
   private async catchUp({ open, endedAt }: Reporter): Promise<void> {
-    const { curve, stats } = await (this.read ??= open())();
-    const all = curve.map((value, index): [number, number] => [index + 1, value]);
-    const points = [...everyNth(all.slice(0, -1), mostPoints), ...all.slice(-1)];
-    this.reported = { points, metrics: lastValues(stats) };
+    const { curve = [], metrics } = await (this.read ??= open())();
+    this.reported = { points: thinned(curve), metrics };
     this.readUpTo = endedAt;
     if (endedAt !== undefined) this.read = undefined;
   }
+}
+
+/** The finite ones among evenly spaced reports, and the last. */
+function thinned(curve: ArrayLike<number>): Reported['points'] {
+  const stride = 2 ** Math.max(0, Math.ceil(Math.log2(curve.length / mostPoints)));
+  const places = Array.from({ length: Math.ceil(curve.length / stride) }, (_, index) => index * stride);
+  return [...new Set([...places, curve.length - 1])]
+    .map((place): [number, number] => [place + 1, curve[place] ?? NaN])
+    .filter(([, value]) => Number.isFinite(value));
 }
 
 const followersOf = perRun(() => new Map<string, Follower>());

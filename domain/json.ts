@@ -1,7 +1,8 @@
 import { floatRepr } from './python.js';
 import { isMap, type Value } from './values.js';
 
-const stringOrNumber = /"(?:[^"\\]|\\.)*"|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|-?Infinity|NaN/g;
+// A string that is never closed matches too, or each escaped quote in it would begin another search to the end.
+const stringOrNumber = /"(?:[^"\\]|\\.)*"?|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|-?Infinity|NaN/g;
 const numberTag = '\u0000number';
 
 /** Reads JSON as Python's `json.loads` does: `1` and `1.0` differ, and bare `NaN` and `Infinity` are numbers. */
@@ -21,7 +22,9 @@ export function formatPythonJson(value: Value, formatFloat: (value: number) => s
   const format = (inner: Value): string => formatPythonJson(inner, formatFloat);
   if (Array.isArray(value)) return `[${value.map(format).join(', ')}]`;
   if (isMap(value)) {
-    const entries = Object.entries(value).map(([name, inner]) => `${format(name)}: ${format(inner)}`);
+    const entries = Object.entries(value).flatMap(([name, inner]) =>
+      inner === undefined ? [] : [`${format(name)}: ${format(inner)}`],
+    );
     return `{${entries.join(', ')}}`;
   }
   if (typeof value === 'bigint') return value.toString();

@@ -3,7 +3,7 @@
 set -eu
 tsc --noCheck
 tsc --noCheck --project dashboard/browser
-find activities cli dashboard -type f ! -name '*.ts' ! -name tsconfig.json | while read -r asset; do
+find activities cli dashboard metrics -type f ! -name '*.pyc' ! -name '*.ts' ! -name tsconfig.json | while read -r asset; do
   mkdir -p "dist/${asset%/*}" && cp "$asset" "dist/$asset"
 done
 node dist/workers/build-bundle.js

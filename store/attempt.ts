@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { attemptId, type AttemptRef } from '../domain/jobs/keys.js';
 import type { ExitRecord, Verdict, Why } from '../domain/jobs/verdict.js';
-import { statsFromJson } from '../domain/metrics/stats.js';
+import { measuredFromJson } from '../domain/metrics/stats.js';
 import { createOnce, readRecord, readText, recordOnce } from './files.js';
 import { signalGroup, type ProcessId } from './processes.js';
 
@@ -18,10 +18,20 @@ export interface Claim {
   queued: number;
 }
 
-const argvLine = '# argv: ';
+/** A path that `metrics_from` gives, with its macros filled in: as it is, and as a pattern in which they match themselves. */
+export interface MetricFiles {
+  path: string;
+  pattern: string;
+}
 
-export function formatArgvLine(argv: readonly string[]): string {
-  return argvLine + JSON.stringify(argv);
+/** What a script says of itself in its first lines. */
+interface Notes {
+  argv: string[];
+  metrics_from: MetricFiles[];
+}
+
+export function formatNote<Name extends keyof Notes>(name: Name, value: Notes[Name]): string {
+  return `# ${name}: ${JSON.stringify(value)}`;
 }
 
 /** The files of one attempt. The wrapper writes all but the script and the verdict. */
@@ -56,10 +66,14 @@ export class AttemptFiles implements AttemptRef {
   }
 
   argv(): string[] | undefined {
+    return this.note('argv');
+  }
+
+  note<Name extends keyof Notes>(name: Name): Notes[Name] | undefined {
     const line = readText(this.script)
-      ?.split('\n')
-      .find((line) => line.startsWith(argvLine));
-    return line === undefined ? undefined : (JSON.parse(line.slice(argvLine.length)) as string[]);
+      ?.split('\n', 3)
+      .find((line) => line.startsWith(`# ${name}: `));
+    return line === undefined ? undefined : (JSON.parse(line.slice(`# ${name}: `.length)) as Notes[Name]);
   }
 
   claim(): Claim | undefined {
@@ -131,7 +145,7 @@ export class AttemptFiles implements AttemptRef {
 
   verdict(): Verdict | undefined {
     const verdict = readRecord<Verdict>(`${this.stem}.json`);
-    return verdict && { ...verdict, metrics: statsFromJson(verdict.metrics) };
+    return verdict && { ...verdict, ...measuredFromJson(verdict) };
   }
 
   async recordVerdict(verdict: Verdict): Promise<Verdict> {

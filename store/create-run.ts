@@ -3,15 +3,18 @@ import { statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, extname, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../domain/errors.js';
 import { checkRunName } from '../domain/jobs/keys.js';
 import { differences, type Difference } from '../domain/spec/overrides.js';
 import { defaultConcurrency } from './default-concurrency.js';
 import { hashText } from './digests/hash.js';
 import { checkLock, frozenLockPath, type PinOptions } from './digests/pins.js';
-import { createOnce, listFolder, replaceFile, unlessAbsent } from './files.js';
+import { createOnce, listFolder, readText, replaceFile, unlessAbsent } from './files.js';
 import { nameTaken, type Home } from './home.js';
-import { formatRecord, formatVersion, RunFolder } from './run-folder.js';
+import { placeCommands } from './place-commands.js';
+import { RunFolder } from './run-folder.js';
+import { formatRecord, formatVersion } from './run-record.js';
 import { takeSnapshot } from './snapshot.js';
 import type { SpecFile } from './spec-file.js';
 import { runFolderMark } from './walk.js';
@@ -28,9 +31,16 @@ export class SpecChangedError extends UserError {
   }
 }
 
+export interface DraftOptions {
+  rehash?: boolean;
+  /** The folder in which the user typed the command, if one was typed. */
+  typedIn?: string;
+}
+
 /** The run that this spec and name would start. Nothing is written. */
-export function draftRun(file: SpecFile, name: string, rehash = false): RunFolder {
-  const { spec, document, overrides, path } = file;
+export function draftRun(file: SpecFile, name: string, { rehash = false, typedIn }: DraftOptions = {}): RunFolder {
+  const { document, overrides, path } = file;
+  const spec = placeCommands(file.spec, dirname(path), typedIn);
   const output = spec.output?.replace(/^~(?=\/)/, homedir());
   const record = {
     format: formatVersion,
@@ -59,8 +69,14 @@ export function findRepeatedRun(home: Home, draft: RunFolder): RunFolder | undef
     throw new UserError(`${run.dir} holds the run ${run.name}. Use that name, or choose another folder with "output".`);
   }
   const changes = differences(run.record.document, draft.record.document);
-  if (changes.length > 0) throw new SpecChangedError(run, changes);
+  if (changes.length > 0 && !isSameText(run, draft)) throw new SpecChangedError(run, changes);
   return run;
+}
+
+/** A later release may read the same text another way, as it does `None`. */
+function isSameText(run: RunFolder, { record }: RunFolder): boolean {
+  const hasSameOverrides = isDeepStrictEqual(run.record.overrides, record.overrides);
+  return hasSameOverrides && readText(run.path(`spec${extname(run.record.specPath)}`)) === readText(record.specPath);
 }
 
 /** Whoever owns a run's folder decides what it runs. The spec's owner does so already. */
@@ -88,6 +104,6 @@ export async function createRun(
   if (!RunFolder.open(draft.dir)) await rm(frozenLockPath(draft), { force: true });
   if (lock !== undefined) await createOnce(frozenLockPath(draft), lock);
   replaceFile(draft.path(`spec${extname(file.path)}`), file.bytes);
-  await createOnce(draft.path('run.json'), formatRecord(draft.record));
+  await createOnce(draft.path('run.json'), formatRecord(draft.record, draft.spec));
   return findRepeatedRun(home, draft) as RunFolder;
 }

@@ -1,34 +1,12 @@
 import { dirname, join } from 'node:path';
 import { UserError } from '../domain/errors.js';
-import { checkKey, checkRunName, type AttemptRef } from '../domain/jobs/keys.js';
-import { formatPythonJson, parsePythonJson } from '../domain/json.js';
-import { checkSpec, type Kind, type Spec, type SpecOf } from '../domain/spec/index.js';
+import { checkKey, type AttemptRef } from '../domain/jobs/keys.js';
+import type { Kind, Spec, SpecOf } from '../domain/spec/index.js';
 import { naturalOrder } from '../domain/text.js';
-import type { ValueMap } from '../domain/values.js';
 import { AttemptFiles } from './attempt.js';
 import { listFolder, readText } from './files.js';
 import { Journal } from './journal.js';
-
-export const formatVersion = 1;
-
-/** What is fixed when a run starts. */
-export interface RunRecord {
-  format: number;
-  id: string;
-  name: string;
-  createdAt: string;
-  specPath: string;
-  /** What `--set` was given. */
-  overrides: string[];
-  /** For a sweep whose spec has no seed. */
-  seed: number;
-  /** For a spec that gives none. */
-  concurrency: number;
-  /** Never trust a file's size, times and inode in place of hashing it. */
-  rehash: boolean;
-  /** The spec with its overrides. */
-  document: ValueMap;
-}
+import { parseRecord, type RunRecord } from './run-record.js';
 
 /** A run's folder. docs/run-folder.md describes every file in it. */
 export class RunFolder<S extends Spec = Spec> {
@@ -46,8 +24,8 @@ export class RunFolder<S extends Spec = Spec> {
     const path = join(dir, 'run.json');
     const text = readText(path);
     if (text === undefined) return undefined;
-    const record = parseRecord(text, path);
-    return new RunFolder(dir, record, checkSpec(record.document, path));
+    const { record, spec } = parseRecord(text, path);
+    return new RunFolder(dir, record, spec);
   }
 
   get name(): string {
@@ -62,7 +40,7 @@ export class RunFolder<S extends Spec = Spec> {
     return dirname(this.record.specPath);
   }
 
-  /** Where commands run. */
+  /** The spec's folder as commands see it, and where they run unless `cwd` says otherwise. */
   get workDir(): string {
     return this.spec.jobs.some((job) => job.snapshot.length > 0) ? this.path('snapshot') : this.specDir;
   }
@@ -103,31 +81,6 @@ export class RunFolder<S extends Spec = Spec> {
     const inner = names.filter((name) => name !== 'out' && !name.includes('.')).sort(naturalOrder);
     return inner.flatMap((name) => this.jobKeys(key === undefined ? name : `${key}/${name}`));
   }
-}
-
-/** The spec goes in as Python's JSON, which keeps `1.0` a float. */
-export function formatRecord({ document, ...plain }: RunRecord): string {
-  const entries = Object.entries(document).map(
-    ([key, value]) => `    ${JSON.stringify(key)}: ${formatPythonJson(value)}`,
-  );
-  return `${JSON.stringify(plain, null, 2).slice(0, -2)},\n  "document": {\n${entries.join(',\n')}\n  }\n}\n`;
-}
-
-function parseRecord(text: string, path: string): RunRecord {
-  let parsed: ValueMap;
-  try {
-    parsed = parsePythonJson(text) as ValueMap;
-    // The folder may be someone else's, and these two become file names.
-    checkRunName(parsed.name);
-    checkRunName(parsed.id);
-  } catch {
-    throw new UserError(`${path} is damaged. Restore it from a backup, or start the run anew in another folder.`);
-  }
-  const [format, seed, concurrency] = [parsed.format, parsed.seed, parsed.concurrency].map(Number);
-  if (format !== formatVersion) {
-    throw new UserError(`${path} is not in a format that this Longhaul reads (${formatVersion}). Upgrade Longhaul.`);
-  }
-  return { ...parsed, format, seed, concurrency } as unknown as RunRecord;
 }
 
 /** Keeps one `T` for each open run folder. */

@@ -8,8 +8,10 @@ import type { RunFolder } from './run-folder.js';
 
 /** An order to end one trial's jobs and start no more of them. */
 export interface StopOrder {
-  state: 'cancelled' | 'pruned';
+  state: 'cancelled' | 'pruned' | 'failed';
   reason: string;
+  /** The sweep's metric could mean several series. */
+  isAmbiguous?: boolean;
   band?: number;
   value?: number;
   threshold?: number;
@@ -41,8 +43,10 @@ export function wasReopened(run: RunFolder, ref: AttemptRef): boolean {
 export function endingsOf(run: RunFolder, attempts: readonly AttemptFiles[]): Ending[] {
   return attempts.flatMap((files) => {
     const { key, attempt } = files;
-    const { outcome, stalled } = files.verdict() ?? {};
-    return outcome ? [{ key, attempt, outcome, stalled, reopened: wasReopened(run, files) || undefined }] : [];
+    const { outcome, stalled, requeued } = files.verdict() ?? {};
+    return outcome
+      ? [{ key, attempt, outcome, stalled, requeued, reopened: wasReopened(run, files) || undefined }]
+      : [];
   });
 }
 

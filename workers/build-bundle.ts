@@ -11,6 +11,9 @@ const { code } = await bundleWorkflowCode({ workflowsPath, logger: new DefaultLo
 writeFileSync(workflowBundle.codePath, `Error.stackTraceLimit = 3; ${code}`);
 
 const cwd = fileURLToPath(new URL('..', import.meta.url));
-const workerFiles = globSync('{activities,domain,store,workers,workflows}/**/*.{js,sh,py}', { cwd, absolute: true });
+const workerFiles = globSync('{activities,domain,metrics,store,workers,workflows}/**/*.{js,sh,py}', {
+  cwd,
+  absolute: true,
+});
 const digest = workerFiles.sort().reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256'));
 writeFileSync(buildIdPath, digest.digest('hex').slice(0, 16));

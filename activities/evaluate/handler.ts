@@ -6,9 +6,11 @@ import type { Model } from '../../domain/models/roster.js';
 import type { EvalSpec } from '../../domain/spec/eval.js';
 import { liveAttempts } from '../../store/batches.js';
 import { readEvaluation } from '../../store/models/evaluations.js';
+import { listModelFiles } from '../../store/models/files.js';
 import { readRoster } from '../../store/models/roster.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { evaluationRows } from '../../store/summary/eval.js';
+import { readTimetable } from '../../store/timetable.js';
 import { latestVerdict } from '../../store/units.js';
 import { noSuchJob, planSingleJob, type JobPlan } from '../jobs/plan.js';
 import type { EndRecord, KindHandler } from '../kinds.js';
@@ -88,6 +90,12 @@ function planFor(run: EvalRun, key: string, { path, name }: NamedFile): JobPlan 
 async function close(run: EvalRun, conclusion: Conclusion): Promise<EndRecord> {
   for (const { key } of unscored(run)) if (latestVerdict(run, key)) await scoreModel(run, key);
   const rows = evaluationRows(run, []);
+  // On a Schedule, a later tick may find some.
+  if (conclusion.state === 'completed' && rows.length === 0 && readTimetable(run) === undefined) {
+    const cause = (await listModelFiles(run)).length > 0 ? 'has settled' : 'was found';
+    const reason = `No model ${cause} at ${run.spec.models.patterns.join(', ')} in ${run.specDir}. Correct "models" and start another run, or type "run" again once there is one.`;
+    return { state: 'failed', reason };
+  }
   const failed = rows.find(({ state }) => state === 'failed');
   if (conclusion.state !== 'completed' || !failed || rows.some(({ state }) => state === 'completed')) return conclusion;
   return { state: 'failed', reason: `No model could be evaluated. ${failed.model}: ${failed.reason}`, job: failed.job };

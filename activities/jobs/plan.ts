@@ -48,7 +48,7 @@ export function planSingleJob(run: RunFolder, key: string, settings: JobSettings
   return {
     key,
     settings,
-    macros: { params, named: { ...named, out: run.jobPath(key, 'out') } },
+    macros: { params, named: { ...named, out: run.jobPath(key, 'out'), spec_dir: run.workDir } },
     paramsFile: run.jobPath(key, 'params.json'),
   };
 }

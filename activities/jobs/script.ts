@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expandCommand, expandWord } from '../../domain/jobs/macros.js';
 import { quote, quoteWord } from '../../domain/jobs/shell.js';
-import { formatArgvLine, type AttemptFiles } from '../../store/attempt.js';
+import { metricFilesOf } from '../../metrics/named-files.js';
+import { formatNote, type AttemptFiles } from '../../store/attempt.js';
 import { pinnedPaths } from '../../store/digests/pins.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { showCommand, type JobPlan } from './plan.js';
@@ -22,12 +23,14 @@ export interface ScriptContext {
 export function renderScript(plan: JobPlan, context: ScriptContext): string {
   const { files, interpreter } = context;
   const results = [files.log, files.metrics, ...plan.settings.outputs.map((path) => join(files.out, path))];
+  const metricsFrom = metricFilesOf(plan.settings.metricsFrom, plan.macros);
   const settings = Object.entries(wrapperSettings(plan, context)).map(
     ([name, value]) => `${name}=${quote(String(value ?? ''))}`,
   );
   return [
     '#!/bin/sh',
-    formatArgvLine(showCommand(plan, interpreter)),
+    formatNote('argv', showCommand(plan, interpreter)),
+    ...(metricsFrom.length > 0 ? [formatNote('metrics_from', metricsFrom)] : []),
     ...settings,
     '',
     'run_command() {',
@@ -83,6 +86,7 @@ function commandLines(plan: JobPlan, { run, files }: ScriptContext): string[] {
   };
   return [
     `cd ${quote(run.workDir)} || exit`,
+    ...cwdLines(plan),
     ...Object.entries(defaults).map(([name, value]) => `[ -n "\${${name}-}" ] || export ${name}=${quote(value)}`),
     ...Object.entries(variables).map(([name, value]) => `export ${name}=${quote(value)}`),
     ...(settings.resources.nodes === undefined ? [] : ['join_nodes']),
@@ -91,6 +95,13 @@ function commandLines(plan: JobPlan, { run, files }: ScriptContext): string[] {
     `export PYTHONPATH=${quote(run.path('python'))}"\${PYTHONPATH:+:$PYTHONPATH}"`,
     `exec ${expandCommand(settings.command, macros).map(quoteWord).join(' ')}`,
   ];
+}
+
+/** A folder within the job's own is made. Any other must be there, or a slip would start the job among no files. */
+function cwdLines({ settings: { cwd }, macros }: JobPlan): string[] {
+  if (cwd === undefined) return [];
+  const folder = quoteWord(expandWord(cwd, macros));
+  return [...(/^\$\{(out|trial_dir)\}\//.test(cwd) ? [`mkdir -p ${folder}`] : []), `CDPATH= cd -- ${folder} || exit`];
 }
 
 // An ERR trap stops at a failing line as `set -e` would, without reaching into functions such as `conda` and `module`.

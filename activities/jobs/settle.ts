@@ -1,9 +1,12 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Judgement, Verdict } from '../../domain/jobs/verdict.js';
+import { withScriptsWord, type Judgement, type Verdict } from '../../domain/jobs/verdict.js';
 import { formatJson } from '../../domain/json.js';
 import type { Stats } from '../../domain/metrics/stats.js';
 import type { JobSettings } from '../../domain/spec/job-settings.js';
+import { JobMetrics } from '../../metrics/job-metrics.js';
+import { measure } from '../../metrics/measure.js';
+import type { Reported } from '../../metrics/reader.js';
 import type { AttemptFiles } from '../../store/attempt.js';
 import { digestFiles } from '../../store/digests/digest-files.js';
 import { hashText } from '../../store/digests/hash.js';
@@ -12,7 +15,6 @@ import { errorCode, exists, listFolder } from '../../store/files.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { readStopOrder } from '../../store/units.js';
 import { walkFiles } from '../../store/walk.js';
-import { JobMetrics } from '../metrics/job-metrics.js';
 
 /** Gathers what an ended attempt left behind, and records its verdict. */
 export async function settle(
@@ -39,9 +41,11 @@ export async function settle(
     metrics: {},
   };
   try {
-    verdict.metrics = (await new JobMetrics(settings, followedMetric(run)).read(attempts, true)).stats;
-    if (judgement.outcome === 'succeeded') Object.assign(verdict, await checkOutputs(files, settings));
-    else if (settings.resumable && started) {
+    const metric = run.spec.kind === 'sweep' ? run.spec.metric : undefined;
+    const reported = await new JobMetrics(settings, { metric: metric?.name }).read(attempts, true);
+    Object.assign(verdict, withScriptsWord(verdict, lastWords(reported, files)), await measure(reported, metric));
+    if (verdict.outcome === 'succeeded') Object.assign(verdict, await checkOutputs(files, settings));
+    else if ((settings.resumable || verdict.requeued) && started) {
       verdict.progress = await progressOf(files, verdict.metrics);
       const before = attempts.map((attempt) => attempt.verdict()?.progress).findLast(Boolean);
       verdict.stalled = verdict.progress === (before ?? noProgress) || undefined;
@@ -54,8 +58,10 @@ export async function settle(
   return files.recordVerdict(verdict);
 }
 
-function followedMetric({ spec }: RunFolder): string | undefined {
-  return spec.kind === 'sweep' ? spec.metric?.name : undefined;
+function lastWords({ notes }: Reported, files: AttemptFiles): { exitCode?: number; isPreempting: boolean } {
+  const own = notes.filter(({ attempt }) => attempt === files.attempt);
+  const finish = own.findLast(({ exitCode }) => exitCode !== undefined);
+  return { exitCode: finish?.exitCode, isPreempting: own.some(({ isPreempting }) => isPreempting) };
 }
 
 export function missingOutputs({ out }: AttemptFiles, { outputs }: JobSettings): string[] {

@@ -5,6 +5,7 @@ import { presenceEveryMs, writePresence } from '../../store/presence.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { endingsOf, readStopOrder } from '../../store/units.js';
 import { Alarm } from '../alarm.js';
+import { handlerOf } from '../kinds.js';
 import { inspect, needsInspecting } from './inspect.js';
 import { LiveJobs } from './live-jobs.js';
 import { Outbox } from './outbox.js';
@@ -18,6 +19,7 @@ export interface News {
 }
 
 const tickMs = 200;
+const reviewEveryMs = 1000;
 /** Most drains are over in a moment, so their first looks come sooner. */
 const firstDrainTickMs = 10;
 /** Looking at every job takes at most this share of the worker's time, however many there are. */
@@ -30,6 +32,7 @@ export class Watcher {
   readonly jobs: LiveJobs;
   private readonly busy = new Set<unknown>();
   private nextLookAt = 0;
+  private nextReviewAt = Date.now() + reviewEveryMs;
   private presence = { at: 0, text: '' };
   private failure?: Error;
 
@@ -94,6 +97,7 @@ export class Watcher {
       this.inBackground(queue.batches, () => this.retire(queue));
       if (queue.isPollDue) this.inBackground(queue, () => queue.poll());
     }
+    if (began >= this.nextReviewAt) this.inBackground(this, () => this.review(tasks));
     this.showPresence();
     const share = areSomeEnding ? lookingShare.whileSomeEnd : lookingShare.whileAllWait;
     this.nextLookAt = began + Math.max(everyMs, (Date.now() - began) / share);
@@ -120,6 +124,17 @@ export class Watcher {
       task.verdict = files.verdict() ?? (await settle(this.run, files, batch.settings, judgement));
       this.outbox.add(task);
     });
+  }
+
+  /** Lets the run's kind look at what its jobs are doing. */
+  private async review(tasks: readonly Task[]): Promise<void> {
+    const began = Date.now();
+    await handlerOf(this.run).watch?.(
+      this.run,
+      tasks.flatMap(({ files, verdict }) => (verdict ? [] : [files])),
+    );
+    this.nextReviewAt =
+      Date.now() + Math.max(reviewEveryMs, Math.min(30_000, (Date.now() - began) / lookingShare.whileAllWait));
   }
 
   private async retire(queue: Queue): Promise<void> {

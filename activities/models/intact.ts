@@ -1,5 +1,8 @@
+import { relative } from 'node:path';
+import { formatLock } from '../../domain/lock-file.js';
 import type { Model } from '../../domain/models/roster.js';
 import { digestFiles } from '../../store/digests/digest-files.js';
+import { hashText } from '../../store/digests/hash.js';
 import { errorCode } from '../../store/files.js';
 import { lookAt } from '../../store/models/files.js';
 import { sightingsOf, type ModelRun } from '../../store/models/roster.js';
@@ -18,10 +21,12 @@ export async function checkModel(run: ModelRun, model: Model): Promise<void> {
   }
 }
 
-/** Undefined if the file has gone, and empty if it is not ours to read. */
+/** A folder's is that of its files' `sha256sum` lines. Undefined if it has gone, and empty if it is not ours to read. */
 export async function digestOf(path: string): Promise<string | undefined> {
   try {
-    return (await digestFiles('/', [path])).get(path);
+    const digests = await digestFiles('/', [path]);
+    if (digests.has(path) || digests.size === 0) return digests.get(path);
+    return hashText(formatLock(new Map([...digests].map(([file, digest]) => [relative(path, file), digest]))));
   } catch (error) {
     if (errorCode(error) === 'EACCES') return '';
     if (errorCode(error) === 'ENOENT') return undefined;

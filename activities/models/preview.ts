@@ -19,7 +19,7 @@ export async function previewModels(
   const unnumbered = number === undefined ? undefined : files.find(({ stem }) => numberIn(stem, number) === undefined);
   const twin = files.find(({ stem }, index) => files[index - 1]?.stem === stem);
   const warnings = [
-    files.length === 0 && `No file matches ${patterns.join(', ')} in ${run.specDir} yet.`,
+    files.length === 0 && `Nothing matches ${patterns.join(', ')} in ${run.specDir} yet.`,
     unnumbered && `number finds none in ${unnumbered.stem}, so it counts as older than those that have one.`,
     twin && `Several files have the stem ${twin.stem}. All but the first get part of their digest added to their name.`,
   ];

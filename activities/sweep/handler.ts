@@ -12,6 +12,7 @@ import { writeReceipt } from '../../store/receipt.js';
 import { readTrials } from '../../store/trials.js';
 import { latestVerdict } from '../../store/units.js';
 import type { EndRecord, KindHandler } from '../kinds.js';
+import { stopIfAmbiguous } from './ambiguity.js';
 import { planTrialJob, stageOf, type SweepRun } from './plan-trial.js';
 import { previewSweep } from './preview.js';
 import { scoreTrial, type TrialRef } from './score.js';
@@ -50,6 +51,7 @@ export const sweepHandler: KindHandler<SweepSpec, SweepPosition> = {
   planJob: planTrialJob,
   preview: previewSweep,
   close,
+  watch: stopIfAmbiguous,
   pausesOnMismatch: true,
 };
 
@@ -103,7 +105,8 @@ async function close(run: SweepRun, conclusion: Conclusion): Promise<EndRecord> 
   const trials = readTrials(run);
   if (run.spec.jobs.some(({ pin, outputs }) => pin.length + outputs.length > 0)) writeReceipt(run);
   if (conclusion.state === 'failed') {
-    const first = trials.find(({ result }) => result?.state === 'failed');
+    const first =
+      trials.find(({ result }) => result?.isAmbiguous) ?? trials.find(({ result }) => result?.state === 'failed');
     const example = first ? ` ${first.key}: ${first.result?.reason}` : '';
     return { ...conclusion, reason: `${conclusion.reason}${example}`, job: first?.result?.job };
   }

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
+import type { Environment } from '../../domain/jobs/environment.js';
 import { unitOf } from '../../domain/jobs/keys.js';
 import type { Stage } from '../../domain/spec/stages.js';
 import type { SweepSpec } from '../../domain/spec/sweep.js';
 import type { TrialValues } from '../../domain/sweep/trial.js';
 import { wandbConfig } from '../../domain/sweep/wandb.js';
+import { hashText } from '../../store/digests/hash.js';
 import { perRun, type RunFolder } from '../../store/run-folder.js';
 import { readItems, readValues } from '../../store/trials.js';
 import { noSuchJob, type JobPlan } from '../jobs/plan.js';
@@ -32,6 +34,7 @@ export function planWithValues(run: SweepRun, key: string, { params, repeat }: T
   const [paramsFile, wandbFile] = [run.jobPath(trial, 'params.json'), run.jobPath(trial, 'wandb.yaml')];
   const named = {
     out,
+    spec_dir: run.workDir,
     trial_dir: trialDir,
     item: join(trialDir, item),
     seed: String(repeat),
@@ -41,18 +44,26 @@ export function planWithValues(run: SweepRun, key: string, { params, repeat }: T
   return {
     key,
     settings: stageOf(run, key).job,
-    macros: { params, named },
+    macros: { params, named, pythonValues: run.spec.pythonValues },
     paramsFile,
     folders: [trialDir],
     files: { [wandbFile]: wandbConfig(params) },
     variables: {
       WANDB_SWEEP_PARAM_PATH: wandbFile,
-      WANDB_NAME: key,
+      ...wandbIdentity(run, key),
       ...(project !== undefined && { WANDB_PROJECT: project }),
       ...(entity !== undefined && { WANDB_ENTITY: entity }),
     },
     defaults: { WANDB_MODE: 'offline', WANDB_ERROR_REPORTING: 'false', WANDB_DIR: out, WANDB_RUN_GROUP: run.name },
   };
+}
+
+/** What W&B's agent would give its client. Scripts name folders after these, so no two sweeps share one. */
+function wandbIdentity({ id, name, spec }: SweepRun, key: string): Environment {
+  if (spec.wandb.withoutIds) return { WANDB_NAME: key };
+  const job = key.replaceAll('/', '-');
+  const runId = hashText(`${id} ${key}`).slice(0, 16);
+  return { WANDB_SWEEP_ID: id, WANDB_RUN_ID: runId, LONGHAUL_WANDB_RUN: runId, WANDB_NAME: `${name}-${id}-${job}` };
 }
 
 /** The items of a stage are launched together, so its list is read once for all of them. */

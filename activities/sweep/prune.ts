@@ -1,35 +1,35 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Metric } from '../../domain/spec/sweep.js';
 import { createStoppingRule } from '../../domain/stopping/index.js';
 import { lossOf, type Trial } from '../../domain/sweep/trial.js';
 import { perRun } from '../../store/run-folder.js';
 import { readTrials } from '../../store/trials.js';
 import { readStopOrder, recordStopOrder } from '../../store/units.js';
 import { Serial } from '../serial.js';
-import { TrialMetrics } from './curves.js';
 import type { SweepRun } from './plan-trial.js';
+import { TrialMetrics, type StageCurve } from './trial-metrics.js';
 
 const fastestLookMs = 300;
 /** Reading and judging take at most this share of the worker's time. */
 const lookingShare = 0.1;
 const slowestLookMs = 5000;
 
-/** Every trial's curve, as losses. A finished trial's is read once. */
+/** Every trial's curves, as losses. A finished trial's are read once. */
 class Curves {
   readonly serial = new Serial();
-  private readonly known = new Map<string, { round: number; losses: number[]; following?: TrialMetrics }>();
+  private readonly known = new Map<string, { round: number; curves: StageCurve[]; following?: TrialMetrics }>();
 
   constructor(private readonly run: SweepRun) {}
 
-  async of({ key, round, result }: Trial): Promise<number[]> {
+  async of({ key, round, result }: Trial, metric: Metric): Promise<StageCurve[]> {
     const earlier = this.known.get(key);
     const isCurrent = earlier?.round === round;
-    if (isCurrent && earlier.following === undefined) return earlier.losses;
-    const metrics = (isCurrent && earlier.following) || new TrialMetrics(this.run, key);
-    const losses = (await metrics.read()).curve.map((value) =>
-      lossOf(value, this.run.spec.metric ?? { goal: 'minimize' }),
-    );
-    this.known.set(key, { round, losses, following: result ? undefined : metrics });
-    return losses;
+    if (isCurrent && earlier.following === undefined) return earlier.curves;
+    const curve = (value: number): number => (Number.isFinite(value) ? lossOf(value, metric) : Infinity);
+    const metrics = (isCurrent && earlier.following) || new TrialMetrics(this.run, key, { curve });
+    const { curves } = await metrics.progress();
+    this.known.set(key, { round, curves, following: result ? undefined : metrics });
+    return curves;
   }
 }
 
@@ -52,15 +52,25 @@ async function pruneOnce(run: SweepRun): Promise<string[]> {
   if (metric === undefined || search.early_terminate === undefined) return [];
   const rule = createStoppingRule(search.early_terminate);
   const trials = [...readTrials(run)];
-  const curves: number[][] = [];
-  for (const trial of trials) curves.push(await curvesOf(run).of(trial));
+  const curves: StageCurve[][] = [];
+  for (const trial of trials) curves.push(await curvesOf(run).of(trial, metric));
+  const all = curves.flat();
 
   const pruned: string[] = [];
   for (const [index, trial] of trials.entries()) {
-    const stop = isUnderWay(run, trial) ? rule.judge(curves[index] ?? [], curves.toSpliced(index, 1)) : undefined;
+    const own = curves[index]?.at(-1);
+    if (own === undefined || !isUnderWay(run, trial)) continue;
+    // A series whose name only ends as the metric's does is no stand-in, once any trial has reported the very name.
+    if (!own.isExact && all.some(({ isExact }) => isExact)) continue;
+    const alike = all.filter((other) => other !== own && other.basis === own.basis);
+    const stop = rule.judge(
+      own.values,
+      alike.map(({ values }) => values),
+    );
     if (stop === undefined) continue;
     const [band, value, threshold] = [stop.band, lossOf(stop.value, metric), lossOf(stop.threshold, metric)];
-    const reason = `${search.early_terminate.type} stopped it at band ${band}: its value ${value} was worse than the threshold ${threshold}`;
+    const shown = Number.isFinite(value) ? `value ${value}` : 'value, which was not finite,';
+    const reason = `${search.early_terminate.type} stopped it at band ${band}: its ${shown} was worse than the threshold ${threshold}`;
     await recordStopOrder(run, trial.key, { state: 'pruned', reason, band, value, threshold });
     pruned.push(trial.key);
   }

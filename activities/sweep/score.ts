@@ -1,9 +1,11 @@
 import type { Verdict } from '../../domain/jobs/verdict.js';
-import { lastValues, meanStats, type Stats } from '../../domain/metrics/stats.js';
+import { loosened } from '../../domain/metrics/names.js';
+import type { Measured, Reading } from '../../domain/metrics/stats.js';
 import type { Stage } from '../../domain/spec/stages.js';
 import { itemKeys, stageKey } from '../../domain/sweep/stage-keys.js';
 import { toScore, type Score } from '../../domain/sweep/tally.js';
-import { scoreOf, type TrialResult } from '../../domain/sweep/trial.js';
+import { meanOfItems, measuresOf, type TrialMeasures } from '../../domain/sweep/stage-metrics.js';
+import type { TrialResult } from '../../domain/sweep/trial.js';
 import { nearestWord } from '../../domain/text.js';
 import { readItems, readValues, recordResult } from '../../store/trials.js';
 import { explainFailure, latestVerdict, readStopOrder } from '../../store/units.js';
@@ -17,12 +19,12 @@ export interface TrialRef {
   round: number;
 }
 
-type Shortfall = Pick<TrialResult, 'state' | 'reason' | 'blameless' | 'job'>;
+type Shortfall = Pick<TrialResult, 'state' | 'reason' | 'blameless' | 'job' | 'isAmbiguous'>;
 
 /** Records the result of a trial that has no more jobs to run. */
 export async function scoreTrial(run: SweepRun, { key, round }: TrialRef): Promise<Score> {
   if (readValues(run, key) === undefined || !Number.isSafeInteger(round)) throw noSuchJob(run);
-  const stats: Stats = {};
+  const stages: Measured[] = [];
   const verdicts: Verdict[] = [];
   let shortfall: Shortfall | undefined;
   for (const stage of run.spec.stages) {
@@ -30,34 +32,36 @@ export async function scoreTrial(run: SweepRun, { key, round }: TrialRef): Promi
     const keys = stage.forEach === undefined ? [own] : itemKeys(own, readItems(run, own)?.length ?? 0);
     const jobs = keys.map((key) => ({ key, verdict: latestVerdict(run, key) }));
     const ended = jobs.flatMap(({ verdict }) => verdict ?? []);
-    const succeeded = ended.filter(({ outcome }) => outcome === 'succeeded');
-    Object.assign(
-      stats,
-      stage.forEach === undefined ? ended[0]?.metrics : meanStats(succeeded.map(({ metrics }) => metrics)),
+    stages.push(
+      ...(stage.forEach === undefined ? ended : [meanOfItems(ended.filter(({ outcome }) => outcome === 'succeeded'))]),
     );
     for (const verdict of ended) verdicts.push(verdict);
     shortfall = keys.length === 0 ? await explainNoItems(run, own, stage) : stageShortfall(run, stage, jobs);
     if (shortfall) break;
   }
 
-  const { metric } = run.spec;
-  const stat = metric && Object.hasOwn(stats, metric.name) ? stats[metric.name] : undefined;
-  if (metric && !stat)
-    shortfall ??= {
-      state: 'failed',
-      reason: neverReported(metric.name, Object.keys(stats)),
-      job: run.jobKeys(key).at(-1),
-    };
+  const { reading, ...measures } = measuresOf(stages, run.spec.metric);
   const result = await recordResult(run, key, round, {
     state: 'completed',
-    ...shortfall,
-    value: metric && stat && scoreOf(stat, metric),
-    stat,
-    metrics: lastValues(stats),
+    ...(shortfall ?? unscored(run, key, measures, reading)),
+    ...measures,
     startedAt: run.attempts(stageKey(key, run.spec.stages[0] ?? {}))[0]?.verdict()?.startedAt,
     endedAt: verdicts.reduce((latest, { endedAt }) => Math.max(latest, endedAt), 0) || Date.now(),
   });
   return toScore(key, result);
+}
+
+/** Why a trial whose jobs all succeeded has no score, if it has none. */
+function unscored(run: SweepRun, key: string, measures: TrialMeasures, reading?: Reading): Shortfall | undefined {
+  const { metric } = run.spec;
+  if (metric === undefined || measures.stat !== undefined) return undefined;
+  const { ambiguity, flaw } = reading ?? {};
+  return {
+    state: 'failed',
+    reason: ambiguity ?? flaw ?? neverReported(metric.name, Object.keys(measures.metrics)),
+    job: run.jobKeys(key).at(-1),
+    isAmbiguous: ambiguity !== undefined || undefined,
+  };
 }
 
 function stageShortfall(
@@ -90,14 +94,17 @@ async function explainNoItems(run: SweepRun, key: string, { name, forEach }: Sta
 }
 
 function calledOff(run: SweepRun, key: string): Shortfall {
-  const { state, reason } = readStopOrder(run, key) ?? { state: 'cancelled', reason: 'the run ended first' };
-  return { state, reason };
+  const { state = 'cancelled', reason = 'the run ended first', isAmbiguous } = readStopOrder(run, key) ?? {};
+  return { state, reason, isAmbiguous, job: isAmbiguous ? key : undefined };
 }
 
 function neverReported(name: string, reported: string[]): string {
-  if (reported.length === 0)
-    return `never reported ${name}, or any other metric: print ${name}=VALUE, or append to $LONGHAUL_METRICS`;
-  const nearest = nearestWord(name, reported);
+  const remedy = `print ${name}=VALUE, or say where it is with metrics_pattern or metrics_from ("longhaul metrics FILE" shows what is read)`;
+  if (reported.length === 0) return `never reported ${name}, or any other metric: ${remedy}`;
+  const nearest =
+    nearestWord(name, reported) ?? reported.find((other) => loosened(other).endsWith(` ${loosened(name)}`));
   const listed = reported.slice(0, 50).join(', ') + (reported.length > 50 ? ', ...' : '');
-  return `never reported ${name}; it reported ${listed}${nearest === undefined ? '' : ` (should metric.name be ${nearest}?)`}`;
+  const advice =
+    nearest === undefined ? `. Set metric.name to one of those, ${remedy}` : ` (should metric.name be ${nearest}?)`;
+  return `never reported ${name}; it reported ${listed}${advice}`;
 }

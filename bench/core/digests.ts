@@ -3,17 +3,12 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { cliPath, medianOf, secondsFor, type Workbench } from './workbench.js';
+import { medianOf, secondsFor, type Workbench } from './workbench.js';
 
 const megabytes = 2048;
-const reportMemory = `--import=data:text/javascript,process.on('exit',()=>console.error('rss',process.resourceUsage().maxRSS))`;
 
 /** Times `longhaul verify`, which trusts no cache, against `sha256sum` on the same files. */
 export async function digestSpeed(bench: Workbench): Promise<void> {
-  const peakMegabytes = async (...args: string[]): Promise<number> => {
-    const { stderr } = await execa(process.execPath, [reportMemory, cliPath, ...args], { env: bench.env });
-    return Number([...stderr.matchAll(/rss (\d+)/g)].at(-1)?.[1]) / 1024;
-  };
   for (const files of [1, 16]) {
     const spec = bench.spec(`digests-${files}`, { kind: 'job', command: ['true'], pin: ['data'] });
     const [dir, name, block] = [dirname(spec), `digests-${files}-spec`, randomBytes(1024 * 1024)];
@@ -28,7 +23,7 @@ export async function digestSpeed(bench: Workbench): Promise<void> {
       secondsFor(() => execa('sha256sum', ['--check', `${spec}.lock`], { cwd: dir })),
     );
     const unchanged = await secondsFor(() => bench.longhaul('pin', spec));
-    const more = (await peakMegabytes('verify', name)) - (await peakMegabytes('status', name));
+    const more = (await bench.peakMegabytes('verify', name)) - (await bench.peakMegabytes('status', name));
     console.log(
       `2 GiB in ${files}: verify ${ours.toFixed(2)} s, sha256sum ${theirs.toFixed(2)} s, ${more.toFixed(0)} MB more than status; ` +
         `${unchanged.toFixed(2)} s when unchanged files are skipped`,

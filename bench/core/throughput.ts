@@ -54,7 +54,7 @@ export async function throughput(bench: Workbench): Promise<void> {
 }
 
 /** From the first trial's values to the last result. */
-function secondsOfTrials(run: string): number {
+export function secondsOfTrials(run: string): number {
   const writtenAt = (pattern: string): number[] =>
     globSync(`jobs/*/${pattern}`, { cwd: run, absolute: true }).map((path) => statSync(path).mtimeMs);
   return (Math.max(...writtenAt('result.json')) - Math.min(...writtenAt('trial.json'))) / 1000;

@@ -7,6 +7,8 @@ import { execa } from 'execa';
 
 export const cliPath = fileURLToPath(new URL('../../cli/main.js', import.meta.url));
 
+const reportMemory = `--import=data:text/javascript,process.on('exit',()=>console.error('rss',process.resourceUsage().maxRSS))`;
+
 export interface Service {
   address: string;
   workerPid: number;
@@ -18,9 +20,16 @@ export class Workbench {
   readonly dir = mkdtempSync(join(tmpdir(), 'longhaul-bench-'));
   readonly env = { LONGHAUL_HOME: join(this.dir, 'home') };
 
+  constructor(private readonly cli = cliPath) {}
+
   async longhaul<T>(...args: string[]): Promise<T> {
-    const { stdout } = await execa(process.execPath, [cliPath, ...args, '--json'], { env: this.env });
+    const { stdout } = await execa(process.execPath, [this.cli, ...args, '--json'], { env: this.env });
     return JSON.parse(stdout) as T;
+  }
+
+  async peakMegabytes(...args: string[]): Promise<number> {
+    const { stderr } = await execa(process.execPath, [reportMemory, this.cli, ...args], { env: this.env });
+    return Number([...stderr.matchAll(/rss (\d+)/g)].at(-1)?.[1]) / 1024;
   }
 
   /** Writes `NAME/spec.json`, whose run is named `NAME-spec`. */

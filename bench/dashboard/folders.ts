@@ -5,7 +5,7 @@ import type { Verdict } from '../../domain/jobs/verdict.js';
 import { formatPythonJson } from '../../domain/json.js';
 import { Random } from '../../domain/math/random.js';
 import type { TrialResult } from '../../domain/sweep/trial.js';
-import { formatArgvLine } from '../../store/attempt.js';
+import { formatNote } from '../../store/attempt.js';
 import { createRun, draftRun } from '../../store/create-run.js';
 import type { Home } from '../../store/home.js';
 import type { RunFolder } from '../../store/run-folder.js';
@@ -75,7 +75,7 @@ function writeTrial(run: RunFolder, number: number, random: Random): void {
   };
   const files = {
     'trial.json': formatPythonJson({ point: BigInt(number), repeat: 0n, params }),
-    'attempt-1.sh': `${formatArgvLine(['train', `--lr=${lr}`])}\n`,
+    'attempt-1.sh': `${formatNote('argv', ['train', `--lr=${lr}`])}\n`,
     'attempt-1.metrics': curve.map((loss) => `${JSON.stringify({ loss })}\n`).join(''),
     'attempt-1.json': JSON.stringify(verdict),
     'result.json': JSON.stringify(result),

@@ -6,6 +6,7 @@ import { createSampler, type Observation } from '../../domain/search/index.js';
 import { permutation } from '../../domain/math/permutation.js';
 import { mean, sum } from '../../domain/math/statistics.js';
 import type { EarlyTerminate } from '../../domain/spec/early-terminate.js';
+import { bestOf } from '../../domain/stopping/rule.js';
 import { createStoppingRule, type Curve, type StoppingRule } from '../../domain/stopping/index.js';
 import type { ValueMap } from '../../domain/values.js';
 import { specFor } from './problem.js';
@@ -86,5 +87,6 @@ function replay(rule: StoppingRule, curves: readonly Curve[]): Curve[] {
 
 function savingOf(whole: readonly Curve[], cut: readonly Curve[]): Saving {
   const epochs = (curves: readonly Curve[]): number => sum(curves.map((curve) => curve.length));
-  return { epochs: epochs(cut) / epochs(whole), shortfall: 1 - Math.min(...cut.flat()) / Math.min(...whole.flat()) };
+  const least = (curves: readonly Curve[]): number => Math.min(...curves.map((curve) => bestOf(curve)));
+  return { epochs: epochs(cut) / epochs(whole), shortfall: 1 - least(cut) / least(whole) };
 }

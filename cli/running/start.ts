@@ -24,7 +24,8 @@ export interface StartOptions {
 
 export function draftFrom(specPath: string, options: StartOptions): { file: SpecFile; draft: RunFolder } {
   const file = loadSpec(specPath, options.set);
-  return { file, draft: draftRun(file, options.name ?? defaultRunName(file.path), options.rehash) };
+  const { name = defaultRunName(file.path), rehash } = options;
+  return { file, draft: draftRun(file, name, { rehash, typedIn: process.cwd() }) };
 }
 
 /** The run that `draft` repeats, or else a new one, listed in the home either way. */

@@ -1,7 +1,15 @@
-import { command, examples, globals, program } from './command.js';
+import { collect, command, examples, globals, program } from './command.js';
 
 export function addCheckCommands(): void {
   program.commandsGroup('Check:');
+  command(
+    'metrics <file>',
+    'show what would be read from a log, a metrics file or a folder of them',
+    'metrics train.log',
+    String.raw`metrics train.log --pattern 'BLEU = (?P<bleu>[\d.]+)'`,
+  )
+    .option('--pattern <regex>', 'as metrics_pattern: each named group is a metric; may be repeated', collect)
+    .action(async (file, options) => (await import('../metrics.js')).metrics(file, { ...options, ...globals() }));
   command('pin <spec>', 'write SPEC.lock: the digests of the spec and of the files under its pin key', 'pin train.yaml')
     .option('--rehash', 'hash every file, even those that look unchanged')
     .action(async (spec, options) => (await import('../pin.js')).pin(spec, { ...options, ...globals() }));

@@ -35,6 +35,7 @@ export function addFollowCommands(): void {
     .action(async (name, job, options) => (await import('../logs.js')).logs(name, job, { ...options, ...globals() }));
   command('export <name>', "print a run's results", 'export my-sweep --format csv > trials.csv')
     .addOption(new Option('--format <format>').choices(['json', 'csv'] as const).default('json' as const))
+    .addOption(new Option('--history', 'print every report of every metric').conflicts('importance'))
     .option('--importance', "print each parameter's share of the effect on a sweep's metric")
     .action(async (name, options) => (await import('../export.js')).exportRun(name, { ...options, ...globals() }));
   command('ui', 'serve the live dashboard', 'ui', 'ui --port 9000')

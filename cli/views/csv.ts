@@ -11,6 +11,10 @@ export function csvText(rows: readonly Cells[], firstColumns: readonly string[] 
   return stringify([header.map(cellOf), ...records]).replace(/\n$/, '');
 }
 
+export function csvLine(values: readonly (Value | undefined)[]): string {
+  return stringify([values.map(cellOf)]);
+}
+
 function cellOf(value: Value | undefined): string {
   if (value === undefined) return '';
   if (typeof value === 'number' || typeof value === 'bigint') return String(value);

@@ -7,7 +7,8 @@ import { viewOf } from './kinds.js';
 const mostJobsShown = 10;
 
 export function statusText(summary: RunSummary): string {
-  const { name, kind, phase, reason, failedJob, trouble, jobs, dir, endedAt, scheduled, notifyFailure } = summary;
+  const { name, kind, phase, reason, failedJob, trouble, jobs, dir, endedAt, scheduled, notifyFailure, warnings } =
+    summary;
   const view = viewOf(summary);
   const rows = [
     ['progress', [view.progress, ...timeLeft(summary, view.secondsLeft)].join('; ')],
@@ -24,6 +25,7 @@ export function statusText(summary: RunSummary): string {
           ]
         : [],
     ),
+    ...labelled('warning', warnings),
     ...labelled('notify', notifyFailure?.split('\n')),
     ...labelled('schedule', scheduled && [timetableText(scheduled)]),
     ...labelled('controller', endedAt ? [] : [controllerText(summary)]),

@@ -1,4 +1,3 @@
-import { JobMetrics } from '../../activities/metrics/job-metrics.js';
 import { unitOf } from '../../domain/jobs/keys.js';
 import { parsePythonJson } from '../../domain/json.js';
 import { lastValues } from '../../domain/metrics/stats.js';
@@ -6,6 +5,8 @@ import { pythonStr } from '../../domain/python.js';
 import type { JobSettings } from '../../domain/spec/job-settings.js';
 import { stageKey } from '../../domain/sweep/stage-keys.js';
 import { flatten, isMap, type Params } from '../../domain/values.js';
+import { JobMetrics } from '../../metrics/job-metrics.js';
+import { statsOf } from '../../metrics/measure.js';
 import { readTail } from '../../store/log-files.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { latestVerdict } from '../../store/units.js';
@@ -41,7 +42,7 @@ export async function metricsOf(run: RunFolder, key: string, site: Site): Promis
   if (verdict || !settings) return lastValues(verdict?.metrics ?? {});
   const open: Reporter['open'] = () => {
     const metrics = new JobMetrics(settings);
-    return () => metrics.read(run.attempts(key), false);
+    return async () => ({ metrics: lastValues(statsOf(await metrics.read(run.attempts(key), false))) });
   };
   const [reported] = await withReports(run, [{ key, open }], site);
   return reported?.metrics ?? {};

@@ -1,3 +1,4 @@
+import { handlerOf } from '../../activities/kinds.js';
 import { quote } from '../../domain/jobs/shell.js';
 import { attemptHistory, type AttemptHistory } from '../../store/attempt-history.js';
 import type { RunFolder } from '../../store/run-folder.js';
@@ -16,7 +17,7 @@ export function jobPanels(run: RunFolder, key: string, site: Site): Html[] {
   const argv = run.attempts(key).at(-1)?.argv();
   const command = argv ? html`<pre class="command">${argv.map(quote).join(' ')}</pre>` : empty('Not launched yet.');
   return [
-    panel('Command', command, { note: argv && `${key}, in ${run.workDir}` }),
+    panel('Command', command, { note: argv && `${key}, in ${handlerOf(run).settingsOf(run, key).cwd ?? run.workDir}` }),
     attemptsPanel(run, key, site),
     logPanel(run, key, site),
   ];

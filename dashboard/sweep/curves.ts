@@ -1,4 +1,4 @@
-import { TrialMetrics } from '../../activities/sweep/curves.js';
+import { TrialMetrics } from '../../activities/sweep/trial-metrics.js';
 import type { SweepRun } from '../../activities/sweep/plan-trial.js';
 import type { TrialRow, TrialState } from '../../store/summary/sweep.js';
 import { withReports, type Reported, type Reporter } from '../follow.js';
@@ -14,8 +14,11 @@ export interface Curve extends Reported {
 export function readCurves(run: SweepRun, rows: readonly TrialRow[], site: Site): Promise<Curve[]> {
   const reporters = rows.map(({ trial, state, endedAt }) => {
     const open: Reporter['open'] = () => {
-      const metrics = new TrialMetrics(run, trial);
-      return () => metrics.read();
+      const metrics = new TrialMetrics(run, trial, { curve: (value) => value });
+      return async () => {
+        const { curves, ...rest } = await metrics.progress();
+        return { ...rest, curve: (curves.findLast(({ isExact }) => isExact) ?? curves.at(-1))?.values };
+      };
     };
     return { key: trial, endedAt, open, trial, state, href: site.jobUrl(run.name, trial) };
   });

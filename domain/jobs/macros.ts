@@ -2,6 +2,7 @@ import { formatPythonJson } from '../json.js';
 import { pythonStr } from '../python.js';
 import { nearestWord } from '../text.js';
 import { flatten, lookUp, type Params, type Value } from '../values.js';
+import { hydraValue } from './hydra.js';
 
 /** Text, or something that only the job's own shell may know: a variable that could be a secret, or which Python it has. */
 export type Part = string | { variable: string } | { interpreter: true };
@@ -13,24 +14,29 @@ export interface MacroValues {
   params: Params;
   /** `out`, `seed`, `item` and the like. */
   named: Record<string, string>;
+  pythonValues?: boolean;
 }
 
-const macroPattern = /\$\$\{|\$\{([^}]*)(\}?)/g;
+/** Hydra's own, such as `${now:%H-%M}`, are not macros and pass through. */
+const macroPattern = /\$\$\{|\$\{(?!(?:now|hydra|python_version|oc\.[\w.]+):|hydra\.)([^}]*)(\}?)/g;
 const variableMacro = /^envvar:([A-Za-z_]\w*)$/;
 
+type Spread = (values: MacroValues) => string[];
+
 const each =
-  (print: (name: string, value: Value) => string[]) =>
-  (params: Params): string[] =>
+  (print: (name: string, value: Value) => string[]): Spread =>
+  ({ params }) =>
     Object.entries(params).flatMap(([name, value]) => print(name, value));
 const hydra =
-  (prefix: string) =>
-  (params: Params): string[] =>
-    flatten(params).map(([name, value]) => `${prefix}${name}=${pythonStr(value)}`);
+  (prefix: string): Spread =>
+  ({ params, pythonValues }) =>
+    flatten(params).map(([name, value]) => `${prefix}${name}=${(pythonValues ? pythonStr : hydraValue)(value)}`);
 
 /** The macros that stand for any number of arguments. */
-const argumentMacros = new Map<string, (params: Params) => string[]>([
+const argumentMacros = new Map<string, Spread>([
   ['args', each((name, value) => [`--${name}=${pythonStr(value)}`])],
   ['args_no_equals', each((name, value) => [`--${name}`, pythonStr(value)])],
+  ['args_nargs', each((name, value) => [`--${name}`, ...[value].flat().map(pythonStr)])],
   [
     'args_no_boolean_flags',
     each((name, value) => (value === false ? [] : [value === true ? `--${name}` : `--${name}=${pythonStr(value)}`])),
@@ -40,14 +46,14 @@ const argumentMacros = new Map<string, (params: Params) => string[]>([
   ['args_override_hydra', hydra('++')],
 ]);
 
-const everyJobsMacros = ['out', 'env', 'interpreter'];
+const everyJobsMacros = ['out', 'spec_dir', 'env', 'interpreter'];
 
 export const parameterMacros = [...argumentMacros.keys(), 'args_json', 'args_json_file'];
 
 export function expandCommand(command: readonly string[], values: MacroValues): Word[] {
   return command.flatMap((template): Word[] => {
     const spread = argumentMacros.get(/^\$\{(\w+)\}$/.exec(template)?.[1] ?? '');
-    if (spread) return spread(values.params).map((argument) => [argument]);
+    if (spread) return spread(values).map((argument) => [argument]);
     // A parameter that its `when` leaves out takes its flag with it.
     const flagged = /^[-+]*[\w./-]+=\$\{params\.([^}]*)\}$/.exec(template)?.[1];
     return flagged !== undefined && lookUp(values.params, flagged) === undefined ? [] : [expandWord(template, values)];
@@ -78,14 +84,14 @@ function expandMacro(name: string, { params, named }: MacroValues): Part {
 export function macroProblem(
   template: string,
   macros: readonly string[],
-  place: 'command' | 'env',
+  place: 'command' | 'word',
 ): string | undefined {
   const known = [...everyJobsMacros, ...macros];
   for (const [whole, name, closed] of template.matchAll(macroPattern)) {
     if (name === undefined || (closed && variableMacro.test(name))) continue;
     if (!closed) return 'opens a macro that it never closes. Close it, or write $${ for a literal ${.';
     if (!known.includes(name)) return unknownMacro(name, known);
-    if (argumentMacros.has(name) && (whole !== template || place === 'env')) {
+    if (argumentMacros.has(name) && (whole !== template || place === 'word')) {
       return `has \${${name}} inside other text, but it stands for several arguments. Make it a list item of its own.`;
     }
   }

@@ -19,6 +19,8 @@ export interface Ending extends AttemptRef {
   outcome: Outcome;
   /** It changed nothing in its folder and reported nothing new. */
   stalled?: boolean;
+  /** It asked to be started again, as a resumable job is. */
+  requeued?: boolean;
   /** The user has since asked for the job to be run again. */
   reopened?: boolean;
 }
@@ -29,6 +31,7 @@ export interface RetryPolicy {
   maxRestarts?: number;
 }
 
+export const defaultMaxRestarts = 20;
 export const mostStalls = 3;
 const mostFalseStarts = 3;
 
@@ -45,13 +48,14 @@ export function deservesAnotherAttempt(all: readonly Ending[], { retries, maxRes
   const endings = all.slice(all.findLastIndex((ending) => ending.reopened) + 1);
   const last = endings.at(-1);
   if (last === undefined) return true;
-  const isRestart = (ending: Ending): boolean => maxRestarts !== undefined && wasCutShort(ending);
+  const isRestart = (ending: Ending): boolean => ending.requeued ?? (maxRestarts !== undefined && wasCutShort(ending));
   const isFailure = (ending: Ending): boolean =>
     ['failed', 'timed-out'].includes(ending.outcome) || (wasCutShort(ending) && !isRestart(ending));
 
   if (last.outcome === 'unstarted')
     return endings.filter(({ outcome }) => outcome === 'unstarted').length < mostFalseStarts;
-  if (isRestart(last)) return endings.filter(isRestart).length <= (maxRestarts ?? 0) && !hasStalled(endings);
+  if (isRestart(last))
+    return endings.filter(isRestart).length <= (maxRestarts ?? defaultMaxRestarts) && !hasStalled(endings);
   return isFailure(last) && endings.filter(isFailure).length <= retries;
 }
 

@@ -1,5 +1,5 @@
-import type { Stats } from '../metrics/stats.js';
-import type { Outcome } from './policy.js';
+import type { Measured } from '../metrics/stats.js';
+import { wasCutShort, type Outcome } from './policy.js';
 
 /** Why a command was told to end, or was kept from starting. */
 export type Why =
@@ -27,10 +27,12 @@ export interface Judgement {
   outcome: Outcome;
   reason?: string;
   cause?: Cause;
+  /** The script asked to be started again, through W&B's `mark_preempting`. */
+  requeued?: boolean;
 }
 
 /** How an attempt ended. It is written once, and everything after goes by it. Times are Unix milliseconds. */
-export interface Verdict extends Judgement {
+export interface Verdict extends Judgement, Measured {
   argv?: string[];
   exitCode?: number;
   host?: string;
@@ -39,7 +41,6 @@ export interface Verdict extends Judgement {
   endedAt: number;
   /** Time in a scheduler's queue, in milliseconds. */
   queued?: number;
-  metrics: Stats;
   /** SHA-256 by path in the job's folder. */
   outputs?: Record<string, string>;
   /** A digest of the job's files and metrics, to tell whether the next attempt got any further. */
@@ -96,6 +97,23 @@ export function judge({ started, record, why: noted, account = {} }: Evidence): 
   if (account.cause === undefined) return why === undefined ? own : explained(own);
   // Going on with the same memory would only end the same way.
   return explained({ ...own, outcome: account.cause === 'out-of-memory' ? 'failed' : 'interrupted' });
+}
+
+/** What a script has told W&B's client of its own end counts, as it does under W&B's agent. */
+export function withScriptsWord(judgement: Judgement, said: { exitCode?: number; isPreempting?: boolean }): Judgement {
+  const { exitCode = 0, isPreempting } = said;
+  const judged: Judgement =
+    judgement.outcome === 'succeeded' && exitCode !== 0
+      ? { outcome: 'failed', reason: `ended its W&B run with exit_code=${exitCode}` }
+      : judgement;
+  const wasPreempted = (judged.outcome === 'failed' && judged.cause === undefined) || wasCutShort(judged);
+  if (!isPreempting || !wasPreempted) return judged;
+  return {
+    outcome: 'interrupted',
+    reason: `called mark_preempting and ${judged.reason}`,
+    cause: 'preempted',
+    requeued: true,
+  };
 }
 
 function judgeExit(code: number): Judgement {

@@ -1,5 +1,4 @@
 import { mean } from '../math/statistics.js';
-import type { Row } from './rows.js';
 
 /** What is kept of one metric. `min` and `max` are of its finite values, and absent if it had none. */
 export interface Stat {
@@ -10,44 +9,35 @@ export interface Stat {
 
 export type Stats = Record<string, Stat>;
 
-const mostMetricNames = 2000;
+export interface Scoring {
+  goal: 'minimize' | 'maximize';
+  summary: 'best' | 'last';
+}
 
-/** Digests any number of reports in bounded memory, and keeps the whole curve of one metric. */
-export class MetricsDigest {
-  /** The followed metric's finite values, in order. */
-  readonly curve: number[] = [];
-  private readonly byName = new Map<string, Stat>();
+/** What a sweep's metric came to in one job. */
+export interface Reading {
+  /** False if only the end of a series' name is the metric's. */
+  isExact: boolean;
+  /** Of the report that scored. */
+  step?: number;
+  /** Every metric at that step. */
+  atBest?: Record<string, number>;
+  /** The name could mean several series, as it will in every trial. */
+  ambiguity?: string;
+  /** Its series could not be read for certain. */
+  flaw?: string;
+}
 
-  constructor(private readonly followed?: string) {}
+/** What is kept of all that a job reported. */
+export interface Measured {
+  metrics: Stats;
+  reading?: Reading;
+  warnings?: string[];
+}
 
-  get isEmpty(): boolean {
-    return this.byName.size === 0;
-  }
-
-  get stats(): Stats {
-    return Object.fromEntries(this.byName);
-  }
-
-  add(row: Row): void {
-    for (const [name, last] of row) {
-      const isFinite = Number.isFinite(last);
-      this.merge(name, isFinite ? { last, min: last, max: last } : { last });
-      if (isFinite && name === this.followed) this.curve.push(last);
-    }
-  }
-
-  /** Takes in reports that came after these. */
-  append(later: MetricsDigest): void {
-    for (const [name, stat] of later.byName) this.merge(name, stat);
-    for (const value of later.curve) this.curve.push(value);
-  }
-
-  private merge(name: string, { last, min, max }: Stat): void {
-    const known = this.byName.get(name);
-    if (known === undefined && this.byName.size >= mostMetricNames && name !== this.followed) return;
-    if (min === undefined || max === undefined) this.byName.set(name, { ...known, last });
-    else this.byName.set(name, { last, min: Math.min(min, known?.min ?? min), max: Math.max(max, known?.max ?? max) });
-  }
+/** The best finite value or the last one. With no finite value, the best is the last, so that NaN is not hidden. */
+export function scoreOf(stat: Stat, { goal, summary }: Scoring): number {
+  return summary === 'last' ? stat.last : ((goal === 'maximize' ? stat.max : stat.min) ?? stat.last);
 }
 
 export function lastValues(stats: Stats): Record<string, number> {
@@ -55,20 +45,30 @@ export function lastValues(stats: Stats): Record<string, number> {
 }
 
 /** Strict JSON holds NaN and the infinities as text. */
-export function statsFromJson(written: Stats = {}): Stats {
-  const revive = (stat: Stat): unknown =>
-    Object.fromEntries(Object.entries(stat).map(([key, value]) => [key, Number(value)]));
-  return Object.fromEntries(Object.entries(written).map(([name, stat]) => [name, revive(stat) as Stat]));
+export function measuredFromJson({ metrics = {}, reading }: Partial<Measured>): Measured {
+  const revive = <T extends object>(numbers: T): T =>
+    Object.fromEntries(Object.entries(numbers).map(([name, value]) => [name, Number(value)])) as T;
+  return {
+    metrics: Object.fromEntries(Object.entries(metrics).map(([name, stat]) => [name, revive(stat)])),
+    reading: reading?.atBest ? { ...reading, atBest: revive(reading.atBest) } : reading,
+  };
+}
+
+export function meanStat(stats: readonly Stat[]): Stat {
+  if (stats.length === 1) return stats[0] as Stat;
+  const over = (pick: (stat: Stat) => number | undefined): number => mean(stats.map((stat) => pick(stat) ?? stat.last));
+  return { last: over(({ last }) => last), min: over(({ min }) => min), max: over(({ max }) => max) };
 }
 
 /** The items of a fan-out count as one job that reported their means. */
-export function meanStats(jobs: readonly Stats[]): Stats {
+export function meanByName<T>(jobs: readonly Record<string, T>[], meanOf: (all: T[]) => T): Record<string, T> {
   const names = new Set(jobs.flatMap(Object.keys));
-  const meanOf = (name: string): Stat => {
-    const stats = jobs.flatMap((job) => (Object.hasOwn(job, name) ? [job[name] as Stat] : []));
-    const over = (pick: (stat: Stat) => number | undefined): number =>
-      mean(stats.map((stat) => pick(stat) ?? stat.last));
-    return { last: over(({ last }) => last), min: over(({ min }) => min), max: over(({ max }) => max) };
-  };
-  return Object.fromEntries([...names].map((name) => [name, meanOf(name)]));
+  const allOf = (name: string): T[] => jobs.flatMap((job) => (Object.hasOwn(job, name) ? [job[name] as T] : []));
+  return Object.fromEntries([...names].map((name) => [name, meanOf(allOf(name))]));
+}
+
+const mostWarnings = 10;
+
+export function distinctWarnings(all: readonly ({ warnings?: readonly string[] } | undefined)[]): string[] {
+  return [...new Set(all.flatMap((one) => one?.warnings ?? []))].slice(0, mostWarnings);
 }

@@ -70,7 +70,10 @@ export function oldestFirst<T extends { stem: string }>(models: readonly T[], nu
 }
 
 export function numberIn(stem: string, pattern: string | undefined): number | undefined {
-  const match = pattern === undefined ? null : new RegExp(pattern).exec(stem);
+  // A folder's number, such as a seed's, counts only if the file has none.
+  const find = (text: string): RegExpExecArray | null =>
+    pattern === undefined ? null : new RegExp(pattern).exec(text);
+  const match = find(stem.slice(stem.lastIndexOf('/') + 1)) ?? find(stem);
   const number = parseFloat(match?.[1] ?? match?.[0] ?? '');
   return Number.isFinite(number) ? number : undefined;
 }

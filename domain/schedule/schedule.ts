@@ -1,4 +1,5 @@
 import { UserError } from '../errors.js';
+import { matchName } from '../metrics/names.js';
 
 export interface ScheduleSettings {
   reserveSeconds: number;
@@ -64,7 +65,17 @@ function shortfall(measured: Measurements, settings: ScheduleSettings, secondsLe
 
 /** Checks the probe's last reported values. */
 export function readMeasurements(reported: Record<string, number>): Measurements {
-  const { seconds_per_update, startup_seconds = 0, validation_seconds = 0 } = reported;
+  const named = Object.entries(reported).map(([name, value]) => ({ name, value }));
+  const read = (name: string): number | undefined => {
+    const [match, rival] = matchName(name, named).matches;
+    if (rival) throw new UserError(`The probe's ${name} could be ${match?.name} or ${rival.name}. Print only one.`);
+    return match?.value;
+  };
+  const [seconds_per_update, startup_seconds = 0, validation_seconds = 0] = [
+    'seconds_per_update',
+    'startup_seconds',
+    'validation_seconds',
+  ].map(read);
   if (seconds_per_update === undefined) {
     const names = Object.keys(reported).join(', ') || 'nothing';
     throw new UserError(

@@ -1,4 +1,4 @@
-import { isAlias, isMap as isYamlMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { isAlias, isCollection, isMap as isYamlMap, isPair, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import type { Document, Node, Pair, Scalar, YAMLError } from 'yaml';
 import { isMap, type Value, type ValueMap } from '../values.js';
 import { SpecError, type KeyPath } from './problems.js';
@@ -72,6 +72,7 @@ class NodeReader {
         this.refuse(node, path, 'names an anchor that is not set above it. Set it, or quote the text.');
       return this.read(target, path, depth + 1);
     }
+    if (isCollection(node) && node.flow) this.checkParentheses(node.items, path);
     if (isSeq(node)) return node.items.map((item, index) => this.readAt(item, item, [...path, index], depth));
     return isYamlMap(node) ? this.readMap(node.items, path, depth) : this.readScalar(node, path);
   }
@@ -107,12 +108,23 @@ class NodeReader {
     if (isShellText(path)) return written;
     // Specs are written for PyYAML and by Python users, so their spellings count too.
     if (/^(yes|on|no|off)$/i.test(written)) return /^(yes|on)$/i.test(written);
-    if (written === 'None') return null;
+    if (written === 'None' && !isParameterValue(path)) return null;
     if (/^[+-]?[1-9]\d*(_\d+)+$/.test(written)) return BigInt(written.replaceAll('_', ''));
     if (/^[+-]?0+[1-7][0-7]+$/.test(written)) {
       this.refuse(node, path, 'starts with a zero, which PyYAML reads as octal. Drop the zero, or quote it as text.');
     }
     return node.value as Value;
+  }
+
+  /** Inside `[ ]` or `{ }`, YAML ends `(2, 7)` at its comma, and gives the texts `(2` and `7)`. */
+  private checkParentheses(items: readonly unknown[], path: KeyPath): void {
+    const words = items
+      .flatMap((item) => (isPair(item) ? [item.key, item.value] : [item]))
+      .filter((node): node is Scalar => isScalar(node) && node.type === 'PLAIN');
+    const opens = words.findIndex(({ source = '' }) => source !== '(' && depthAfter(source) > 0);
+    if (opens < 0 || !words.slice(opens).some(({ source = '' }) => depthAfter(source) < 0)) return;
+    const remedy = "Write a list, such as [2, 7], or put the text in quotes: '(2, 7)'.";
+    this.refuse(words[opens] ?? null, path, `has ( ) around a comma, where YAML cuts it in two. ${remedy}`);
   }
 
   private refuse(node: Node | null, path: KeyPath, message: string): never {
@@ -122,7 +134,20 @@ class NodeReader {
 
 /** In a command or an environment, `1.50` and `off` are the text that was typed. */
 function isShellText(path: KeyPath): boolean {
-  const shellKeys: KeyPath = ['command', 'env', 'setup', 'options', 'notify'];
+  const shellKeys: KeyPath = ['command', 'cwd', 'env', 'setup', 'options', 'notify'];
   const dataKeys: KeyPath = ['parameters', 'initial', 'notes', 'pod'];
   return path.some((key) => shellKeys.includes(key)) && !path.some((key) => dataKeys.includes(key));
+}
+
+/** W&B reads `None` there as text, and a sweep may try it beside `null`. */
+function isParameterValue(path: KeyPath): boolean {
+  return path[0] === 'initial' ? path.length > 2 : path[0] === 'parameters' && path.slice(2).some(holdsValues);
+}
+
+function holdsValues(key: string | number): boolean {
+  return key === 'value' || key === 'values' || key === 'when';
+}
+
+function depthAfter(text: string): number {
+  return text.split('(').length - text.split(')').length;
 }

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { macroProblem } from '../jobs/macros.js';
+import { defaultMaxRestarts } from '../jobs/policy.js';
 import type { Value } from '../values.js';
 import { backendSettings, type BackendSettings } from './backend.js';
 import { splitCommandLine } from './command-line.js';
 import { field, listOf, oneOf, readText, real, section, text, wholeNumber } from './fields.js';
+import { metricsPath, metricsPattern } from './metric-sources.js';
 import type { KeyPath, Problem } from './problems.js';
 import { duration, size, timeLimit } from './units.js';
 
@@ -42,6 +44,7 @@ const resumable = section({
 /** The keys that may stand at the top of a spec as defaults, or in any stage or phase. */
 export const jobKeys = {
   command: field(readCommand).optional(),
+  cwd: text.refine((path) => path !== '', 'is empty. Name a folder, or remove it.').optional(),
   setup: listOf(text)
     .transform((lines) => lines.join('\n'))
     .optional(),
@@ -56,7 +59,8 @@ export const jobKeys = {
     .preprocess((value) => (value === true ? {} : value === false ? null : value), resumable.nullable())
     .optional(),
   outputs: listOf(innerPath).optional(),
-  metrics_from: innerPath.optional(),
+  metrics_from: listOf(metricsPath).optional(),
+  metrics_pattern: listOf(metricsPattern).optional(),
   pin: listOf(text).optional(),
   snapshot: listOf(innerPath).optional(),
 };
@@ -69,6 +73,7 @@ export type Resources = z.output<typeof resources>;
 /** One kind of job with every default filled in. Times are in seconds. */
 export interface JobSettings {
   command: string[];
+  cwd?: string;
   setup?: string;
   env: Record<string, string>;
   backend: BackendSettings;
@@ -80,7 +85,8 @@ export interface JobSettings {
   growMemory?: number;
   resumable?: { signal: string; before: number; maxRestarts: number };
   outputs: string[];
-  metricsFrom?: string;
+  metricsFrom: string[];
+  metricsPatterns: string[];
   pin: string[];
   snapshot: string[];
 }
@@ -91,10 +97,11 @@ export function resolveJob(defaults: WrittenJob, own: WrittenJob = {}): JobSetti
   const {
     signal = 'USR1',
     before = Math.min(120, (resources.time ?? Infinity) / 4),
-    max_restarts = 20,
+    max_restarts = defaultMaxRestarts,
   } = job.resumable ?? {};
   return {
     command: job.command ?? [],
+    cwd: job.cwd,
     setup: job.setup,
     env: { ...defaults.env, ...own.env },
     backend: job.backend ?? { type: 'local' },
@@ -105,7 +112,8 @@ export function resolveJob(defaults: WrittenJob, own: WrittenJob = {}): JobSetti
     growMemory: job.grow_memory,
     resumable: job.resumable ? { signal, before, maxRestarts: max_restarts } : undefined,
     outputs: job.outputs ?? [],
-    metricsFrom: job.metrics_from,
+    metricsFrom: job.metrics_from ?? [],
+    metricsPatterns: job.metrics_pattern ?? [],
     pin: [...(defaults.pin ?? []), ...(own.pin ?? [])],
     snapshot: [...(defaults.snapshot ?? []), ...(own.snapshot ?? [])],
   };
@@ -113,14 +121,16 @@ export function resolveJob(defaults: WrittenJob, own: WrittenJob = {}): JobSetti
 
 /** What is wrong with the job written at `path`, which may use `macros` beside those that every job has. */
 export function jobProblems(job: JobSettings, path: KeyPath, macros: readonly string[]): Problem[] {
-  const { command, env, backend, resumable, resources, growMemory } = job;
+  const { command, cwd, metricsFrom, env, backend, resumable, resources, growMemory } = job;
   const checks: [KeyPath, (string | false)?][] = [
     [['command'], command.length === 0 && 'is missing. Add one, such as command: [python, train.py].'],
     ...command.map((word, index): [KeyPath, string?] => [['command', index], macroProblem(word, macros, 'command')]),
     ...Object.entries(env).map(([name, value]): [KeyPath, string?] => [
       ['env', name],
-      macroProblem(value, macros, 'env'),
+      macroProblem(value, macros, 'word'),
     ]),
+    [['cwd'], cwd && macroProblem(cwd, macros, 'word')],
+    ...metricsFrom.map((file): [KeyPath, string?] => [['metrics_from'], macroProblem(file, macros, 'word')]),
     [
       ['resumable', 'before'],
       resumable && resumable.before >= (resources.time ?? Infinity) && 'must be shorter than resources.time.',

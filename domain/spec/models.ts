@@ -9,6 +9,8 @@ export interface ModelSource {
   settle: number;
   /** A regular expression that finds a model's number in its name. */
   number?: string;
+  /** Only files are models, and their stems name them, as in the run folder's first format. */
+  filesByStem?: boolean;
 }
 
 export const patterns = listOf(

@@ -31,7 +31,10 @@ export interface SweepSpec extends CommonSpec {
   maxInitialFailures: number;
   program?: string;
   image?: string;
-  wandb: { project?: string; entity?: string };
+  /** Hydra's macros print values as Python does, as in the run folder's first format. */
+  pythonValues?: boolean;
+  /** `withoutIds` gives W&B's client no sweep id or run id, as in that format. */
+  wandb: { project?: string; entity?: string; withoutIds?: boolean };
 }
 
 /** Accepted so that W&B's files need no edit. They only matter to its server. */

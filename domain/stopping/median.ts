@@ -20,6 +20,6 @@ export function medianRule({ min_iter = 1, min_trials = 3 }: EarlyTerminate): St
 /** A running mean, which is exact for a flat curve: a sum's rounding error would stop a trial that only ties. */
 function meanOf(curve: Curve, reports: number): number {
   let mean = 0;
-  for (let index = 0; index < reports; index++) mean += (curve[index]! - mean) / (index + 1);
+  for (let index = 0; index < reports && mean < Infinity; index++) mean += (curve[index]! - mean) / (index + 1);
   return mean;
 }

@@ -1,5 +1,5 @@
-/** A trial's finite reports of the metric, in order, as losses: lower is better. */
-export type Curve = readonly number[];
+/** A trial's reports of the metric, in order, as losses: lower is better. One that was not finite is Infinity, the worst. */
+export type Curve = ArrayLike<number>;
 
 /** Why a trial should stop: after `band` reports its `value` was above `threshold`. */
 export interface Verdict {

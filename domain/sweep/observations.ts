@@ -1,7 +1,8 @@
 import { mean } from '../math/statistics.js';
+import { scoreOf } from '../metrics/stats.js';
 import type { Observation } from '../search/sampler.js';
 import type { Metric } from '../spec/sweep.js';
-import { lossOf, scoreOf, type Trial } from './trial.js';
+import { lossOf, type Trial } from './trial.js';
 
 /** What a sampler is told: one observation a point, with the mean loss of its repeats. */
 export function observationsOf(trials: readonly Trial[], metric: Metric | undefined): Observation[] {

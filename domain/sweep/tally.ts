@@ -8,6 +8,7 @@ export interface Score {
   trial: string;
   state: TrialEnd;
   value?: number;
+  isAmbiguous?: boolean;
 }
 
 export interface SweepRules {
@@ -20,17 +21,19 @@ export interface Tally {
   best?: { trial: string; value: number };
   /** How many of the first `maxInitialFailures` trials have failed. */
   initialFailures: number;
+  /** A trial has shown that the sweep's metric could mean several series. */
+  isAmbiguous?: boolean;
 }
 
 const emptyTally: Tally = { counts: { completed: 0, failed: 0, pruned: 0, cancelled: 0 }, initialFailures: 0 };
 
-export function toScore(trial: string, { state, value }: { state: TrialEnd; value?: number }): Score {
-  return { trial, state, value: Number.isFinite(value) ? value : undefined };
+export function toScore(trial: string, { state, value, isAmbiguous }: Omit<Score, 'trial'>): Score {
+  return { trial, state, value: Number.isFinite(value) ? value : undefined, isAmbiguous };
 }
 
 export function withScore(
   tally: Tally,
-  { trial, state, value }: Score,
+  { trial, state, value, isAmbiguous }: Score,
   { metric, maxInitialFailures }: SweepRules,
 ): Tally {
   const competes = metric !== undefined && state === 'completed' && value !== undefined;
@@ -40,6 +43,7 @@ export function withScore(
     counts: { ...tally.counts, [state]: tally.counts[state] + 1 },
     best: isBest ? { trial, value } : tally.best,
     initialFailures: tally.initialFailures + Number(isInitialFailure),
+    isAmbiguous: tally.isAmbiguous ?? isAmbiguous,
   };
 }
 
@@ -61,6 +65,8 @@ export function reasonToHalt(tally: Tally, rules: SweepRules): Conclusion | unde
   const { maxInitialFailures } = rules;
   if (hasReachedTarget(tally, rules))
     return { state: 'completed', reason: `${tally.best?.trial} reached metric.target.` };
+  if (tally.isAmbiguous)
+    return { state: 'failed', reason: 'metric.name is ambiguous, so no more trials were started.' };
   const nothingWorks = tally.counts.completed + tally.counts.pruned === 0;
   if (nothingWorks && maxInitialFailures > 0 && tally.initialFailures === maxInitialFailures) {
     return { state: 'failed', reason: `The first ${maxInitialFailures} trials all failed, so no more were started.` };

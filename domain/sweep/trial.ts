@@ -23,7 +23,15 @@ export interface TrialResult {
   stat?: Stat;
   /** The last value of everything that it reported. */
   metrics: Record<string, number>;
+  /** Of the report that gave `value`. */
+  step?: number;
+  /** Every metric at that step. */
+  atBest?: Record<string, number>;
+  /** How its reports were read, where the user might think otherwise. */
+  warnings?: string[];
   reason?: string;
+  /** It failed because the sweep's metric could mean several series, as every other trial would. */
+  isAmbiguous?: boolean;
   /** It failed for a cause that its values had no part in, such as a lost node. */
   blameless?: boolean;
   /** The job whose log explains a failure. */
@@ -36,11 +44,6 @@ export interface Trial extends TrialValues {
   key: string;
   round: number;
   result?: TrialResult;
-}
-
-/** The best finite value or the last one. With no finite value, the best is the last, so that NaN is not hidden. */
-export function scoreOf(stat: Stat, { goal, summary }: Pick<Metric, 'goal' | 'summary'>): number {
-  return summary === 'last' ? stat.last : ((goal === 'maximize' ? stat.max : stat.min) ?? stat.last);
 }
 
 /** A metric's value turned so that lower is better. */

@@ -6,6 +6,7 @@ import { roundPath } from '../units.js';
 export interface Evaluation {
   state: 'completed' | 'failed' | 'cancelled';
   metrics: Record<string, number>;
+  warnings?: string[];
   reason?: string;
   endedAt: number;
 }

@@ -1,3 +1,4 @@
+import { distinctWarnings } from '../../domain/metrics/stats.js';
 import { oldestFirst, type Loss } from '../../domain/models/roster.js';
 import type { EvalSpec } from '../../domain/spec/eval.js';
 import { readEvaluation, type Evaluation } from '../models/evaluations.js';
@@ -18,6 +19,7 @@ export interface EvaluationRow {
   digest: string;
   /** What has since become of its file. */
   lost?: Loss;
+  warnings?: string[];
   endedAt?: number;
 }
 
@@ -26,14 +28,15 @@ export interface EvalSummary {
   counts: Record<EvaluationState, number>;
   /** Oldest model first. */
   evaluations: EvaluationRow[];
+  warnings: string[];
 }
 
 export function evaluationRows(run: RunFolder<EvalSpec>, jobs: readonly LiveJob[]): EvaluationRow[] {
   const running = new Set(jobs.filter(({ state }) => state !== 'waiting').map(({ job }) => job));
   return oldestFirst(readRoster(run).models, run.spec.models.number).map(({ key, name, path, digest, lost }) => {
-    const { state, metrics = {}, reason = null, endedAt } = readEvaluation(run, key) ?? {};
+    const { state, metrics = {}, reason = null, warnings, endedAt } = readEvaluation(run, key) ?? {};
     const soFar = running.has(key) ? 'running' : 'pending';
-    return { model: name, job: key, state: state ?? soFar, metrics, reason, path, digest, lost, endedAt };
+    return { model: name, job: key, state: state ?? soFar, metrics, reason, path, digest, lost, warnings, endedAt };
   });
 }
 
@@ -41,5 +44,5 @@ export function summarizeEval(run: RunFolder<EvalSpec>, jobs: readonly LiveJob[]
   const evaluations = evaluationRows(run, jobs);
   const counts = { pending: 0, running: 0, completed: 0, failed: 0, cancelled: 0 };
   for (const { state } of evaluations) counts[state]++;
-  return { kind: 'eval', counts, evaluations };
+  return { kind: 'eval', counts, evaluations, warnings: distinctWarnings(evaluations) };
 }

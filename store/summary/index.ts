@@ -6,7 +6,7 @@ import type { RunFolder } from '../run-folder.js';
 import { readTimetable, type Timetable } from '../timetable.js';
 import { summarizeEval, type EvalSummary } from './eval.js';
 import { liveJobs, type LiveJob } from './live-jobs.js';
-import { jobRows, summarizeProbeTrain, type JobSummary, type ProbeTrainSummary } from './single-jobs.js';
+import { jobRows, jobWarnings, summarizeProbeTrain, type JobSummary, type ProbeTrainSummary } from './single-jobs.js';
 import { summarizeSweep, type SweepSummary } from './sweep.js';
 import { summarizeZoo, type ZooSummary } from './zoo.js';
 
@@ -29,6 +29,8 @@ interface CommonSummary {
   scheduled?: Timetable;
   /** Why the `notify` command failed, if it did the last time. */
   notifyFailure?: string;
+  /** How the jobs' reports were read, where the user might think otherwise. */
+  warnings: string[];
   jobs: LiveJob[];
 }
 
@@ -56,6 +58,7 @@ export function summarize(run: RunFolder): RunSummary {
     trouble: isAttended ? presence.trouble : undefined,
     scheduled: readTimetable(run),
     notifyFailure: noticeFailure(run),
+    warnings: [],
     ...summarizeKind(run, jobs),
     jobs,
   };
@@ -66,7 +69,7 @@ function summarizeKind(run: RunFolder, jobs: readonly LiveJob[]): KindSummary {
     case 'sweep':
       return summarizeSweep(run.as('sweep'), jobs);
     case 'job':
-      return { kind: 'job', steps: jobRows(run) };
+      return { kind: 'job', steps: jobRows(run), warnings: jobWarnings(run) };
     case 'probe-train':
       return summarizeProbeTrain(run.as('probe-train'));
     case 'zoo':

@@ -1,5 +1,5 @@
 import type { Outcome } from '../../domain/jobs/policy.js';
-import { lastValues } from '../../domain/metrics/stats.js';
+import { distinctWarnings, lastValues } from '../../domain/metrics/stats.js';
 import type { ProbeTrainSpec } from '../../domain/spec/probe-train.js';
 import { deadlineOf, readSchedules, type ScheduleRecord } from '../budget.js';
 import type { RunFolder } from '../run-folder.js';
@@ -18,11 +18,13 @@ export interface JobRow {
 
 export interface JobSummary {
   kind: 'job';
+  warnings: string[];
   steps: JobRow[];
 }
 
 export interface ProbeTrainSummary {
   kind: 'probe-train';
+  warnings: string[];
   steps: JobRow[];
   budgetSeconds: number;
   /** Absent until the probe is launched. */
@@ -46,11 +48,16 @@ export function jobRows(run: RunFolder): JobRow[] {
   });
 }
 
+export function jobWarnings(run: RunFolder): string[] {
+  return distinctWarnings(run.jobKeys().map((job) => latestVerdict(run, job)));
+}
+
 export function summarizeProbeTrain(run: RunFolder<ProbeTrainSpec>): ProbeTrainSummary {
   const deadline = deadlineOf(run);
   return {
     kind: 'probe-train',
     steps: jobRows(run),
+    warnings: jobWarnings(run),
     budgetSeconds: run.spec.budget,
     deadline: deadline === undefined ? undefined : new Date(deadline).toISOString(),
     schedule: readSchedules(run).at(-1),

@@ -1,10 +1,12 @@
 import { unitOf } from '../../domain/jobs/keys.js';
 import { hasEnded } from '../../domain/lifecycle.js';
 import { mean } from '../../domain/math/statistics.js';
+import { distinctWarnings } from '../../domain/metrics/stats.js';
 import { parameterImportance, type Importance } from '../../domain/search/importance.js';
 import type { Metric, SweepSpec } from '../../domain/spec/sweep.js';
 import { observationsOf } from '../../domain/sweep/observations.js';
 import { expectedTrials, planAfter } from '../../domain/sweep/plan.js';
+import type { TrialMeasures } from '../../domain/sweep/stage-metrics.js';
 import { lossOf, type Trial, type TrialEnd } from '../../domain/sweep/trial.js';
 import type { Params } from '../../domain/values.js';
 import type { RunFolder } from '../run-folder.js';
@@ -20,7 +22,16 @@ export interface TrialRow {
   /** What `${seed}` gave it, in a sweep with repeats. */
   seed?: number;
   value: number | null;
+  /** Of the report that gave `value`. */
+  step: number | null;
+  /** The metric's last report was NaN or infinite. */
+  diverged: boolean;
+  /** The last value of each. */
   metrics: Record<string, number>;
+  /** Each metric at `step`. Absent until the trial has a score. */
+  atBest?: Record<string, number>;
+  /** Its `${trial_dir}`. */
+  dir: string;
   reason: string | null;
   startedAt?: number;
   endedAt?: number;
@@ -40,11 +51,13 @@ export interface SweepSummary {
   importance?: Importance[];
   /** The last few. */
   failures: { trial: string; reason: string | null }[];
+  warnings: string[];
 }
 
 export function trialRows(run: RunFolder<SweepSpec>, jobs: readonly LiveJob[]): TrialRow[] {
   const running = new Set(jobs.filter(({ state }) => state !== 'waiting').map(({ job }) => unitOf(job)));
   const reasons = new Map(jobs.map(({ job, reason }) => [unitOf(job), reason]));
+  const jobsDir = run.path('jobs');
   return readTrials(run).map(({ key, params, repeat, round, result }) => {
     const hasBegun = (): boolean =>
       running.has(key) || (round === 1 && run.jobKeys(key).some((job) => run.attempts(job)[0]?.verdict()));
@@ -53,13 +66,20 @@ export function trialRows(run: RunFolder<SweepSpec>, jobs: readonly LiveJob[]): 
       state: result?.state ?? (hasBegun() ? 'running' : 'pending'),
       params,
       seed: run.spec.repeats > 1 ? repeat : undefined,
-      value: result?.value ?? null,
-      metrics: result?.metrics ?? {},
+      ...measureCells(result),
+      dir: `${jobsDir}/${key}/out`,
       reason: (result ? result.reason : reasons.get(key)) ?? null,
       startedAt: result?.startedAt,
       endedAt: result?.endedAt,
     };
   });
+}
+
+export function measureCells(
+  measures: TrialMeasures | undefined,
+): Pick<TrialRow, 'value' | 'step' | 'diverged' | 'metrics' | 'atBest'> {
+  const { value = null, step = null, stat, metrics = {}, atBest } = measures ?? {};
+  return { value, step, diverged: stat !== undefined && !Number.isFinite(stat.last), metrics, atBest };
 }
 
 export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob[]): SweepSummary {
@@ -79,6 +99,7 @@ export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob
     concurrency,
     best: metric && bestPoint(readTrials(run), metric),
     secondsLeft: total === undefined || isOver ? undefined : estimateSecondsLeft(rows, jobs, total, concurrency),
+    warnings: distinctWarnings(readTrials(run).map(({ result }) => result)),
     importance: isOver ? importanceOf(run) : undefined,
     failures: rows
       .filter(({ state }) => state === 'failed')

@@ -128,7 +128,7 @@ test('a run whose folder was deleted starts anew', async () => {
 
 test('values stay text in a terminal and in a spreadsheet', async () => {
   const text = '=1+1,"\u001b]0;title\u0007\u001b[2J\u009b';
-  const { spec, name } = lab.project({
+  const { spec, name, runDir } = lab.project({
     ...echo,
     command: ['echo', 'loss=-1 state=2'],
     parameters: { text: { value: text }, n: { value: -5 } },
@@ -136,7 +136,8 @@ test('values stay text in a terminal and in a spreadsheet', async () => {
   const { stdout } = await lab.cli(['run', spec]);
   expect(stdout).toContain('text==1+1,"\ufffd\n');
   expect((await lab.cli(['export', name, '--format', 'csv'])).stdout).toBe(
-    `trial,state,value,n,text,reason,loss,metrics.state\ntrial-0001,completed,-1,-5,"'=1+1,""\ufffd",,-1,2`,
+    `trial,state,value,n,text,reason,loss,metrics.state,step,diverged,dir,last.loss,last.state\n` +
+      `trial-0001,completed,-1,-5,"'=1+1,""\ufffd",,-1,2,,False,${runDir}/jobs/trial-0001/out,-1,2`,
   );
   expect((await lab.json('export', name))[0].params.text).toBe(text);
 });

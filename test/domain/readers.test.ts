@@ -5,7 +5,7 @@ import { csvText } from '../../cli/views/csv.js';
 import { readCadence } from '../../domain/cadence.js';
 import { UserError } from '../../domain/errors.js';
 import { checkKey, checkRunName, keyFromUser, trialKey, trialNumber } from '../../domain/jobs/keys.js';
-import { parseNumber } from '../../domain/metrics/rows.js';
+import { parseNumber } from '../../metrics/decoders/number.js';
 import { FieldError, readNumber } from '../../domain/spec/fields.js';
 import { applyOverride } from '../../domain/spec/overrides.js';
 import { readDuration, readSize } from '../../domain/spec/units.js';

@@ -1,41 +1,10 @@
-import { cpSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { execa } from 'execa';
+import { basename } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { root, useLab } from '../support/lab.js';
-import { until } from '../support/until.js';
+import { useLab } from '../support/lab.js';
+import { here, restore } from './restore.js';
 
-const here = join(root, 'test/histories');
 const records = globSync('format-*/*.folder.json', { cwd: here });
 const lab = useLab();
-
-/** Puts a recorded run's folder back beside its spec. */
-function restore(record) {
-  const project = lab.project('');
-  cpSync(join(here, 'specs'), project.dir, { recursive: true });
-  const name = basename(record, '.folder.json');
-  const { files, ...facts } = JSON.parse(readFileSync(join(here, record), 'utf8').replaceAll('/project', project.dir));
-  for (const [path, text] of Object.entries(files)) project.write(join('runs', name, path), text);
-  return { project, name, spec: join(project.dir, `${name}.yaml`), dir: join(project.dir, 'runs', name), ...facts };
-}
-
-const startsIn = ({ ledger }) => readFileSync(ledger.path, 'utf8').split('\n').slice(0, -1);
-
-/** Brings the jobs that were live back to life, each under the very script that it was launched with. */
-async function reviveJobs({ project, dir }) {
-  const stems = (ending) => globSync(`**/attempt-*${ending}`, { cwd: dir }).map((path) => path.replace(ending, ''));
-  const live = stems('.claim').filter((stem) => !stems('.exit').includes(stem));
-  project.write('ledger', '');
-  const jobs = live.map((stem) => {
-    rmSync(join(dir, `${stem}.claim`));
-    mkdirSync(join(dir, stem, '../out'), { recursive: true });
-    const script = readFileSync(join(dir, `${stem}.sh`), 'utf8').replace(/^(deadline_ms|start_by_ms)=\d+$/gm, '$1=');
-    project.write(join('runs', basename(dir), `${stem}.sh`), script);
-    return execa('sh', [join(dir, `${stem}.sh`)], { stdio: 'ignore', reject: false });
-  });
-  await until('they are live', () => startsIn(project).length === live.length);
-  return jobs;
-}
 
 test('every released format has a folder on record for each spec', () => {
   const names = globSync('specs/*.yaml', { cwd: here }).map((path) => basename(path, '.yaml'));
@@ -43,43 +12,8 @@ test('every released format has a folder on record for each spec', () => {
 });
 
 test.each(records)('%s gives the results that it gave when it was made', async (record) => {
-  const { dir, results, state = 'completed' } = restore(record);
+  const { dir, results, state = 'completed' } = restore(lab, record);
   const [status, exported] = await Promise.all([lab.json('status', dir), lab.json('export', dir)]);
   expect(status).toMatchObject({ state });
   expect(exported).toMatchObject(results);
-});
-
-test("a sweep in the first format goes on under today's code, and keeps what it had finished", async () => {
-  const { spec, results } = restore('format-1/sweep.folder.json');
-  await lab.json('run', spec, '--name', 'sweep');
-  await lab.json('retry', 'sweep');
-  await lab.json('wait', 'sweep');
-  const [first, second, third] = await lab.json('export', 'sweep');
-  expect([first, third]).toMatchObject([results[0], results[2]]);
-  expect(second.reason).toMatch(/on attempt 2/);
-});
-
-const trials = (count) => ({ counts: { completed: count } });
-
-test.each([
-  { name: 'live', starts: ['bb', 'ccc', 'dddd'], end: { ...trials(4), best: { value: 1, params: { norm: null } } } },
-  { name: 'paused', request: ['resume'], starts: ['ccc'], end: trials(3) },
-  { name: 'cancelled', request: ['retry', '2'], starts: ['bb'], end: trials(2) },
-  { name: 'retried', starts: ['flaky'], end: trials(2) },
-  { name: 'continued', starts: ['ii', 'jjj', 'kkkk'], end: trials(11) },
-  { name: 'notice', starts: ['ended'], end: { steps: [{ outcome: 'succeeded', attempts: 1 }] } },
-  { name: 'tick', starts: ['m2', 'm3'], end: { counts: { completed: 3 } } },
-  { name: 'live-zoo', starts: ['pair-0002-1', 'pair-0002-2', 'pair-0003-1', 'pair-0003-2'], end: { games: 12 } },
-  { name: 'live-training', starts: ['10'], end: { steps: [{ attempts: 1 }, { outcome: 'succeeded', attempts: 1 }] } },
-])('the run $name, in the first format, finishes and repeats nothing', async ({ name, request, starts, end }) => {
-  const restored = restore(`format-1/${name}.folder.json`);
-  const jobs = await reviveJobs(restored);
-  const attach = await lab.cli(['run', restored.spec, '--name', name, '--detach']);
-  expect(attach.stderr).toBe('');
-  if (request) await lab.json(request[0], name, ...request.slice(1));
-  restored.project.write('open', '');
-
-  expect(await lab.json('wait', name)).toMatchObject({ state: 'completed', ...end });
-  expect(startsIn(restored.project).sort()).toEqual(starts);
-  await Promise.all(jobs);
 });

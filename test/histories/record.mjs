@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { globSync } from 'tinyglobby';
-import { formatVersion } from '../../dist/store/run-folder.js';
+import { formatVersion } from '../../dist/store/run-record.js';
 import { historyLimits, scenarios } from './scenarios.mjs';
 
 const here = import.meta.dirname;

@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { hydraValue } from '../../domain/jobs/hydra.js';
 import { formatPythonJson } from '../../domain/json.js';
 import { pythonStr } from '../../domain/python.js';
 import { wandbConfig } from '../../domain/sweep/wandb.js';
@@ -32,6 +33,40 @@ test("PyYAML reads W&B's config file as the same values as Python's json reads",
     await printedByPython(
       'json.loads(text)',
       values.map((value) => formatPythonJson(value)),
+    ),
+  );
+});
+
+test('Hydra reads each override as the value that it was made from', async () => {
+  const awkward = [
+    '',
+    ' a',
+    'a  b',
+    'null',
+    'True',
+    '1',
+    '1e3',
+    '1_0',
+    '.5',
+    'inf',
+    '-',
+    "it's",
+    'a\\',
+    "\\'",
+    '[1]',
+    'é',
+  ];
+  // Hydra has no way to write an empty key, or one with other characters.
+  const hasPlainKeys = (value) =>
+    typeof value !== 'object' ||
+    Object.entries(value ?? {}).every(([key, one]) => /^\w+$/.test(key) && hasPlainKeys(one));
+  const all = [...awkward, awkward, [{ 'a b': null }], ...values.filter(hasPlainKeys)];
+  const parser = '__import__("hydra.core.override_parser.overrides_parser", fromlist=["_"]).OverridesParser.create()';
+  const load = (source) => `json.dumps(${source})`;
+  expect(await printedByPython(load(`${parser}.parse_override("x=" + text).value()`), all.map(hydraValue))).toEqual(
+    await printedByPython(
+      load('json.loads(text)'),
+      all.map((value) => formatPythonJson(value)),
     ),
   );
 });

@@ -1,3 +1,4 @@
+import { execa } from 'execa';
 import { globSync } from 'tinyglobby';
 import { useLab } from '../support/lab.js';
 import { until } from '../support/until.js';
@@ -13,7 +14,7 @@ parameters:
   lr: {values: [1e-5, 1.0]}
   layers: {value: 3}
   note: {value: "1e-5: it's 😀 #1"}
-  cache: {value: None}
+  cache: {value: null}
   optimizer:
     parameters:
       nesterov: {value: True}
@@ -83,4 +84,89 @@ print("online=%d customized=%d" % (os.environ["WANDB_MODE"] == "online", builtin
   );
   await lab.cli(['run', project.spec], { env: { WANDB_MODE: 'online' } });
   expect(await lab.json('export', project.name)).toMatchObject([{ metrics: { online: 1, customized: 1 } }]);
+});
+
+async function sweepOf(train, spec) {
+  const grid = { program: 'train.py', method: 'grid', metric: { name: 'loss' }, parameters: { n: { value: 1 } } };
+  const project = lab.project({ ...grid, ...spec }, { 'train.py': train });
+  await lab.json('run', project.spec);
+  return { project, rows: await lab.json('export', project.name) };
+}
+
+test("a trial's ids hold across its attempts and differ between sweeps, and W&B's record names no unknown sweep", async () => {
+  const train = `
+import os, sys, wandb
+with wandb.init(project="mine", id="ignored") as run:
+    run.log({"loss": 1})
+print(run.sweep_id, run.id, run.name, file=open("seen", "a"))
+sys.exit(os.environ["LONGHAUL_ATTEMPT"] == "1")
+`;
+  const readRecord = `
+import sys
+from wandb.proto.wandb_internal_pb2 import Record
+from wandb.sdk.internal.datastore import DataStore
+store = DataStore()
+store.open_for_scan(sys.argv[1])
+records = map(Record.FromString, iter(store.scan_data, None))
+print({(record.run.project, record.run.sweep_id) for record in records if record.HasField("run")})
+`;
+  const seenIn = async () => {
+    const { project } = await sweepOf(train, { retries: 1 });
+    const [file] = globSync('jobs/*/out/wandb/offline-run-*/*.wandb', { cwd: project.runDir, absolute: true });
+    expect((await execa('python', ['-c', readRecord, file])).stdout).toBe("{('mine', '')}");
+    return project
+      .read('../../seen')
+      .trim()
+      .split('\n')
+      .map((line) => line.split(' '));
+  };
+  const [[first, again], [other]] = await Promise.all([seenIn(), seenIn()]);
+  expect(again).toEqual(first);
+  expect(new Set([...first, ...other, 'None', 'ignored']).size).toBe(8);
+});
+
+test("folds that log to runs of their own, as in W&B's example, leave the score to the trial's run", async () => {
+  const train = `
+import multiprocessing, os, wandb
+
+def fold(loss):
+    for name in [name for name in os.environ if name.startswith("WANDB_") and name not in ("WANDB_MODE", "WANDB_ERROR_REPORTING")]:
+        del os.environ[name]
+    with wandb.init() as run:
+        run.log({"loss": loss})
+
+if __name__ == "__main__":
+    for loss in (0.1, 0.9):
+        process = multiprocessing.get_context("spawn").Process(target=fold, args=(loss,))
+        process.start()
+        process.join()
+    with wandb.init() as run:
+        run.log({"loss": 0.6})
+`;
+  expect((await sweepOf(train)).rows).toMatchObject([{ value: 0.6 }]);
+});
+
+test('a run that is opened again with resume is one series, whose step define_metric may name', async () => {
+  const train = `
+import wandb
+for rounds, resume in (([(1, 0.9), (2, 0.2)], None), ([(3, 0.5)], "allow")):
+    with wandb.init(resume=resume) as run:
+        run.define_metric("lo*", step_metric="round")
+        for number, loss in rounds:
+            run.log({"round": 10 * number})
+            run.log({"loss": loss})
+`;
+  expect((await sweepOf(train)).rows).toMatchObject([{ value: 0.2, step: 20 }]);
+});
+
+test('a script whose W&B is disabled is scored all the same', async () => {
+  const { rows } = await sweepOf('import wandb\nwandb.init(mode="disabled")\nwandb.log({"loss": 0.25})\n');
+  expect(rows).toMatchObject([{ value: 0.25 }]);
+});
+
+test('a script that marks itself preempting and then always crashes is not started for ever', async () => {
+  const { rows } = await sweepOf('import wandb\nwandb.init().mark_preempting()\nraise ValueError\n');
+  expect(rows).toMatchObject([
+    { state: 'failed', reason: expect.stringMatching(/^called mark_preempting.*no progress/) },
+  ]);
 });

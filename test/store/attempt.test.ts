@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { AttemptFiles, formatArgvLine } from '../../store/attempt.js';
+import { AttemptFiles, formatNote } from '../../store/attempt.js';
 import { useScratch } from '../support/scratch.js';
 import { anyText, checkBriefly, sample } from '../support/values.js';
 
@@ -18,8 +18,8 @@ function whileWritten(path, text, read) {
 test('any argv is one line of the script, and reads back', () => {
   const files = newAttempt();
   checkBriefly(fc.array(anyText), (argv) => {
-    expect(formatArgvLine(argv)).toMatch(/^#[^\n]*$/);
-    writeFileSync(files.script, `#!/bin/sh\n${formatArgvLine(argv)}\n${formatArgvLine(['later'])}\n`);
+    expect(formatNote('argv', argv)).toMatch(/^#[^\n]*$/);
+    writeFileSync(files.script, `#!/bin/sh\n${formatNote('argv', argv)}\n${formatNote('argv', ['later'])}\n`);
     expect(files.argv()).toEqual(argv);
   });
 });

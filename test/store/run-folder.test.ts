@@ -1,7 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { formatRecord, formatVersion, RunFolder } from '../../store/run-folder.js';
+import { globSync } from 'tinyglobby';
+import { checkSpec } from '../../domain/spec/index.js';
+import { RunFolder } from '../../store/run-folder.js';
+import { formatRecord, formatVersion } from '../../store/run-record.js';
+import { loadSpec } from '../../store/spec-file.js';
+import { root } from '../support/lab.js';
 import { useScratch } from '../support/scratch.js';
 import { anyText, anyValue, checkBriefly } from '../support/values.js';
 
@@ -23,18 +28,30 @@ const record = fc.record({
     launch,
   })),
 });
+
+const format = (record) => formatRecord(record, checkSpec(record.document, 'spec'));
+
 function open(text) {
   writeFileSync(join(dir, 'run.json'), text);
   return RunFolder.open(dir);
 }
 
 test("a run's record reads back, with its spec's ints as ints and floats as floats", () => {
-  checkBriefly(record, (written) => expect(open(formatRecord(written)).record).toEqual(written));
+  checkBriefly(record, (written) => expect(open(format(written)).record).toEqual(written));
 });
 
 test('a record that is cut short is reported as damaged', () => {
   checkBriefly(record, fc.nat(), (written, cut) => {
-    const text = formatRecord(written).trimEnd();
+    const text = format(written).trimEnd();
     expect(() => open(text.slice(0, cut % text.length))).toThrow('is damaged');
   });
 });
+
+test.each(globSync('{examples,cli/starters}/*/*.yaml', { cwd: root, ignore: ['**/config.yaml'] }))(
+  'the spec %s is frozen with its defaults, and is not worked out again from what was written',
+  (path) => {
+    const { spec } = loadSpec(join(root, path));
+    const [written] = fc.sample(record, { seed: 1, numRuns: 1 });
+    expect(open(formatRecord(written, spec)).spec).toEqual(spec);
+  },
+);

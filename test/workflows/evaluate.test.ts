@@ -36,3 +36,27 @@ test('a Schedule evaluates each model once over several ticks', async () => {
   expect(await lab.json('unschedule', name)).toEqual({ name, removed: true });
   expect(ledger.starts()).toEqual(['m1', 'm2']);
 });
+
+test('an eval that finds no model fails, and so does a job that gives nothing; a folder is one model', async () => {
+  const project = lab.project({
+    kind: 'eval',
+    models: 'out/checkpoint-*',
+    settle: 0,
+    command: ['cat', '${model}/score'],
+  });
+  expect(await lab.cli(['run', project.spec])).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('No model was found at out/checkpoint-*'),
+  });
+
+  project.write('out/checkpoint-1/score', 'accuracy=0.5');
+  project.write('out/checkpoint-2/score', 'all done');
+  expect(await lab.json('run', project.spec)).toMatchObject({ state: 'completed' });
+  project.write('out/checkpoint-1/shards/2.bin', 'more');
+  await lab.json('run', project.spec);
+  expect(await lab.json('export', project.name)).toMatchObject([
+    { model: 'checkpoint-1', metrics: { accuracy: 0.5 }, lost: 'overwritten' },
+    { model: expect.stringMatching(/^checkpoint-1@/), state: 'completed' },
+    { state: 'failed', reason: expect.stringContaining('left nothing in ${out}; its last line was "all done"') },
+  ]);
+});

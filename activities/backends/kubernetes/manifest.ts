@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { Environment } from '../../../domain/jobs/environment.js';
 import { expandCommand, expandWord } from '../../../domain/jobs/macros.js';
 import type { Json, JsonMap, KubernetesSettings } from '../../../domain/spec/backend.js';
@@ -63,9 +63,12 @@ export function secretManifest(run: RunFolder, { name, settings }: Batch, shell:
   return { apiVersion: 'v1', kind: 'Secret', metadata, data: Object.fromEntries(data) };
 }
 
-function namedVariables({ command, env }: JobSettings): string[] {
+function namedVariables({ command, env, cwd = '' }: JobSettings): string[] {
   const values = { params: {}, named: {} };
-  const words = [...expandCommand(command, values), ...Object.values(env).map((value) => expandWord(value, values))];
+  const words = [
+    ...expandCommand(command, values),
+    ...[cwd, ...Object.values(env)].map((value) => expandWord(value, values)),
+  ];
   return words.flat().flatMap((part) => (typeof part === 'object' && 'variable' in part ? part.variable : []));
 }
 
@@ -87,7 +90,9 @@ function resourcesOf({ resources: { cpus, memory, gpus }, backend }: Batch<Kuber
 /** Scripts name files by this host's paths, so a pod must see them at the same ones. */
 function storage(run: RunFolder, volume: KubernetesSettings['volume']): Record<'volumes' | 'volumeMounts', Json[]> {
   const { claim, host_path, mount_path, sub_path } = volume ?? {};
-  const folders = run.dir.startsWith(`${run.specDir}/`) ? [run.specDir] : [run.specDir, run.dir];
+  const cwds = run.spec.jobs.flatMap(({ cwd = '.' }) => (cwd.includes('${') ? [] : resolve(run.specDir, cwd)));
+  const needed = [...new Set([run.specDir, run.dir, ...cwds])];
+  const folders = needed.filter((folder) => !needed.some((outer) => folder.startsWith(`${outer}/`)));
   const sources = claim
     ? [{ at: mountPoint(run.specDir), source: { persistentVolumeClaim: { claimName: claim } } }]
     : (host_path ? [host_path] : folders).map((path) => ({ at: path, source: { hostPath: { path } } }));

@@ -8,7 +8,7 @@ const expand = (command, given = params) =>
   expandCommand(command, { params: given, named: { out: '/out' } }).map((word) =>
     showWord(word, 'python', { SET: 'x' }),
   );
-const hydra = ['on=True', 'off=False', 'none=None', 'lr=1e-05', 'list=[1, 2]', 'group.a.b=1.0', 'text=a b'];
+const hydra = ['on=True', 'off=False', 'none=null', 'lr=1e-05', 'list=[1, 2]', 'group.a.b=1.0', 'text=a b'];
 const flags = ['--none=None', '--lr=1e-05', '--list=[1, 2]', "--group={'a': {'b': 1.0}}", '--text=a b'];
 
 test.each([

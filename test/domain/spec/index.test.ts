@@ -42,7 +42,7 @@ describe('a spec as people save it is the same as a clean one', () => {
     ['minimize', 'Minimize'],
     ['min: 0.0001, max: 1.0', 'min: "1e-4", max: "1.0"'],
     ['0.0001', '1e-4'],
-    ['true, false, null', 'True, False, None'],
+    ['true, false, null', 'True, False, ~'],
     ['true, false, null', 'yes, no, ~'],
     ['run_cap: 1000', 'run_cap: 1_000'],
     ['run_cap: 1000', "run_cap: '1000'"],

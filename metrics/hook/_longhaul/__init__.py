@@ -1,0 +1,1 @@
+"""The patches that sitecustomize applies, one module for each kind of library."""

@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { isAbsolute, relative, resolve } from 'node:path';
+import type { Spec } from '../domain/spec/index.js';
+
+const scriptName = /^[^-$\s][^\s=$]*\.(py|sh|bash|m?js|R|jl)$/;
+
+/**
+ * Settles where each command runs, so that it finds its script. One that is found only from where `run` was typed runs
+ * from there, as under W&B's agent. One beside the spec is still found when `cwd` leads away from it.
+ */
+export function placeCommands(written: Spec, specDir: string, typedIn?: string): Spec {
+  const spec = structuredClone(written);
+  const program = 'program' in spec ? spec.program : undefined;
+  for (const job of spec.jobs) {
+    job.cwd = job.cwd?.replace(/^~(?=\/|$)/, homedir());
+    const index = job.command.findIndex(
+      (word, index) => word === '${program}' || scriptName.test(word) || (index === 0 && /^[^/$]+\//.test(word)),
+    );
+    const word = job.command[index];
+    const script = word === '${program}' ? program : word;
+    if (script === undefined || isAbsolute(script)) continue;
+
+    const isIn = (folder: string): boolean => existsSync(resolve(specDir, folder, script));
+    if (job.cwd !== undefined) {
+      if (isIn('.') && !isIn(job.cwd)) job.command[index] = `\${spec_dir}/${word}`;
+    } else if (typedIn !== undefined && !isIn('.') && isIn(typedIn)) {
+      // A folder within the spec's stays relative, so that a snapshot covers it.
+      const folder = typedIn.startsWith(`${specDir}/`) ? relative(specDir, typedIn) : typedIn;
+      job.cwd = folder.replaceAll('${', () => '$${');
+    }
+  }
+  return spec;
+}

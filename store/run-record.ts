@@ -1,0 +1,67 @@
+import { UserError } from '../domain/errors.js';
+import { checkRunName } from '../domain/jobs/keys.js';
+import { formatPythonJson, parsePythonJson } from '../domain/json.js';
+import { schemas, type Spec } from '../domain/spec/index.js';
+import type { ValueMap } from '../domain/values.js';
+import { specOfFormat1 } from './format-1.js';
+
+export const formatVersion = 2;
+
+/** What is fixed when a run starts. */
+export interface RunRecord {
+  format: number;
+  id: string;
+  name: string;
+  createdAt: string;
+  specPath: string;
+  /** What `--set` was given. */
+  overrides: string[];
+  /** For a sweep whose spec has no seed. */
+  seed: number;
+  /** For a spec that gives none. */
+  concurrency: number;
+  /** Never trust a file's size, times and inode in place of hashing it. */
+  rehash: boolean;
+  /** The spec as it was written, with its overrides. */
+  document: ValueMap;
+}
+
+/** The spec goes in with its defaults filled in, so that a later default changes no run that has started. */
+export function formatRecord({ document, ...plain }: RunRecord, spec: Spec): string {
+  const maps = [formatMap('document', document), formatMap('spec', spec as unknown as ValueMap)];
+  return `${JSON.stringify(plain, null, 2).slice(0, -2)},\n${maps.join(',\n')}\n}\n`;
+}
+
+/** As Python's JSON, which keeps `1.0` a float. */
+function formatMap(name: string, map: ValueMap): string {
+  const entries = Object.entries(map).flatMap(([key, value]) =>
+    value === undefined ? [] : [`    ${JSON.stringify(key)}: ${formatPythonJson(value)}`],
+  );
+  return `  "${name}": {\n${entries.join(',\n')}\n  }`;
+}
+
+/** Reads any released format. An earlier one is migrated in memory, and its file is left as it is. */
+export function parseRecord(text: string, path: string): { record: RunRecord; spec: Spec } {
+  const damaged = (): UserError =>
+    new UserError(`${path} is damaged. Restore it from a backup, or start the run anew in another folder.`);
+  let parsed: ValueMap;
+  try {
+    parsed = parsePythonJson(text) as ValueMap;
+    // The folder may be someone else's, and these two become file names.
+    checkRunName(parsed.name);
+    checkRunName(parsed.id);
+  } catch {
+    throw damaged();
+  }
+  const { spec: frozen, ...rest } = parsed;
+  const [format, seed, concurrency] = [rest.format, rest.seed, rest.concurrency].map(Number);
+  const record = { ...rest, format, seed, concurrency } as unknown as RunRecord;
+  if (format === 1) return { record, spec: specOfFormat1(record.document, path) };
+  if (format !== formatVersion)
+    throw new UserError(
+      `${path} is not in a format that this Longhaul reads (1 to ${formatVersion}). Upgrade Longhaul.`,
+    );
+  const spec = frozen as unknown as Spec | undefined;
+  if (!spec || !Object.hasOwn(schemas, spec.kind)) throw damaged();
+  return { record, spec };
+}
