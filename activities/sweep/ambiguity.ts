@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { unitOf } from '../../domain/jobs/keys.js';
 import { stageKey } from '../../domain/sweep/stage-keys.js';
 import type { AttemptFiles } from '../../store/attempt.js';
@@ -9,6 +10,8 @@ import { TrialMetrics } from './trial-metrics.js';
 
 /** All trials run one script, so a few tell as much as all. */
 const mostFollowed = 4;
+/** A longer log is left to be read once, when its job ends. */
+const mostLogBytes = 32 * 1024 * 1024;
 
 interface Followed {
   metrics: TrialMetrics;
@@ -26,11 +29,14 @@ export async function stopIfAmbiguous(run: SweepRun, live: readonly AttemptFiles
   state.isSettled = trials.some(({ result }) => result?.state === 'completed');
 
   // A later stage may yet report the very name.
-  const inLastStage = live.filter(({ key }) => key === stageKey(unitOf(key), stages.at(-1) ?? {}));
+  const inLastStage = live
+    .filter(({ key }) => key === stageKey(unitOf(key), stages.at(-1) ?? {}))
+    .slice(0, mostFollowed)
+    .filter(({ log }) => (statSync(log, { throwIfNoEntry: false })?.size ?? 0) <= mostLogBytes);
   const known = state.followed;
   state.followed = new Map();
   let culprit = trials.find(({ result }) => result?.isAmbiguous)?.key;
-  for (const { id, key } of state.isSettled ? [] : inLastStage.slice(0, mostFollowed)) {
+  for (const { id, key } of state.isSettled ? [] : inLastStage) {
     const { metrics, wasAmbiguous } = known.get(id) ?? { metrics: new TrialMetrics(run, unitOf(key)) };
     const reason = await metrics.ambiguity(metric);
     state.followed.set(id, { metrics, wasAmbiguous: reason !== undefined });

@@ -52,6 +52,7 @@ async function pruneOnce(run: SweepRun): Promise<string[]> {
   if (metric === undefined || search.early_terminate === undefined) return [];
   const rule = createStoppingRule(search.early_terminate);
   const trials = [...readTrials(run)];
+  if (trials.length < 2) return [];
   const curves: StageCurve[][] = [];
   for (const trial of trials) curves.push(await curvesOf(run).of(trial, metric));
   const all = curves.flat();

@@ -4,7 +4,7 @@ import { longestLine } from '../../metrics/decoders/lines.js';
 import { MetricsReader } from '../../metrics/reader.js';
 import { secondsFor, type Service, type Workbench } from '../core/workbench.js';
 
-/** One trial under early stopping, so that its curve is kept as well as scored. */
+/** Under early stopping and after a short trial, so that the log's curve is kept and compared as well as scored. */
 export async function longLogs(bench: Workbench): Promise<void> {
   const { workerPid } = await bench.longhaul<Service>('up');
   for (const lines of [1e6, 1e7]) {
@@ -14,8 +14,9 @@ export async function longLogs(bench: Workbench): Promise<void> {
       method: 'grid',
       metric: { name: 'val_loss' },
       early_terminate: { type: 'asha' },
-      parameters: { n: { value: 1 } },
-      command: ['cat', log],
+      parameters: { n: { values: [1, lines] } },
+      concurrency: 1,
+      command: ['head', '-n', '${params.n}', log],
     });
     const scoring = await secondsFor(() => bench.longhaul('run', spec));
     const worker = Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${workerPid}/status`, 'utf8'))?.[1]) / 1024;
