@@ -1,53 +1,50 @@
-const layers = 'activities|bench|cli|dashboard|domain|metrics|store|workers|workflows';
+/** Each layer may import itself and those after it. */
+const layers = ['cli', 'dashboard', 'workers', 'activities', 'kinds', 'metrics', 'store', 'domain'];
+const ours = [...layers, 'workflows', 'bench', 'test'].join('|');
+const rules = 'kinds/[^/]+/rules/';
 
-/** `from` may import itself and `allowed`, and no other folder of ours. */
-const only = (from, allowed) => ({
-  name: `${from}-imports-only-${allowed.join('-') || 'itself'}`,
-  severity: 'error',
-  from: { path: `^${from}/` },
-  to: { path: `^(${layers}|test)/`, pathNot: `^(${[from, ...allowed].join('|')})/` },
-});
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
 module.exports = {
   forbidden: [
-    only('domain', []),
-    only('store', ['domain']),
-    only('metrics', ['store', 'domain']),
-    only('activities', ['metrics', 'store', 'domain']),
-    only('workflows', ['activities', 'domain']),
-    only('workers', ['activities', 'store', 'domain']),
-    only('dashboard', ['workers', 'activities', 'metrics', 'store', 'domain']),
-    only('cli', ['dashboard', 'workers', 'activities', 'metrics', 'store', 'domain']),
-    {
-      name: 'workflows-know-activities-by-type-only',
-      severity: 'error',
-      from: { path: '^workflows/' },
-      to: { path: '^activities/', dependencyTypesNot: ['type-only'] },
-    },
-    {
-      name: 'no-io-in-domain-or-workflows',
-      severity: 'error',
-      from: { path: '^(domain|workflows)/' },
-      to: { dependencyTypes: ['core'] },
-    },
-    {
-      name: 'no-temporal-in-domain-or-store',
-      severity: 'error',
-      from: { path: '^(domain|metrics|store)/' },
-      to: { path: '@temporalio' },
-    },
-    {
-      name: 'subprocesses-start-through-execa',
-      severity: 'error',
-      from: {},
-      to: { path: '^(node:)?child_process$' },
-    },
-    {
-      name: 'no-cycles',
-      severity: 'error',
-      from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
-    },
+    ...layers.map((layer, index) =>
+      forbid(
+        `${layer}-imports-only-lower-layers`,
+        { path: `^${layer}/` },
+        { path: `^(${ours})/`, pathNot: `^(${layers.slice(index).join('|')})/` },
+      ),
+    ),
+    forbid(
+      'workflows-import-only-rules-and-domain',
+      { path: '^workflows/' },
+      { path: `^(${ours})/`, pathNot: `^(workflows/|activities/|domain/|${rules})` },
+    ),
+    forbid(
+      'workflows-know-activities-by-type-only',
+      { path: '^workflows/' },
+      { path: '^activities/', dependencyTypesNot: ['type-only'] },
+    ),
+    forbid(
+      'rules-import-only-rules-and-domain',
+      { path: `^${rules}` },
+      { path: `^(${ours})/`, pathNot: `^(domain/|${rules})` },
+    ),
+    forbid(
+      'shared-code-knows-kinds-only-by-their-table',
+      {
+        path: '^(activities/(backends|jobs|runs)/|workers/|workflows/runtime/|dashboard/(pages|server|charts)/|kinds/[^/]+$)',
+        pathNot: '^kinds/index.ts',
+      },
+      { path: '^kinds/[^/]+/' },
+    ),
+    forbid(
+      'no-io-in-pure-code',
+      { path: `^(domain/|workflows/|${rules})` },
+      { dependencyTypes: ['core'], pathNot: '^(node:)?module$' },
+    ),
+    forbid('no-temporal-below-activities', { path: '^(domain|kinds|metrics|store)/' }, { path: '@temporalio' }),
+    forbid('subprocesses-start-through-execa', {}, { path: '^(node:)?child_process$' }),
+    forbid('no-cycles', {}, { circular: true }),
   ],
   options: {
     doNotFollow: { path: 'node_modules' },

@@ -1,23 +1,15 @@
+import { EventEmitter, once } from 'node:events';
+
 /** Lets a polling loop sleep until it is due or has reason to look early. */
 export class Alarm {
-  private readonly sleepers = new Set<() => void>();
+  private readonly bell = new EventEmitter().setMaxListeners(0);
 
-  sleep(ms: number, signal?: AbortSignal): Promise<void> {
-    signal?.throwIfAborted();
-    return new Promise((resolve) => {
-      const wake = (): void => {
-        clearTimeout(timer);
-        signal?.removeEventListener('abort', wake);
-        this.sleepers.delete(wake);
-        resolve();
-      };
-      const timer = setTimeout(wake, ms);
-      signal?.addEventListener('abort', wake);
-      this.sleepers.add(wake);
-    });
+  async sleep(ms: number, signal?: AbortSignal): Promise<void> {
+    const timer = setTimeout(() => this.ring(), ms);
+    await once(this.bell, 'ring', { signal }).finally(() => clearTimeout(timer));
   }
 
   ring(): void {
-    for (const wake of this.sleepers) wake();
+    this.bell.emit('ring');
   }
 }

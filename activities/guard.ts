@@ -12,17 +12,17 @@ const heartbeatEveryMs = 2000;
  * What the user must mend is final. Anything else, such as a full disk, is tried until it works.
  */
 export function guard<Input, Output>(
-  step: (input: Input, signal: AbortSignal) => Output | Promise<Output>,
+  activity: (input: Input, signal: AbortSignal) => Output | Promise<Output>,
 ): (input: Input) => Promise<Output> {
   return async (input) => {
     const context = Context.current();
     const heartbeats = setInterval(() => context.heartbeat(), heartbeatEveryMs);
     try {
-      return await step(input, context.cancellationSignal);
+      return await activity(input, context.cancellationSignal);
     } catch (error) {
       context.cancellationSignal.throwIfAborted();
       if (error instanceof UserError) throw withoutStack(ApplicationFailure.nonRetryable(error.message, 'UserError'));
-      context.log.warn('A step failed and will be tried again', { error });
+      context.log.warn('An activity failed and will be tried again', { error });
       throw withoutStack(ApplicationFailure.retryable(explainFault(error), 'Fault'));
     } finally {
       clearInterval(heartbeats);

@@ -1,13 +1,13 @@
 import { Home } from '../store/home.js';
-import { evaluateActivities, type EvaluateActivities } from './evaluate/activities.js';
+import { evaluateActivities, type EvaluateActivities } from './eval.js';
 import { jobActivities, type JobActivities } from './jobs/activities.js';
-import { modelActivities, type ModelActivities } from './models/activities.js';
-import { noticeActivities, type NoticeActivities } from './notices/activities.js';
-import { probeTrainActivities, type ProbeTrainActivities } from './probe-train/activities.js';
+import { modelActivities, type ModelActivities } from './models.js';
+import { noticeActivities, type NoticeActivities } from './notices.js';
+import { probeTrainActivities, type ProbeTrainActivities } from './probe-train.js';
 import { runActivities, type RunActivities } from './runs/activities.js';
 import { OpenRuns } from './runs/open-runs.js';
-import { sweepActivities, type SweepActivities } from './sweep/activities.js';
-import { zooActivities, type ZooActivities } from './zoo/activities.js';
+import { sweepActivities, type SweepActivities } from './sweep.js';
+import { zooActivities, type ZooActivities } from './zoo.js';
 
 export type Activities = RunActivities &
   JobActivities &

@@ -1,12 +1,12 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { UserError } from '../domain/errors.js';
 import { formatPythonJson } from '../domain/json.js';
+import { pointFromUser } from '../domain/search/space/given-point.js';
 import { readDocument } from '../domain/spec/document.js';
-import { pointFromUser } from '../domain/spec/search.js';
 import type { Value } from '../domain/values.js';
+import { addedPointPath } from '../kinds/sweep/trials.js';
 import { createOnce } from '../store/files.js';
 import { Home } from '../store/home.js';
-import { addedPointPath } from '../store/trials.js';
 import type { JsonOption } from './output.js';
 import { steer } from './steer.js';
 

@@ -1,6 +1,6 @@
 import { keyFromUser, unitOf } from '../domain/jobs/keys.js';
 import { hasEnded } from '../domain/lifecycle.js';
-import { readTrials } from '../store/trials.js';
+import { handlerOf } from '../kinds/index.js';
 import type { JsonOption } from './output.js';
 import { steer } from './steer.js';
 
@@ -15,6 +15,6 @@ export function cancel(name: string, trial: string | undefined, options: JsonOpt
   return steer(name, options, {
     request: { type: 'cancelTrial', argument: key },
     // A trial that is still waiting for a slot has nothing to kill.
-    until: (run) => run.jobKeys(key).length === 0 || readTrials(run).some((trial) => trial.key === key && trial.result),
+    until: (run) => run.jobKeys(key).length === 0 || handlerOf(run).hasResult?.(run, key) === true,
   });
 }

@@ -1,4 +1,5 @@
 import { messageOf, UserError } from '../domain/errors.js';
+import { columns } from '../domain/format.js';
 import { readDuration } from '../domain/spec/units.js';
 import { didYouMean } from '../domain/text.js';
 import { Home } from '../store/home.js';
@@ -9,7 +10,6 @@ import { checkStateFolder } from './doctor/state-folder.js';
 import { checkTemporalProgram } from './doctor/temporal.js';
 import { checkWithJob } from './doctor/test-job.js';
 import { answer, say, type JsonOption } from './output.js';
-import { columns } from './views/format.js';
 
 export interface DoctorOptions extends JsonOption {
   /** `true` stands for each backend that is found. */

@@ -1,10 +1,10 @@
+import { hostedJobs } from '../activities/write-off.js';
+import { columns } from '../domain/format.js';
 import { plural } from '../domain/text.js';
 import { Home } from '../store/home.js';
 import { readHosts } from '../store/hosts.js';
 import { isPresent } from '../store/presence.js';
-import { hostedJobs } from '../store/write-off.js';
 import { answer, type JsonOption } from './output.js';
-import { columns } from './views/format.js';
 
 export function hosts(options: JsonOption): void {
   const home = new Home();

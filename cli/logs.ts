@@ -1,15 +1,15 @@
 import { StringDecoder } from 'node:string_decoder';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { GrowingFile } from '../metrics/growing-file.js';
 import { UserError } from '../domain/errors.js';
-import { keyFromUser, trialNumber } from '../domain/jobs/keys.js';
+import { keyFromUser } from '../domain/jobs/keys.js';
 import { hasEnded } from '../domain/lifecycle.js';
+import { handlerOf } from '../kinds/index.js';
+import { GrowingFile } from '../metrics/growing-file.js';
 import { Home } from '../store/home.js';
 import type { RunFolder } from '../store/run-folder.js';
-import { readTrials } from '../store/trials.js';
 import { latestVerdict } from '../store/units.js';
-import { findRun } from './running/find-run.js';
 import { answer, printable, writeOut, type JsonOption } from './output.js';
+import { findRun } from './running/find-run.js';
 
 export interface LogOptions extends JsonOption {
   follow?: boolean;
@@ -80,6 +80,5 @@ function printer({ raw }: LogOptions, needsHeading: (job: string) => boolean): W
 }
 
 function hasFinished(run: RunFolder, key: string): boolean {
-  const trial = run.spec.kind === 'sweep' ? readTrials(run)[trialNumber(key) - 1] : undefined;
-  return trial?.result !== undefined || latestVerdict(run, key)?.outcome === 'succeeded';
+  return handlerOf(run).hasResult?.(run, key) || latestVerdict(run, key)?.outcome === 'succeeded';
 }

@@ -1,4 +1,5 @@
 import { UserError } from '../domain/errors.js';
+import { columns, formatNumber } from '../domain/format.js';
 import { FieldError } from '../domain/spec/fields.js';
 import { compilePattern } from '../domain/spec/metric-sources.js';
 import type { MetricsFile } from '../metrics/file-reader.js';
@@ -7,7 +8,6 @@ import { findFiles, placeOf } from '../metrics/named-files.js';
 import { MetricsReader } from '../metrics/reader.js';
 import { countOf, firstValueOf, statOf } from '../metrics/series.js';
 import { answer, type JsonOption } from './output.js';
-import { columns, formatNumber } from './views/format.js';
 
 export interface MetricsOptions extends JsonOption {
   pattern?: string[];

@@ -1,8 +1,8 @@
 import { UserError } from '../domain/errors.js';
 import { hasEnded } from '../domain/lifecycle.js';
+import { requestPair } from '../kinds/zoo/league.js';
 import { Home } from '../store/home.js';
 import { readTimetable } from '../store/timetable.js';
-import { requestPair } from '../store/zoo/league.js';
 import type { JsonOption } from './output.js';
 import { steer } from './steer.js';
 

@@ -2,8 +2,8 @@ import { plural } from '../domain/text.js';
 import { writeLock } from '../store/digests/pins.js';
 import { Home } from '../store/home.js';
 import { loadSpec } from '../store/spec-file.js';
-import { hashingProgress } from './views/hashing-progress.js';
 import { answer, type JsonOption } from './output.js';
+import { hashingProgress } from './views/hashing-progress.js';
 
 export async function pin(specPath: string, options: JsonOption & { rehash?: boolean }): Promise<void> {
   const file = loadSpec(specPath);

@@ -1,7 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import type { Client } from '@temporalio/client';
 import { UserError } from '../domain/errors.js';
-import { decodeText, plural } from '../domain/text.js';
+import { plural } from '../domain/text.js';
+import { decodeText } from '../store/encoding.js';
 import { Home } from '../store/home.js';
 import { replayHistories, type NamedHistory } from '../workers/replay.js';
 import { Controller } from './control/controller.js';

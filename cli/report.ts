@@ -3,8 +3,8 @@ import { resolve } from 'node:path';
 import { formatBytes } from '../dashboard/format.js';
 import { renderReport } from '../dashboard/report.js';
 import { Home } from '../store/home.js';
-import { findRun } from './running/find-run.js';
 import { answer, type JsonOption } from './output.js';
+import { findRun } from './running/find-run.js';
 
 export async function report(name: string, options: JsonOption & { out?: string }): Promise<void> {
   const run = findRun(new Home(), name);

@@ -1,11 +1,12 @@
 import { reopenForNewWork } from '../activities/runs/reopen.js';
+import { handlerOf } from '../kinds/index.js';
+import { needsWorkflow } from '../kinds/notices.js';
+import { summarize } from '../kinds/summary.js';
 import { Home } from '../store/home.js';
-import { needsWorkflow } from '../store/notices.js';
-import { summarize } from '../store/summary/index.js';
+import { withController } from './control/service.js';
+import { answer, type JsonOption } from './output.js';
 import { dryRun } from './running/dry-run.js';
 import { showEnd } from './running/follow.js';
-import { answer, type JsonOption } from './output.js';
-import { withController } from './control/service.js';
 import { draftFrom, openFolder, type StartOptions } from './running/start.js';
 import { followToLastNotice } from './wait.js';
 
@@ -20,8 +21,7 @@ export async function run(specPath: string, options: RunOptions): Promise<void> 
   if (options.dryRun) return dryRun(home, draft, options);
 
   const folder = await openFolder(home, draft, file, options);
-  // A finished zoo has played its max_games, and only a Schedule gives it more.
-  if (folder.spec.kind === 'eval') await reopenForNewWork(folder);
+  if (handlerOf(folder).newWork?.isSoughtByRun) await reopenForNewWork(folder);
   if (!needsWorkflow(folder)) return showEnd(folder, options);
 
   await withController(home, async (controller) => {

@@ -1,8 +1,9 @@
 import { readCadence } from '../domain/cadence.js';
 import { UserError } from '../domain/errors.js';
 import type { Spec } from '../domain/spec/index.js';
+import { handlers } from '../kinds/index.js';
+import { summarize } from '../kinds/summary.js';
 import { Home } from '../store/home.js';
-import { summarize } from '../store/summary/index.js';
 import { removeTimetable } from '../store/timetable.js';
 import { Controller } from './control/controller.js';
 import { answer, say, type JsonOption } from './output.js';
@@ -44,8 +45,9 @@ export async function unschedule(name: string, options: JsonOption): Promise<voi
 }
 
 function checkSchedulable(spec: Spec): void {
-  if (spec.kind !== 'eval' && spec.kind !== 'zoo')
+  const { newWork } = handlers[spec.kind];
+  if (newWork === undefined)
     throw new UserError(`Only an eval or a zoo finds new work on each tick. Start a ${spec.kind} with "longhaul run".`);
-  if (spec.kind === 'zoo' && spec.maxGames === undefined)
-    throw new UserError('A zoo without max_games never ends, so it needs no schedule. Add it, or use "longhaul run".');
+  const obstacle = newWork.obstacle?.(spec);
+  if (obstacle !== undefined) throw new UserError(obstacle);
 }

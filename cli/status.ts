@@ -1,9 +1,9 @@
+import { summarize, type RunSummary } from '../kinds/summary.js';
 import { explainFault } from '../store/faults.js';
 import { Home } from '../store/home.js';
-import { summarize, type RunSummary } from '../store/summary/index.js';
-import { findRun } from './running/find-run.js';
-import { answer, say, type JsonOption } from './output.js';
 import { syncSchedules } from './control/sync-schedules.js';
+import { answer, say, type JsonOption } from './output.js';
+import { findRun } from './running/find-run.js';
 import { listText, statusText, timetableText } from './views/status.js';
 
 export async function status(name: string | undefined, options: JsonOption): Promise<void> {

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../domain/errors.js';
 import { hasEnded, type Request } from '../domain/lifecycle.js';
+import { recordRequest } from '../kinds/requests.js';
+import { summarize } from '../kinds/summary.js';
 import { explainFault } from '../store/faults.js';
 import { Home } from '../store/home.js';
 import { isPresent, readPresence } from '../store/presence.js';
 import { isOnThisHost } from '../store/processes.js';
-import { recordRequest } from '../store/requests.js';
 import type { RunFolder } from '../store/run-folder.js';
-import { summarize } from '../store/summary/index.js';
-import { answer, say, type JsonOption } from './output.js';
 import { isServiceUp, withController } from './control/service.js';
+import { answer, say, type JsonOption } from './output.js';
 import { plainText } from './views/status.js';
 
 export interface Steer {
@@ -35,7 +35,7 @@ export async function steer(name: string, options: JsonOption, { request, until 
   const isWatchedFromAfar = presence !== undefined && !isOnThisHost(presence.worker) && isPresent(presence);
   if (!isOver() && !isWatchedFromAfar) {
     await withController(home, async (controller) => {
-      if (request.type === 'cancel') await controller.cancel(name).then(() => controller.attend(run));
+      if (request.type === 'cancel') await controller.cancel(name).then(() => controller.ensureWorkflow(run));
       else if (!isOver()) await controller.wake(run);
     }).catch((error: unknown) => {
       const advice = `The request is recorded, so do not repeat it: "longhaul wait ${name}" acts on it.`;

@@ -1,8 +1,8 @@
 import { hostname } from 'node:os';
 import { serveDashboard } from '../dashboard/server/serve.js';
 import { Home } from '../store/home.js';
-import { answer, type JsonOption } from './output.js';
 import { runSelf } from './control/self.js';
+import { answer, type JsonOption } from './output.js';
 
 /** No browser is opened, since its command line would show the token to every user of the machine. */
 export async function ui(options: JsonOption & { port?: number }): Promise<void> {

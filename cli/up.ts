@@ -1,3 +1,4 @@
+import { columns } from '../domain/format.js';
 import { Home } from '../store/home.js';
 import { installedBuild } from '../workers/bundle.js';
 import { withClient } from '../workers/client.js';
@@ -7,7 +8,6 @@ import { exposureOf, remedyForExposure } from '../workers/service/private/namesp
 import { admitBuild, readState } from '../workers/service/state.js';
 import { Controller } from './control/controller.js';
 import { answer, say, type JsonOption } from './output.js';
-import { columns } from './views/format.js';
 
 export interface UpOptions extends JsonOption {
   port?: number;

@@ -1,9 +1,9 @@
 import { plural } from '../domain/text.js';
 import { Home } from '../store/home.js';
 import { checkReceipt } from '../store/receipt.js';
+import { answer, type JsonOption } from './output.js';
 import { findRun } from './running/find-run.js';
 import { hashingProgress } from './views/hashing-progress.js';
-import { answer, type JsonOption } from './output.js';
 
 export async function verify(name: string, options: JsonOption): Promise<void> {
   const run = findRun(new Home(), name);

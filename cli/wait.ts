@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { RunFolder } from '../store/run-folder.js';
+import { needsWorkflow, noticeFailure, unsentNotices } from '../kinds/notices.js';
 import { Home } from '../store/home.js';
-import { needsWorkflow, noticeFailure, unsentNotices } from '../store/notices.js';
+import type { RunFolder } from '../store/run-folder.js';
 import type { Controller } from './control/controller.js';
-import { follow, showEnd } from './running/follow.js';
-import { say, type JsonOption } from './output.js';
 import { isServiceUp, withController } from './control/service.js';
+import { say, type JsonOption } from './output.js';
+import { follow, showEnd } from './running/follow.js';
 
 /** Follows a run to its end, and first brings back its controller if that is away. */
 export async function wait(name: string, options: JsonOption): Promise<void> {
@@ -13,7 +13,7 @@ export async function wait(name: string, options: JsonOption): Promise<void> {
   const run = await untilOpened(home, name);
   if (!needsWorkflow(run)) return showEnd(run, options);
   await withController(home, async (controller) => {
-    await controller.attend(run);
+    await controller.ensureWorkflow(run);
     await followToLastNotice(run, controller, options);
   });
 }

@@ -1,6 +1,6 @@
+import { writeOff as writeOffHost } from '../activities/write-off.js';
 import { plural } from '../domain/text.js';
 import { Home } from '../store/home.js';
-import { writeOff as writeOffHost } from '../store/write-off.js';
 import { answer, type JsonOption } from './output.js';
 
 export async function writeOff(host: string, options: JsonOption): Promise<void> {

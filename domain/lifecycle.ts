@@ -54,6 +54,11 @@ export function hasEnded(phase: Phase): phase is EndState {
   return ['completed', 'failed', 'stopped', 'cancelled'].includes(phase);
 }
 
+/** It failed, or was stopped or cancelled. */
+export function hasEndedEarly(phase: Phase): boolean {
+  return hasEnded(phase) && phase !== 'completed';
+}
+
 export function publicState(phase: Phase): RunState {
   return phase === 'stopping' || phase === 'cancelling' ? 'running' : phase;
 }

@@ -36,5 +36,5 @@ export function noticesOf(events: readonly RunEvent[], champions: readonly strin
   return [...crownings, ...turns];
 }
 
-/** A run's notices are jobs of an annex, which Temporal knows by this ending on the run's name. No name has a slash. */
-export const annexSuffix = '/notices';
+/** A run's notices are jobs of a folder of their own, which Temporal knows by this ending on the run's name. No name has a slash. */
+export const noticesSuffix = '/notices';

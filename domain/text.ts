@@ -1,26 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
 
-/** Decodes a file as editors save them: UTF-8 or UTF-16 with or without a byte-order mark, else Latin-1. */
-export function decodeText(bytes: Uint8Array): string {
-  const wide = utf16Of(bytes);
-  if (wide) return decode(wide, bytes);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    return decode('latin1', bytes);
-  }
-}
-
-/** Which UTF-16 a file is in, if either: by its byte-order mark, or by the zero byte of a first character in Latin-1. */
-export function utf16Of([first, second]: Uint8Array): 'utf-16le' | 'utf-16be' | undefined {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  return (first === 0xfe && second === 0xff) || (first === 0 && second !== 0) ? 'utf-16be' : undefined;
-}
-
-function decode(encoding: string, bytes: Uint8Array): string {
-  return new TextDecoder(encoding).decode(bytes);
-}
-
 /** The known word that `word` is probably a slip for. */
 export function nearestWord(word: string, known: readonly string[]): string | undefined {
   if (known.length === 0) return undefined;

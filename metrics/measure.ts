@@ -41,10 +41,8 @@ export async function measure(reported: Reported, metric?: Metric): Promise<Meas
   if (metric === undefined) return measured;
 
   const ambiguity = ambiguityOf(reported, metric);
-  const {
-    matches: [scored],
-    isExact,
-  } = lookUp(metric.name, reported.series);
+  const { matches, isExact } = lookUp(metric.name, reported.series);
+  const [scored] = matches;
   if (ambiguity !== undefined) return { ...measured, reading: { isExact, ambiguity } };
   const flaw = reported.notes.find(({ spoils }) => spoils !== undefined && couldMean(metric.name, spoils))?.warning;
   if (flaw !== undefined) return { ...measured, reading: { isExact: true, flaw } };

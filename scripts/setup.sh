@@ -6,6 +6,6 @@ changed_since() { [ ! -e "$1" ] || [ -n "$(mark=$1 && shift && find "$@" -newer 
 if changed_since node_modules/.package-lock.json package-lock.json; then
   npm ci --ignore-scripts --include=dev --loglevel=error >&2
 fi
-if changed_since dist/.built activities bench cli dashboard domain metrics store workers workflows package-lock.json; then
+if changed_since dist/.built activities bench cli dashboard domain kinds metrics store workers workflows package-lock.json; then
   npm run -s build >&2
 fi

@@ -65,10 +65,6 @@ export class AttemptFiles implements AttemptRef {
     return join(this.dir, 'out');
   }
 
-  argv(): string[] | undefined {
-    return this.note('argv');
-  }
-
   note<Name extends keyof Notes>(name: Name): Notes[Name] | undefined {
     const line = readText(this.script)
       ?.split('\n', 3)
@@ -129,7 +125,7 @@ export class AttemptFiles implements AttemptRef {
   }
 
   /** A dead wrapper is not a dead job, and the next attempt must not run beside this one. It acts on this host only. */
-  killRemains(): void {
+  killLeftovers(): void {
     const claim = this.claim();
     for (const leader of [claim?.command ?? [], claim?.timers ?? []].flat()) signalGroup(leader, 'SIGKILL');
   }

@@ -1,19 +1,25 @@
 import { join } from 'node:path';
-import { formatJson } from '../domain/json.js';
 import { controlsAfter, nextPhase, type Controls, type RunEvent } from '../domain/lifecycle.js';
-import { createOnce, readRecord } from './files.js';
+import { NumberedLog } from './numbered-log.js';
 
-export type RecordedEvent = RunEvent & { at: string; id?: string };
+export type RecordedEvent = RunEvent & { at?: string; id?: string };
 
-/** What has been asked of a run, and how it ended: one numbered file an event, so that no file has two writers. */
+class Events {
+  readonly all: RecordedEvent[] = [];
+  apply = (event: RecordedEvent): void => void this.all.push(event);
+}
+
+/** What has been asked of a run, and how it ended. It is the authority on the run's state. */
 export class Journal {
-  private readonly known: RecordedEvent[] = [];
+  private readonly log: NumberedLog<RecordedEvent, never, Events>;
 
-  constructor(private readonly dir: string) {}
+  constructor(dir: string) {
+    const pathOf = (number: number): string => join(dir, `${String(number).padStart(4, '0')}.json`);
+    this.log = new NumberedLog({ pathOf }, () => new Events());
+  }
 
   events(): readonly RecordedEvent[] {
-    for (let next; (next = readRecord<RecordedEvent>(this.pathOf(this.known.length + 1)));) this.known.push(next);
-    return this.known;
+    return this.log.state().all;
   }
 
   controls(): Controls {
@@ -22,20 +28,15 @@ export class Journal {
 
   /** Records the event if it means anything in the run's phase, and says whether it did. One `id` is recorded once. */
   async append(event: RunEvent, id?: string): Promise<boolean> {
-    for (;;) {
-      const { phase, revision } = this.controls();
-      if (id !== undefined && this.known.some((earlier) => earlier.id === id)) return true;
-      if (nextPhase(phase, event) === undefined) return false;
-      if (await this.appendAfter(revision, event, id)) return true;
-    }
+    const isKnown = (events: readonly RecordedEvent[]): boolean =>
+      id !== undefined && events.some((one) => one.id === id);
+    const decide = ({ all }: Events): RecordedEvent | undefined =>
+      isKnown(all) || nextPhase(controlsAfter(all).phase, event) === undefined ? undefined : { ...event, id };
+    return (await this.log.append(decide)) !== undefined || isKnown(this.events());
   }
 
   /** Records the event only if nothing has been recorded since `revision`. */
-  appendAfter(revision: number, event: RunEvent, id?: string): Promise<boolean> {
-    return createOnce(this.pathOf(revision + 1), `${formatJson({ ...event, at: new Date(), id }, 2)}\n`);
-  }
-
-  private pathOf(number: number): string {
-    return join(this.dir, `${String(number).padStart(4, '0')}.json`);
+  async appendAfter(revision: number, event: RunEvent): Promise<void> {
+    await this.log.append(({ all }) => (all.length === revision ? event : undefined));
   }
 }

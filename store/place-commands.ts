@@ -11,14 +11,13 @@ const scriptName = /^[^-$\s][^\s=$]*\.(py|sh|bash|m?js|R|jl)$/;
  */
 export function placeCommands(written: Spec, specDir: string, typedIn?: string): Spec {
   const spec = structuredClone(written);
-  const program = 'program' in spec ? spec.program : undefined;
   for (const job of spec.jobs) {
     job.cwd = job.cwd?.replace(/^~(?=\/|$)/, homedir());
     const index = job.command.findIndex(
       (word, index) => word === '${program}' || scriptName.test(word) || (index === 0 && /^[^/$]+\//.test(word)),
     );
     const word = job.command[index];
-    const script = word === '${program}' ? program : word;
+    const script = word === '${program}' ? spec.program : word;
     if (script === undefined || isAbsolute(script)) continue;
 
     const isIn = (folder: string): boolean => existsSync(resolve(specDir, folder, script));

@@ -5,7 +5,6 @@ import { formatJson } from '../domain/json.js';
 import { mismatches, type Digests } from '../domain/lock-file.js';
 import { lastValues } from '../domain/metrics/stats.js';
 import type { Value } from '../domain/values.js';
-import { deadlineOf, readBudget, readSchedules, type ScheduleRecord } from './budget.js';
 import { digestFiles, type DigestOptions } from './digests/digest-files.js';
 import { digestPinned, frozenLockPath, readFrozenLock } from './digests/pins.js';
 import { readRecord, recordOnce, replaceFile } from './files.js';
@@ -23,8 +22,6 @@ export interface Receipt {
   notes?: Value;
   lockSha256?: string;
   inputs: Record<string, string>;
-  budget?: { seconds: number; startedAt: string; deadline: string; secondsLeft: number };
-  schedule?: ScheduleRecord;
   jobs: {
     key: string;
     argv?: string[];
@@ -44,7 +41,7 @@ export async function digestOutputs(run: RunFolder, key: string): Promise<void> 
 }
 
 /** The receipt only gathers facts that were each written once, so writing it again changes nothing. */
-export function writeReceipt(run: RunFolder): void {
+export function writeReceipt(run: RunFolder, facts?: (endedAt: number) => object | undefined): void {
   const succeeded = run.jobKeys().flatMap((key) => {
     const verdict = latestVerdict(run, key);
     return verdict?.outcome === 'succeeded' ? [{ key, ...verdict }] : [];
@@ -54,7 +51,7 @@ export function writeReceipt(run: RunFolder): void {
       ([path, digest]): [string, string] => [relative(run.dir, run.jobPath(key, 'out', path)), digest],
     ),
   );
-  const [lock, budget, deadline = 0] = [readFrozenLock(run), readBudget(run), deadlineOf(run)];
+  const lock = readFrozenLock(run);
   const time = (ms: number): string => new Date(ms).toISOString();
   const receipt: Receipt = {
     name: run.name,
@@ -66,12 +63,7 @@ export function writeReceipt(run: RunFolder): void {
     notes: run.spec.notes,
     lockSha256: lock?.digest,
     inputs: Object.fromEntries(lock?.files ?? []),
-    budget: budget && {
-      ...budget,
-      deadline: time(deadline),
-      secondsLeft: (deadline - (succeeded.at(-1)?.endedAt ?? 0)) / 1000,
-    },
-    schedule: readSchedules(run).at(-1),
+    ...facts?.(succeeded.at(-1)?.endedAt ?? 0),
     jobs: succeeded.map(({ key, argv, startedAt, endedAt, metrics }) => ({
       key,
       argv,

@@ -46,9 +46,12 @@ export class RunFolder<S extends Spec = Spec> {
   }
 
   as<K extends Kind>(kind: K): RunFolder<SpecOf<K>> {
-    if (this.spec.kind !== kind)
-      throw new UserError(`${this.name} is of kind ${this.spec.kind}, and only a run of kind ${kind} can do that.`);
+    if (this.spec.kind !== kind) throw this.wrongKind(kind);
     return this as unknown as RunFolder<SpecOf<K>>;
+  }
+
+  wrongKind(wanted: string): UserError {
+    return new UserError(`${this.name} is of kind ${this.spec.kind}, and only a run of kind ${wanted} can do that.`);
   }
 
   path(...steps: string[]): string {

@@ -1,9 +1,9 @@
 import { UserError } from '../domain/errors.js';
 import { checkRunName } from '../domain/jobs/keys.js';
 import { formatPythonJson, parsePythonJson } from '../domain/json.js';
+import { specOfFormat1 } from '../domain/spec/format-1.js';
 import { schemas, type Spec } from '../domain/spec/index.js';
 import type { ValueMap } from '../domain/values.js';
-import { specOfFormat1 } from './format-1.js';
 
 export const formatVersion = 2;
 

@@ -12,7 +12,7 @@ import { basename, dirname, join, parse, resolve } from 'node:path';
 import { UserError } from '../domain/errors.js';
 import { specLimits } from '../domain/spec/document.js';
 import { parseSpec, type ParsedSpec } from '../domain/spec/index.js';
-import { decodeText } from '../domain/text.js';
+import { decodeText } from './encoding.js';
 import { unlessAbsent } from './files.js';
 
 export interface SpecFile extends ParsedSpec {

@@ -67,3 +67,7 @@ export function explainFailure(run: RunFolder, key: string): string {
     return `${reason}, and made no progress in its last ${mostStalls} attempts: nothing new in \${out} or its metrics`;
   return `${reason}, and has used up resumable.max_restarts`;
 }
+
+export function didNotSucceed(run: RunFolder, key: string): boolean {
+  return ![undefined, 'succeeded'].includes(latestVerdict(run, key)?.outcome);
+}

@@ -7,13 +7,11 @@ import { buildIdPath, workflowBundle } from './bundle.js';
 
 const workflowsPath = fileURLToPath(new URL('../workflows/index.js', import.meta.url));
 const { code } = await bundleWorkflowCode({ workflowsPath, logger: new DefaultLogger('ERROR') });
-// The SDK takes a stack trace of every promise, which at the usual depth is most of the cost of a step, and of a replay.
+// The SDK takes a stack trace of every promise, which at the usual depth is most of the cost of an activity, and of a replay.
 writeFileSync(workflowBundle.codePath, `Error.stackTraceLimit = 3; ${code}`);
 
 const cwd = fileURLToPath(new URL('..', import.meta.url));
-const workerFiles = globSync('{activities,domain,metrics,store,workers,workflows}/**/*.{js,sh,py}', {
-  cwd,
-  absolute: true,
-});
+// The folders that a worker does not run are named, so that a new one counts without being listed.
+const workerFiles = globSync('*/**/*.{js,sh,py}', { cwd, absolute: true, ignore: ['{bench,cli,dashboard}/**'] });
 const digest = workerFiles.sort().reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256'));
 writeFileSync(buildIdPath, digest.digest('hex').slice(0, 16));

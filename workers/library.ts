@@ -5,7 +5,7 @@ export { parseSpec, type Kind, type ParsedSpec, type Spec, type SpecOf } from '.
 export { specJsonSchema } from '../domain/spec/json-schema.js';
 export type { Params } from '../domain/values.js';
 export { Home } from '../store/home.js';
-export { summarize, type RunSummary } from '../store/summary/index.js';
+export { summarize, type RunSummary } from '../kinds/summary.js';
 export { workflowBundle } from './bundle.js';
 export type { Target } from './connection.js';
 export { ensureService } from './service/control.js';

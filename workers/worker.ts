@@ -66,7 +66,7 @@ export async function runWorker({ home, target, isEmbedded, slots, onReady }: Wo
       workflowBundle,
       stickyQueueScheduleToStartTimeout: '1s',
       maxCachedWorkflows: 500,
-      // Not in the SDK's types. On an overloaded host a wide step can outlast its 5 s, and Node dies when one is cut off.
+      // Not in the SDK's types. On an overloaded host a wide workflow task can outlast its 5 s, and Node dies when one is cut off.
       ...{ isolateExecutionTimeout: '2m' },
     }),
     ...(hostQueue === undefined ? [] : [await Worker.create({ ...options, taskQueue: hostQueue })]),

@@ -1,54 +1,50 @@
 import { condition } from '@temporalio/workflow';
-import type { EvalPosition } from '../activities/evaluate/handler.js';
+import type { EvaluateActivities } from '../activities/eval.js';
+import type { ModelActivities } from '../activities/models.js';
 import type { Conclusion } from '../domain/lifecycle.js';
-import { modelKey } from '../domain/models/keys.js';
-import { Batcher } from './batcher.js';
-import { conduct, type RunInput } from './conduct.js';
-import type { Run } from './run.js';
-import type { RunStatus } from './status.js';
+import type { EvalPosition } from '../kinds/eval/rules/position.js';
+import { modelKey } from '../kinds/models/rules/roster.js';
+import { Batcher } from './runtime/batcher.js';
+import { inFrame, type RunInput } from './runtime/frame.js';
+import type { Run } from './runtime/run.js';
+import type { RunStatus } from './runtime/status.js';
+import { slide } from './runtime/window.js';
 
 /** Evaluates each model that has no result yet, once. */
 export function evaluate(input?: RunInput): Promise<RunStatus> {
-  return conduct('eval', input, runEvaluations);
+  return inFrame('eval', input, runEvaluations);
 }
 
 async function runEvaluations(run: Run, position: EvalPosition): Promise<Conclusion> {
-  const { concurrency, policy, waiting } = position;
-  let { count } = position;
-  let running = 0;
-  let isLooking = true;
-
-  const scores = new Batcher((keys: string[]) => run.steps.scoreModels({ keys }).then(() => keys));
-  run.inBackground(scores.serve());
-  const evaluateModel = async (key: string): Promise<void> => {
-    running++;
-    await run.jobs.run(key, policy);
-    await scores.call(key);
-    running--;
-  };
+  const { findModels, scoreModels } = run.own<ModelActivities & EvaluateActivities>({
+    findModels: 'Find the models that have settled, and digest them',
+    scoreModels: "Record the models' results",
+  });
+  const { waiting } = position;
+  let [count, isLooking] = [position.count, true];
   const findSettledModels = async (): Promise<void> => {
-    for (;;) {
-      const found = await run.steps.findModels();
-      while (count < found.count) waiting.push(modelKey(++count));
+    while (isLooking) {
+      const { count: found, settlesInMs } = await findModels();
+      while (count < found) waiting.push(modelKey(++count));
       const timer = { summary: "Wait for a model's file to settle" };
-      if (
-        found.settlesInMs === undefined ||
-        (await condition(() => run.phase === 'stopping', found.settlesInMs, timer))
-      )
-        break;
+      isLooking = settlesInMs !== undefined && !(await condition(() => run.phase === 'stopping', settlesInMs, timer));
     }
-    isLooking = false;
   };
-  for (const key of position.running) run.inBackground(evaluateModel(key));
-  run.inBackground(findSettledModels());
+  const scores = new Batcher((keys: string[]) => scoreModels({ keys }).then(() => keys));
+  run.inBackground(Promise.all([scores.serve(), findSettledModels()]));
 
-  const canStart = (): boolean => run.phase === 'running' && running < concurrency && waiting.length > 0;
-  const isOver = (): boolean => running === 0 && (run.phase === 'stopping' || (!isLooking && waiting.length === 0));
-  while (!isOver()) {
-    run.report(`Evaluating: ${running} running, ${waiting.length} waiting`, { running, waiting: waiting.length });
-    const reported = running;
-    await condition(() => canStart() || running !== reported || isOver());
-    while (canStart()) run.inBackground(evaluateModel(waiting.shift() as string));
-  }
+  await slide(run, {
+    size: position.concurrency,
+    running: position.running,
+    waiting,
+    async work(key) {
+      await run.jobs.run(key, position.policy);
+      await scores.call(key);
+    },
+    expectsMore: () => isLooking,
+    isReady: () => waiting.length > 0,
+    report: (running) =>
+      run.report(`Evaluating: ${running} running, ${waiting.length} waiting`, { running, waiting: waiting.length }),
+  });
   return { state: run.phase === 'stopping' ? 'stopped' : 'completed' };
 }

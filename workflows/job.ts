@@ -1,15 +1,16 @@
-import { conduct, type RunInput } from './conduct.js';
-import type { RunStatus } from './status.js';
+import type { RetryPolicy } from '../domain/jobs/policy.js';
+import { inFrame, type RunInput } from './runtime/frame.js';
+import type { RunStatus } from './runtime/status.js';
 
 /** One durable command. Its pinned files are checked as it is launched. */
 export function job(input?: RunInput): Promise<RunStatus> {
-  return conduct('job', input, async (run, { policy }) => {
+  return inFrame('job', input, async (run, { policy }: { policy: RetryPolicy }) => {
     run.report('Running the job');
     const ending = await run.jobs.run('job', policy);
-    if (ending.outcome !== 'succeeded') return run.undoneBy(ending);
+    if (ending.outcome !== 'succeeded') return run.failureOf(ending);
 
     run.report('Writing the receipt');
-    await run.steps.writeReceipt();
+    await run.activities.writeReceipt();
     return { state: 'completed' };
   });
 }

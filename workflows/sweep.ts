@@ -1,68 +1,63 @@
-import { condition } from '@temporalio/workflow';
-import type { SweepPosition } from '../activities/sweep/handler.js';
+import type { SweepActivities } from '../activities/sweep.js';
 import { trialKey } from '../domain/jobs/keys.js';
 import type { Conclusion } from '../domain/lifecycle.js';
-import { conclusionOf, reasonToHalt, withScore } from '../domain/sweep/tally.js';
-import { unpack, type Unfinished } from '../domain/sweep/unfinished.js';
-import { conduct, type RunInput } from './conduct.js';
-import { describeTally } from './describe.js';
-import type { Run } from './run.js';
-import type { RunStatus } from './status.js';
-import { Trials } from './trial.js';
-
-const mostSuggestionsAtOnce = 1000;
+import type { SweepPosition } from '../kinds/sweep/rules/position.js';
+import { conclusionOf, describeTally, reasonToHalt, withScore } from '../kinds/sweep/rules/tally.js';
+import { unpack } from '../kinds/sweep/rules/unfinished.js';
+import type { Calls, Summaries } from './runtime/activities.js';
+import { inFrame, type RunInput } from './runtime/frame.js';
+import type { Run } from './runtime/run.js';
+import type { RunStatus } from './runtime/status.js';
+import { slide } from './runtime/window.js';
+import { Trials } from './sweep-trials.js';
 
 /** A hyperparameter sweep: keep every slot busy with a trial, until there are no more to try. */
 export function sweep(input?: RunInput): Promise<RunStatus> {
-  return conduct('sweep', input, runSweep);
+  return inFrame('sweep', input, runSweep);
 }
 
 async function runSweep(run: Run, position: SweepPosition): Promise<Conclusion> {
-  const { concurrency, rules } = position;
-  const waiting = unpack(position.waiting);
+  const [activities, brief] = [run.own<SweepActivities>(summaries), run.brief<SweepActivities>(summaries)];
+  const { rules, metric } = position;
   let { made, tally, cap = Infinity } = position;
-  let running = 0;
+  const waiting = unpack(position.waiting);
+  const trials = new Trials(run, position.stages, { ...activities, scoreTrials: brief.scoreTrials });
 
-  const search = position.fitsModel ? run.steps : run.briefSteps;
-  const trials = new Trials(run, position.stages);
-  const occupySlot = async (trial: Unfinished): Promise<void> => {
-    running++;
-    const score = await trials.run(trial);
-    tally = withScore(tally, score, rules);
-    running--;
-  };
-  for (const trial of unpack(position.running)) run.inBackground(occupySlot(trial));
-  if (position.stopsEarly) run.inBackground(pruneForever(run));
+  if (position.stopsEarly) run.inBackground(pruneForever(activities));
 
-  const wantsNewTrials = (): boolean => made < cap && reasonToHalt(tally, rules) === undefined;
-  const hasWork = (): boolean => run.phase !== 'stopping' && (waiting.length > 0 || wantsNewTrials());
-  // Slots that are about to come free are waited for, so that one launch fills them all.
-  const isSettled = (): boolean => trials.unscored === 0 && !run.jobs.areAboutToEnd;
-  const canStart = (): boolean => run.phase === 'running' && running < concurrency && hasWork() && isSettled();
-
-  const report = (): void =>
-    run.report(describeTally(tally, running, cap, position.metric), { running, ...tally.counts, best: tally.best });
-
-  while (running > 0 || hasWork()) {
-    report();
-    const before = tally;
-    await condition(() => canStart() || tally !== before || (running === 0 && !hasWork()));
-    if (!canStart()) continue;
-
-    if (waiting.length === 0) {
-      const wanted = Math.min(made + concurrency - running, made + mostSuggestionsAtOnce, cap);
-      const last = await search.suggestTrials({ last: wanted });
+  await slide(run, {
+    size: position.concurrency,
+    running: unpack(position.running),
+    waiting,
+    async work(trial) {
+      const score = await trials.run(trial);
+      tally = withScore(tally, score, rules);
+    },
+    expectsMore: () => made < cap && reasonToHalt(tally, rules) === undefined,
+    async refill(room) {
+      const wanted = Math.min(made + room, made + mostSuggestionsAtOnce, cap);
+      const last = await (position.fitsModel ? activities : brief).suggestTrials({ last: wanted });
       if (last < wanted) cap = last;
       while (made < last) waiting.push({ key: trialKey(++made), round: 1, stage: 0 });
-    }
-    for (const trial of waiting.splice(0, concurrency - running)) run.inBackground(occupySlot(trial));
-  }
-
-  report();
+    },
+    // Slots that are about to come free are waited for, so that one launch fills them all.
+    isReady: () => trials.unscored === 0 && !run.jobs.areAboutToEnd,
+    report: (running) =>
+      run.report(describeTally(tally, running, cap, metric), { running, ...tally.counts, best: tally.best }),
+  });
   return run.phase === 'stopping' ? { state: 'stopped' } : conclusionOf(tally, rules);
 }
 
 /** A pruned trial's jobs end as cancelled, and its slot is freed as any other's. */
-async function pruneForever(run: Run): Promise<never> {
-  for (;;) await run.steps.pruneTrials();
+async function pruneForever({ pruneTrials }: Calls<SweepActivities>): Promise<never> {
+  for (;;) await pruneTrials();
 }
+
+const mostSuggestionsAtOnce = 1000;
+
+const summaries: Summaries<SweepActivities> = {
+  suggestTrials: 'Choose values for the next trials',
+  listItems: "Match a stage's for_each",
+  scoreTrials: 'Score finished trials',
+  pruneTrials: 'Watch learning curves for trials to stop early',
+};

@@ -15,7 +15,7 @@ export function jobActivities(home: Home, runs: OpenRuns): JobActivities {
   return {
     launchJobs: guard(({ run: name, attempts }) => {
       const { run, watcher, launches } = runs.get(name);
-      return launches.run(() => launch(home, run, watcher, attempts));
+      return launches(() => launch(home, run, watcher, attempts));
     }),
     watchJobs: guard(({ run, seen, revision }, signal) => runs.get(run).watcher.nextNews(seen, revision, signal)),
   };

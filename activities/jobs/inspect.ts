@@ -35,7 +35,7 @@ export async function inspect(task: Task, queue: Queue, mustStop: boolean): Prom
     for (const copy of task.copies) copy.unwanted = true;
     queue.hurry();
   }
-  return task.copies.every((copy) => isGone(copy, lagMs)) ? judgeRemains(task) : undefined;
+  return task.copies.every((copy) => isGone(copy, lagMs)) ? judgeEnded(task) : undefined;
 }
 
 function refusalOf({ refusal, batch: { submission }, status }: Task): string | undefined {
@@ -49,10 +49,10 @@ function isGone({ files, batch, endedAt, unwanted }: Task, lagMs: number): boole
   return files.exitRecord() !== undefined || files.why() !== undefined || Date.now() - endedAt >= lagMs;
 }
 
-async function judgeRemains({ files, refusal, status }: Task): Promise<Judgement> {
+async function judgeEnded({ files, refusal, status }: Task): Promise<Judgement> {
   await files.forbid('abandoned');
   listFolder(files.dir);
-  files.killRemains();
+  files.killLeftovers();
   const started = files.claim()?.command !== undefined;
   if (refusal !== undefined && !started) return { outcome: 'refused', reason: refusal };
   const account = { reason: status?.reason ?? refusal, cause: status?.cause };

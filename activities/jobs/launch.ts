@@ -1,26 +1,27 @@
 import pMap from 'p-map';
+import { groupBy } from '../../domain/collections.js';
 import { UserError } from '../../domain/errors.js';
 import { attemptId, unitOf, type AttemptRef } from '../../domain/jobs/keys.js';
-import { deservesAnotherAttempt, retryPolicy, type Ending } from '../../domain/jobs/policy.js';
+import type { Ending } from '../../domain/jobs/policy.js';
 import type { Judgement } from '../../domain/jobs/verdict.js';
 import type { Controls } from '../../domain/lifecycle.js';
 import type { JobSettings } from '../../domain/spec/job-settings.js';
+import { plannerOf } from '../../kinds/notices.js';
 import type { AttemptFiles } from '../../store/attempt.js';
 import { MismatchError, verifyPins } from '../../store/digests/pins.js';
 import type { Home } from '../../store/home.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { endingsOf, readStopOrder } from '../../store/units.js';
-import { handlerOf } from '../kinds.js';
-import { prepare } from './prepare.js';
 import { pythonOn } from '../programs.js';
+import { prepare } from './prepare.js';
 import { settle } from './settle.js';
 import type { Watcher } from './watcher.js';
 
 export interface Launched {
   /** Of the attempts that have ended already. */
   endings: Ending[];
-  /** Of the same jobs' next attempts, so that catching up with a job does not take a step for each. */
-  later?: Ending[];
+  /** Of the same jobs' next attempts, so that catching up with a job does not take an activity for each. */
+  later: Ending[];
   /** The ids of those that were not launched because the run is paused. */
   held: string[];
   controls: Controls;
@@ -36,9 +37,11 @@ export async function launch(
   refs: readonly AttemptRef[],
 ): Promise<Launched> {
   const asked = refs.map((ref) => run.attempt(ref));
-  const settingsOf = ({ key }: AttemptRef): JobSettings => handlerOf(run).settingsOf(run, key);
-  for (const files of asked) checkIsDue(run, files, settingsOf(files));
-  const turnAway = (files: AttemptFiles, judgement: Judgement): Promise<unknown> =>
+  const settingsOf = ({ key }: AttemptRef): JobSettings => plannerOf(run).settingsOf(run, key);
+  // This refuses a key that is none of the run's.
+  asked.forEach(settingsOf);
+  for (const files of asked) if (!files.verdict()) checkIsDue(run, files);
+  const settleUnstarted = (files: AttemptFiles, judgement: Judgement): Promise<unknown> =>
     settle(run, files, settingsOf(files), judgement);
   const unlaunched = (): AttemptFiles[] => asked.filter((files) => !jobs.task(files.id) && !files.verdict());
   jobs.refresh();
@@ -48,7 +51,7 @@ export async function launch(
   // Checking the pins can take minutes, in which the run may be cancelled.
   await pMap(
     unlaunched().filter((files) => isCalledOff(run, files)),
-    (files) => turnAway(files, { outcome: 'cancelled', reason: 'cancelled before it started' }),
+    (files) => settleUnstarted(files, { outcome: 'cancelled', reason: 'cancelled before it started' }),
     { concurrency: 16 },
   );
   if (run.journal.controls().phase !== 'paused') {
@@ -59,12 +62,16 @@ export async function launch(
         return [[files, await prepare(run, files, interpreter)]];
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
-        await turnAway(files, { outcome: 'refused', reason: error.message });
+        await settleUnstarted(files, { outcome: 'refused', reason: error.message });
         return [];
       }
     };
     const prepared = await pMap(unlaunched(), prepareOrRefuse, { concurrency: 16 });
-    for (const { attempts, settings } of groupBySettings(prepared.flat())) await jobs.add(attempts, settings);
+    for (const alike of groupBy(prepared.flat(), ([, settings]) => JSON.stringify(settings)))
+      await jobs.add(
+        alike.map(([files]) => files),
+        (alike[0] as [unknown, JobSettings])[1],
+      );
     // A queue that is full or down is left to the watcher, so that it holds up no other's launches.
     await Promise.all(
       jobs.queues.filter((queue) => !queue.submitter.obstacle).map((queue) => queue.submitter.submitWaiting()),
@@ -78,12 +85,11 @@ export async function launch(
   return { endings, later, held: unlaunched().map(attemptId), controls: run.journal.controls() };
 }
 
-/** The number has come through Temporal, and must not be able to run finished work again. */
-function checkIsDue(run: RunFolder, files: AttemptFiles, settings: JobSettings): void {
-  if (files.attempt === 1 || files.verdict() !== undefined) return;
-  const earlier = endingsOf(run, run.attempts(files.key).slice(0, files.attempt - 1));
-  if (earlier.length < files.attempt - 1 || !deservesAnotherAttempt(earlier, retryPolicy(settings)))
-    throw new UserError(`${files.key} is not due an attempt ${files.attempt}.`);
+/** The workflow decides on retries. But the number has come through Temporal, and must not run live or finished work again. */
+function checkIsDue(run: RunFolder, { key, attempt }: AttemptFiles): void {
+  const [before] = attempt === 1 ? [] : endingsOf(run, [run.attempt({ key, attempt: attempt - 1 })]);
+  if (attempt > 1 && (before === undefined || (before.outcome === 'succeeded' && !before.reopened)))
+    throw new UserError(`${key} is not due an attempt ${attempt}.`);
 }
 
 /** A run that is stopping sees through what it has begun, and begins nothing else. */
@@ -99,21 +105,8 @@ async function findMismatch(home: Home, run: RunFolder): Promise<MismatchError |
     await verifyPins(home, run, { rehash: run.record.rehash });
   } catch (error) {
     if (!(error instanceof MismatchError)) throw error;
-    if (handlerOf(run).pausesOnMismatch) await run.journal.append({ type: 'pause', reason: error.message });
+    if (plannerOf(run).pausesOnMismatch) await run.journal.append({ type: 'pause', reason: error.message });
     return error;
   }
   return undefined;
-}
-
-function groupBySettings(
-  prepared: [AttemptFiles, JobSettings][],
-): Iterable<{ attempts: AttemptFiles[]; settings: JobSettings }> {
-  const groups = new Map<string, { attempts: AttemptFiles[]; settings: JobSettings }>();
-  for (const [files, settings] of prepared) {
-    const signature = JSON.stringify(settings);
-    const group = groups.get(signature) ?? { attempts: [], settings };
-    group.attempts.push(files);
-    groups.set(signature, group);
-  }
-  return groups.values();
 }

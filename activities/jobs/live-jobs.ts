@@ -1,5 +1,6 @@
 import type { AttemptRef } from '../../domain/jobs/keys.js';
 import type { JobSettings } from '../../domain/spec/job-settings.js';
+import { plannerOf } from '../../kinds/notices.js';
 import type { AttemptFiles } from '../../store/attempt.js';
 import {
   liveBatchNames,
@@ -13,7 +14,6 @@ import {
 import type { Home } from '../../store/home.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { createBackend, queueName } from '../backends/index.js';
-import { handlerOf } from '../kinds.js';
 import { Queue } from './queue.js';
 import type { LiveBatch, Task } from './task.js';
 
@@ -96,7 +96,7 @@ export class LiveJobs {
 
   private adopt({ name, attempts: refs, resources, createdAt }: BatchRecord): LiveBatch {
     const attempts = refs.map((ref) => this.run.attempt(ref));
-    const settings = { ...handlerOf(this.run).settingsOf(this.run, refs[0]?.key ?? ''), resources };
+    const settings = { ...plannerOf(this.run).settingsOf(this.run, refs[0]?.key ?? ''), resources };
     const batch: LiveBatch = {
       name,
       attempts,

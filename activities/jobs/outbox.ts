@@ -2,7 +2,7 @@ import type { Alarm } from '../alarm.js';
 import type { Task } from './task.js';
 
 const mostAtOnce = 1000;
-/** A job that ends this soon after its launch takes less time than two steps of a workflow would. */
+/** A job that ends this soon after its launch takes less time than two of a workflow's activities would. */
 const briefMs = 150;
 /** An ending that a launch has reported waits this long for others, before the watch reports it too. */
 const quietMs = 1000;

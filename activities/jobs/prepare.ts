@@ -2,17 +2,17 @@ import { wasCutShort } from '../../domain/jobs/policy.js';
 import type { Verdict } from '../../domain/jobs/verdict.js';
 import { formatPythonJson } from '../../domain/json.js';
 import type { JobSettings } from '../../domain/spec/job-settings.js';
+import { plannerOf } from '../../kinds/notices.js';
 import { installHook } from '../../metrics/install-hook.js';
 import type { AttemptFiles } from '../../store/attempt.js';
 import { createOnce, makeFolder, readText, replaceFile } from '../../store/files.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { wasReopened } from '../../store/units.js';
-import { handlerOf } from '../kinds.js';
 import { renderScript } from './script.js';
 
 /** Writes everything that an attempt needs into its folder, and returns the settings to submit it with. */
 export async function prepare(run: RunFolder, files: AttemptFiles, interpreter: string): Promise<JobSettings> {
-  const plan = await handlerOf(run).planJob(run, files.key);
+  const plan = await plannerOf(run).planJob(run, files.key);
   for (const folder of [files.out, ...(plan.folders ?? [])]) await makeFolder(folder);
   await installHook(run.path('python'));
   const inputs = { [plan.paramsFile]: `${formatPythonJson(plan.macros.params)}\n`, ...plan.files };

@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expandCommand, expandWord } from '../../domain/jobs/macros.js';
 import { quote, quoteWord } from '../../domain/jobs/shell.js';
+import { showCommand, type JobPlan } from '../../kinds/job-plan.js';
 import { metricFilesOf } from '../../metrics/named-files.js';
 import { formatNote, type AttemptFiles } from '../../store/attempt.js';
 import { pinnedPaths } from '../../store/digests/pins.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import { showCommand, type JobPlan } from './plan.js';
 
 const wrapper = readFileSync(new URL('./wrapper.sh', import.meta.url), 'utf8');
 

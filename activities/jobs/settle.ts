@@ -31,7 +31,7 @@ export async function settle(
   const verdict: Verdict = {
     ...judgement,
     reason: (judgement.outcome === 'cancelled' && readStopOrder(run, files.key)?.reason) || judgement.reason,
-    argv: files.argv(),
+    argv: files.note('argv'),
     exitCode: started ? record?.code : undefined,
     host: claim?.wrapper?.host,
     schedulerId: claim?.schedulerId,
@@ -41,7 +41,7 @@ export async function settle(
     metrics: {},
   };
   try {
-    const metric = run.spec.kind === 'sweep' ? run.spec.metric : undefined;
+    const { metric } = run.spec;
     const reported = await new JobMetrics(settings, { metric: metric?.name }).read(attempts, true);
     Object.assign(verdict, withScriptsWord(verdict, lastWords(reported, files)), await measure(reported, metric));
     if (verdict.outcome === 'succeeded') Object.assign(verdict, await checkOutputs(files, settings));

@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { messageOf } from '../../domain/errors.js';
 import { naturalOrder } from '../../domain/text.js';
 import { readSubmission, recordSubmission, type Submission } from '../../store/batches.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import { QueueFull, Refusal } from '../backends/backend.js';
-import type { Queue } from './queue.js';
-import { Serial } from '../serial.js';
+import { QueueFull, Refusal, type Backend } from '../backends/backend.js';
 import type { LiveBatch } from './task.js';
 
 /** Replaces a batch with smaller ones. */
@@ -17,7 +16,7 @@ export class Submitter {
   obstacle?: string;
   /** The batch that the backend is being asked to take. */
   current?: LiveBatch;
-  private readonly turns = new Serial();
+  private readonly turns = pLimit(1);
   private notBefore = 0;
   private retryAt = 0;
   private failures = 0;
@@ -25,13 +24,13 @@ export class Submitter {
 
   constructor(
     private readonly run: RunFolder,
-    private readonly queue: Queue,
+    private readonly queue: { backend: Backend; batches: ReadonlySet<LiveBatch>; hurry(): void },
     private readonly split: Split,
   ) {}
 
   /** Submits in order, until one has to wait. */
   submitWaiting(): Promise<void> {
-    return this.turns.run(async () => {
+    return this.turns(async () => {
       if (this.obstacle !== undefined && Date.now() < this.retryAt) return;
       while ((this.current = this.oldestWaiting()) !== undefined) {
         if (!(await this.advance(this.current).finally(() => (this.current = undefined)))) return;

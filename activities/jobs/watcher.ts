@@ -1,11 +1,11 @@
 import type { Ending } from '../../domain/jobs/policy.js';
 import type { Controls, Phase } from '../../domain/lifecycle.js';
+import { plannerOf } from '../../kinds/notices.js';
 import type { Home } from '../../store/home.js';
 import { presenceEveryMs, writePresence } from '../../store/presence.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { endingsOf, readStopOrder } from '../../store/units.js';
 import { Alarm } from '../alarm.js';
-import { handlerOf } from '../kinds.js';
 import { inspect, needsInspecting } from './inspect.js';
 import { LiveJobs } from './live-jobs.js';
 import { Outbox } from './outbox.js';
@@ -25,7 +25,7 @@ const firstDrainTickMs = 10;
 /** Looking at every job takes at most this share of the worker's time, however many there are. */
 const lookingShare = { whileAllWait: 0.03, whileSomeEnd: 0.3 };
 
-/** Watches all of one run's live jobs. Slow steps go on in the background, so that none holds up the others. */
+/** Watches all of one run's live jobs. Slow tasks go on in the background, so that none holds up the others. */
 export class Watcher {
   private readonly alarm = new Alarm();
   readonly outbox = new Outbox(this.alarm);
@@ -129,7 +129,7 @@ export class Watcher {
   /** Lets the run's kind look at what its jobs are doing. */
   private async review(tasks: readonly Task[]): Promise<void> {
     const began = Date.now();
-    await handlerOf(this.run).watch?.(
+    await plannerOf(this.run).watch?.(
       this.run,
       tasks.flatMap(({ files, verdict }) => (verdict ? [] : [files])),
     );
@@ -141,10 +141,10 @@ export class Watcher {
     for (const batch of await queue.releaseSpent()) this.jobs.remove(batch);
   }
 
-  private inBackground(subject: unknown, step: () => Promise<void>): void {
+  private inBackground(subject: unknown, task: () => Promise<void>): void {
     if (this.busy.has(subject)) return;
     this.busy.add(subject);
-    step()
+    task()
       .catch((error: Error) => (this.failure ??= error))
       .finally(() => this.busy.delete(subject));
   }

@@ -1,15 +1,15 @@
 import { retryPolicy, type RetryPolicy } from '../../domain/jobs/policy.js';
 import { hasEnded, type Conclusion, type Controls, type Request } from '../../domain/lifecycle.js';
 import type { Kind } from '../../domain/spec/index.js';
+import { handlerOf } from '../../kinds/index.js';
+import { needsWorkflow } from '../../kinds/notices.js';
 import type { Home } from '../../store/home.js';
-import { needsWorkflow } from '../../store/notices.js';
 import { digestOutputs, writeReceipt } from '../../store/receipt.js';
 import { updateTimetable } from '../../store/timetable.js';
 import { guard, type Activity } from '../guard.js';
-import { handlerOf } from '../kinds.js';
 import { closeRun } from './close.js';
 import type { OpenRuns } from './open-runs.js';
-import { checkKind, ensureRun, recordRequests, type Standing } from './open.js';
+import { checkKind, ensureRun, recordRequests, type RequestsTaken } from './open.js';
 import { reopenForNewWork } from './reopen.js';
 
 export interface WorkerFacts {
@@ -19,7 +19,7 @@ export interface WorkerFacts {
   historyLimit: number;
 }
 
-export interface Opened<Position = unknown> extends Standing, WorkerFacts {
+export interface Opened<Position = unknown> extends RequestsTaken, WorkerFacts {
   dir: string;
   position: Position;
   /** Only a run with a `notify` command has it. */
@@ -31,7 +31,7 @@ export interface RunActivities {
   openRun: Activity<{ kind: Kind; spec?: unknown; requests: Request[] }, Opened>;
   /** For a tick of a Schedule: starts the run, or opens it again if it has finished and there is something new. */
   reopenRun: Activity<{ kind: Kind; spec?: unknown }, { dir: string; controls: Controls; hasWork: boolean }>;
-  recordRequests: Activity<{ requests: Request[] }, Standing>;
+  recordRequests: Activity<{ requests: Request[] }, RequestsTaken>;
   digestOutputs: Activity<{ key: string }, void>;
   writeReceipt: Activity<object, void>;
   closeRun: Activity<{ conclusion: Conclusion; revision: number }, Controls>;
@@ -44,10 +44,10 @@ export function runActivities(home: Home, runs: OpenRuns, worker: WorkerFacts): 
       const { run, launches } = runs.get(name);
       checkKind(run.spec.kind, kind);
       // The controls come first, so that whatever changes the position after them shows as news.
-      const standing = await recordRequests(run, requests);
-      const position = await launches.run(() => Promise.resolve(handlerOf(run).position(run)));
+      const taken = await recordRequests(run, requests);
+      const position = await launches(() => handlerOf(run).position(run));
       const notifyPolicy = run.spec.notify && retryPolicy(run.spec.notify);
-      return { ...standing, ...worker, dir: run.dir, position, notifyPolicy };
+      return { ...taken, ...worker, dir: run.dir, position, notifyPolicy };
     }),
     reopenRun: guard(async ({ run: name, kind, spec }) => {
       await ensureRun(home, name, kind, spec);
@@ -59,12 +59,15 @@ export function runActivities(home: Home, runs: OpenRuns, worker: WorkerFacts): 
     }),
     recordRequests: guard(async ({ run: name, requests }) => {
       const { run, watcher } = runs.get(name);
-      const standing = await recordRequests(run, requests);
+      const taken = await recordRequests(run, requests);
       watcher.lookNow();
-      return standing;
+      return taken;
     }),
     digestOutputs: guard(({ run, key }) => digestOutputs(runs.get(run).run, key)),
-    writeReceipt: guard(({ run }) => writeReceipt(runs.get(run).run)),
+    writeReceipt: guard(({ run: name }) => {
+      const { run } = runs.get(name);
+      writeReceipt(run, (endedAt) => handlerOf(run).receiptFacts?.(run, endedAt));
+    }),
     closeRun: guard(async ({ run: name, conclusion, revision }, signal) => {
       const controls = await closeRun(runs.get(name), conclusion, revision, signal);
       if (hasEnded(controls.phase)) runs.forget(name);

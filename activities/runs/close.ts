@@ -1,8 +1,8 @@
 import { UserError } from '../../domain/errors.js';
 import { checkKey } from '../../domain/jobs/keys.js';
 import { hasEnded, type Conclusion, type Controls } from '../../domain/lifecycle.js';
+import { handlerOf } from '../../kinds/index.js';
 import { explainFailure } from '../../store/units.js';
-import { handlerOf } from '../kinds.js';
 import type { OpenRun } from './open-runs.js';
 
 /**
@@ -17,7 +17,7 @@ export async function closeRun(
 ): Promise<Controls> {
   await watcher.drain(revision, signal);
   // A launch that the workflow has given up on may still add jobs. A cancel must not wait for it to kill the others.
-  await launches.idle();
+  await launches(() => undefined);
   await watcher.drain(revision, signal);
   const controls = run.journal.controls();
   if (hasEnded(controls.phase) || controls.revision !== revision) return controls;

@@ -1,17 +1,17 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { UserError } from '../../domain/errors.js';
-import { annexSuffix } from '../../domain/notices.js';
+import { noticesSuffix } from '../../domain/notices.js';
+import { noticeFolderOf } from '../../kinds/notices.js';
 import type { Home } from '../../store/home.js';
-import { annexOf } from '../../store/notices.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import { Serial } from '../serial.js';
 import { Watcher } from '../jobs/watcher.js';
 
 export interface OpenRun {
   run: RunFolder;
   watcher: Watcher;
-  launches: Serial;
+  launches: LimitFunction;
 }
 
 /** The runs that this worker has in hand. A name from Temporal becomes a folder only through the private list of runs. */
@@ -25,7 +25,7 @@ export class OpenRuns {
     const known = this.byName.get(name);
     if (known?.stamp === stamp) return known;
     const run = this.open(name);
-    const opened = { run, watcher: new Watcher(this.home, run), launches: new Serial(), stamp };
+    const opened = { run, watcher: new Watcher(this.home, run), launches: pLimit(1), stamp };
     this.byName.set(name, opened);
     return opened;
   }
@@ -36,7 +36,7 @@ export class OpenRuns {
 
   private open(name: string): RunFolder {
     const owner = this.home.getRun(ownerOf(name));
-    const run = owner.name === name ? owner : annexOf(owner);
+    const run = owner.name === name ? owner : noticeFolderOf(owner);
     if (run === undefined) throw new UserError(`${owner.name} has no notify command.`);
     return run;
   }
@@ -50,5 +50,5 @@ export class OpenRuns {
 }
 
 function ownerOf(name: string): string {
-  return String(name).endsWith(annexSuffix) ? name.slice(0, -annexSuffix.length) : name;
+  return String(name).endsWith(noticesSuffix) ? name.slice(0, -noticesSuffix.length) : name;
 }

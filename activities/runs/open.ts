@@ -2,16 +2,16 @@ import { isAbsolute } from 'node:path';
 import { UserError } from '../../domain/errors.js';
 import { hasEnded, type Controls, type Request } from '../../domain/lifecycle.js';
 import type { Kind } from '../../domain/spec/index.js';
+import { handlers } from '../../kinds/index.js';
+import { recordRequest } from '../../kinds/requests.js';
 import { createRun, draftRun, findRepeatedRun } from '../../store/create-run.js';
 import { explainFault } from '../../store/faults.js';
 import type { Home } from '../../store/home.js';
 import { checkNotOwnedElsewhere } from '../../store/presence.js';
-import { recordRequest } from '../../store/requests.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { loadOwnSpec } from '../../store/spec-file.js';
-import { workflowTypes } from '../../domain/workflow-types.js';
 
-export interface Standing {
+export interface RequestsTaken {
   controls: Controls;
   /** Why the last request that could not be met was not. */
   refusal?: string;
@@ -37,11 +37,11 @@ export async function ensureRun(home: Home, name: string, kind: Kind, path: unkn
 
 export function checkKind(actual: Kind, started: Kind): void {
   if (actual !== started)
-    throw new UserError(`The spec's kind is ${actual}. Start it with --type ${workflowTypes[actual]}.`);
+    throw new UserError(`The spec's kind is ${actual}. Start it with --type ${handlers[actual].workflowType}.`);
 }
 
 /** A signal has no one to answer to, so a request that cannot be met is noted for the status query and passed over. */
-export async function recordRequests(run: RunFolder, requests: readonly Request[]): Promise<Standing> {
+export async function recordRequests(run: RunFolder, requests: readonly Request[]): Promise<RequestsTaken> {
   let refusal: string | undefined;
   for (const request of requests) {
     try {

@@ -1,11 +1,11 @@
 import { nextPhase } from '../../domain/lifecycle.js';
+import { handlerOf } from '../../kinds/index.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import { handlerOf } from '../kinds.js';
 
 /** Opens a finished run again if it has new work. One that the user paused, stopped or cancelled is left as it is. */
 export async function reopenForNewWork(run: RunFolder): Promise<void> {
   const { phase, revision } = run.journal.controls();
   if (nextPhase(phase, { type: 'reopen' }) === undefined) return;
-  const reopening = await handlerOf(run).findNewWork?.(run);
+  const reopening = await handlerOf(run).newWork?.find(run);
   if (reopening) await run.journal.appendAfter(revision, reopening);
 }

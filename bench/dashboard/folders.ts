@@ -4,13 +4,13 @@ import { trialKey } from '../../domain/jobs/keys.js';
 import type { Verdict } from '../../domain/jobs/verdict.js';
 import { formatPythonJson } from '../../domain/json.js';
 import { Random } from '../../domain/math/random.js';
-import type { TrialResult } from '../../domain/sweep/trial.js';
+import type { TrialResult } from '../../kinds/sweep/rules/trial.js';
+import { readTrials } from '../../kinds/sweep/trials.js';
 import { formatNote } from '../../store/attempt.js';
 import { createRun, draftRun } from '../../store/create-run.js';
 import type { Home } from '../../store/home.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { loadSpec } from '../../store/spec-file.js';
-import { readTrials } from '../../store/trials.js';
 
 const [slots, epochs, trialMs] = [16, 30, 60_000];
 const optimizers = ['sgd', 'adam', 'adamw'];

@@ -1,6 +1,6 @@
 import { mean } from '../../domain/math/statistics.js';
-import type { PairingName } from '../../domain/pairing/rules.js';
 import { ratingTable } from '../../domain/ratings/table.js';
+import type { PairingName } from '../../domain/spec/zoo.js';
 import { measureCoverage } from './coverage.js';
 import { checkpoints, drawsBetweenEquals, playerNamed, type Field } from './field.js';
 import { measureGate } from './gate.js';

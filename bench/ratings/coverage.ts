@@ -1,7 +1,7 @@
+import { Random } from '../../domain/math/random.js';
 import { fitRatings } from '../../domain/ratings/fit.js';
 import { standings } from '../../domain/ratings/table.js';
 import { Tally } from '../../domain/ratings/tally.js';
-import { Random } from '../../domain/math/random.js';
 import { playAtRandom, playerNamed, type Field } from './field.js';
 
 export interface Coverage {

@@ -1,5 +1,5 @@
-import { expectedScore } from '../../domain/ratings/elo.js';
 import type { Random } from '../../domain/math/random.js';
+import { expectedScore } from '../../domain/ratings/elo.js';
 import type { Score, Tally } from '../../domain/ratings/tally.js';
 
 /** Simulated players whose true strengths are known. */

@@ -1,6 +1,6 @@
+import { Random } from '../../domain/math/random.js';
 import { judgeChallenger, type Gate, type Verdict } from '../../domain/ratings/gate.js';
 import { Tally } from '../../domain/ratings/tally.js';
-import { Random } from '../../domain/math/random.js';
 import { nameOf, playPair, type Field } from './field.js';
 
 export interface Challenges {

@@ -1,8 +1,9 @@
-import type { Pair, PairingSettings } from '../../domain/pairing/rule.js';
-import { pairingRules, type PairingName } from '../../domain/pairing/rules.js';
-import { fitRatings, type Fit } from '../../domain/ratings/fit.js';
 import { Random } from '../../domain/math/random.js';
+import { fitRatings, type Fit } from '../../domain/ratings/fit.js';
 import { Tally } from '../../domain/ratings/tally.js';
+import type { PairingName } from '../../domain/spec/zoo.js';
+import type { Pair, PairingSettings } from '../../kinds/zoo/rules/pairing/rule.js';
+import { pairingRules } from '../../kinds/zoo/rules/pairing/rules.js';
 import { nameOf, playPair, type Field } from './field.js';
 
 export interface Season extends PairingSettings {

@@ -1,10 +1,10 @@
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
-import { pairingRules } from '../../domain/pairing/rules.js';
+import { Random } from '../../domain/math/random.js';
 import { fitRatings } from '../../domain/ratings/fit.js';
 import { invert } from '../../domain/ratings/matrix.js';
 import { ratingTable } from '../../domain/ratings/table.js';
 import { Tally } from '../../domain/ratings/tally.js';
-import { Random } from '../../domain/math/random.js';
+import { pairingRules } from '../../kinds/zoo/rules/pairing/rules.js';
 import { checkpoints, nameOf, playAtRandom, playPair, type Field } from './field.js';
 import { timed } from './measure.js';
 

@@ -1,7 +1,7 @@
 import { execa } from 'execa';
+import { median, sum } from '../../domain/math/statistics.js';
 import { parameterImportance } from '../../domain/search/importance.js';
 import { createSampler, type Observation } from '../../domain/search/index.js';
-import { median, sum } from '../../domain/math/statistics.js';
 import type { SearchSpec } from '../../domain/spec/search.js';
 import type { Params } from '../../domain/values.js';
 import { cube, overVector, specFor } from './problem.js';

@@ -1,5 +1,5 @@
-import { createSampler, type Observation } from '../../domain/search/index.js';
 import { Random } from '../../domain/math/random.js';
+import { createSampler, type Observation } from '../../domain/search/index.js';
 import type { SearchSpec } from '../../domain/spec/search.js';
 import { specFor, type Problem } from './problem.js';
 

@@ -1,13 +1,13 @@
-import { execa } from 'execa';
 import { readFile } from 'node:fs/promises';
+import { execa } from 'execa';
 import { parse } from 'yaml';
-import { pythonStr } from '../../domain/python.js';
-import { createSampler, type Observation } from '../../domain/search/index.js';
 import { permutation } from '../../domain/math/permutation.js';
 import { mean, sum } from '../../domain/math/statistics.js';
+import { pythonStr } from '../../domain/python.js';
+import { createSampler, type Observation } from '../../domain/search/index.js';
 import type { EarlyTerminate } from '../../domain/spec/early-terminate.js';
-import { bestOf } from '../../domain/stopping/rule.js';
 import { createStoppingRule, type Curve, type StoppingRule } from '../../domain/stopping/index.js';
+import { bestOf } from '../../domain/stopping/rule.js';
 import type { ValueMap } from '../../domain/values.js';
 import { specFor } from './problem.js';
 import { percent, printTable, printTarget, sourcePath } from './report.js';

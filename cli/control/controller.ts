@@ -5,10 +5,10 @@ import {
   type WorkflowHandle,
 } from '@temporalio/client';
 import { messageOf, UserError } from '../../domain/errors.js';
-import { workflowTypes } from '../../domain/workflow-types.js';
+import { handlerOf } from '../../kinds/index.js';
+import { needsWorkflow } from '../../kinds/notices.js';
 import { explainFault } from '../../store/faults.js';
 import type { Home } from '../../store/home.js';
-import { needsWorkflow } from '../../store/notices.js';
 import { checkNotOwnedElsewhere } from '../../store/presence.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { withClient } from '../../workers/client.js';
@@ -44,7 +44,7 @@ export class Controller {
   async wake(run: RunFolder): Promise<void> {
     checkNotOwnedElsewhere(run, this.home);
     await this.ownWorkflow(run.name);
-    await this.client.workflow.signalWithStart(workflowTypes[run.spec.kind], {
+    await this.client.workflow.signalWithStart(handlerOf(run).workflowType, {
       workflowId: run.name,
       taskQueue: this.taskQueue,
       args: [{}],
@@ -55,7 +55,7 @@ export class Controller {
   }
 
   /** Starts a workflow for the run only if it has none and still needs one. */
-  async attend(run: RunFolder): Promise<void> {
+  async ensureWorkflow(run: RunFolder): Promise<void> {
     // A run's end is in its folder before its workflow closes, so this order starts none for a run that has just ended.
     if ((await this.statusOf(run.name)) !== 'RUNNING' && needsWorkflow(run)) await this.wake(run);
   }
@@ -67,8 +67,8 @@ export class Controller {
         const run = this.home.findRun(name);
         // Someone who has terminated a workflow meant it.
         if (run === undefined || !needsWorkflow(run) || (await this.statusOf(name)) === 'TERMINATED') continue;
-        if (afresh) await this.dismiss(name, 'It goes on from its folder, under new code.');
-        await this.attend(run);
+        if (afresh) await this.terminate(name, 'It goes on from its folder, under new code.');
+        await this.ensureWorkflow(run);
       } catch (error) {
         say(`${name} cannot be taken up: ${explainFault(error)}`);
       }
@@ -81,7 +81,7 @@ export class Controller {
   }
 
   /** Ends the workflow that has this name, and none of its jobs. */
-  async dismiss(name: string, reason: string): Promise<void> {
+  async terminate(name: string, reason: string): Promise<void> {
     await (await this.ownWorkflow(name))?.handle.terminate(reason).catch(ignoreNotFound);
   }
 

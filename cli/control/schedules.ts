@@ -8,11 +8,11 @@ import {
 } from '@temporalio/client';
 import { catchUpSeconds, type Cadence } from '../../domain/cadence.js';
 import { UserError } from '../../domain/errors.js';
-import { workflowTypes } from '../../domain/workflow-types.js';
+import { formatSeconds } from '../../domain/format.js';
+import { handlerOf, workflowTypes } from '../../kinds/index.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { removeTimetable, updateTimetable, type Timetable } from '../../store/timetable.js';
 import { takenOnQueue } from '../../workers/connection.js';
-import { formatSeconds } from '../views/format.js';
 
 const invalidArgument = 3;
 
@@ -33,7 +33,7 @@ export class Schedules {
       policies: { overlap: ScheduleOverlapPolicy.SKIP, catchupWindow: catchUpSeconds(cadence) * 1000 },
       action: {
         type: 'startWorkflow' as const,
-        workflowType: workflowTypes[run.spec.kind],
+        workflowType: handlerOf(run).workflowType,
         workflowId: run.name,
         taskQueue: this.taskQueue,
         args: [{}],
@@ -79,7 +79,7 @@ export class Schedules {
   async names(): Promise<string[]> {
     const names: string[] = [];
     for await (const { scheduleId, action } of this.client.schedule.list())
-      if (Object.values(workflowTypes).includes(action?.workflowType ?? '')) names.push(scheduleId);
+      if (workflowTypes.includes(action?.workflowType ?? '')) names.push(scheduleId);
     return names;
   }
 }

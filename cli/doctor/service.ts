@@ -1,6 +1,6 @@
 import { plural } from '../../domain/text.js';
+import { needsWorkflow } from '../../kinds/notices.js';
 import type { Home } from '../../store/home.js';
-import { needsWorkflow } from '../../store/notices.js';
 import { isAlive, isOnThisHost } from '../../store/processes.js';
 import { withClient } from '../../workers/client.js';
 import { embeddedTarget, type Target } from '../../workers/connection.js';

@@ -2,24 +2,24 @@ import { existsSync } from 'node:fs';
 import { Refusal } from '../../activities/backends/backend.js';
 import { createBackend } from '../../activities/backends/index.js';
 import { missingCommand } from '../../activities/backends/scheduler/scheduler.js';
-import { showCommand, type JobPlan } from '../../activities/jobs/plan.js';
 import { findProgram, pythonOn } from '../../activities/programs.js';
-import { handlerOf } from '../../activities/kinds.js';
+import { columns, formatSeconds } from '../../domain/format.js';
 import { jobEnvironment } from '../../domain/jobs/environment.js';
 import { quote } from '../../domain/jobs/shell.js';
+import { handlerOf } from '../../kinds/index.js';
+import { showCommand, type JobPlan } from '../../kinds/job-plan.js';
 import { nameBatch } from '../../store/batches.js';
 import { lockPathOf, pinnedPaths } from '../../store/digests/pins.js';
 import type { Home } from '../../store/home.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { answer, type JsonOption } from '../output.js';
 import { missingProgram } from './preflight.js';
-import { columns, formatSeconds } from '../views/format.js';
 
 const mostJobs = 10;
 
 /** Shows what a run would do. It needs no server, and writes nothing. */
 export async function dryRun(home: Home, run: RunFolder, options: JsonOption): Promise<void> {
-  const { jobs: plans, facts = {}, warnings: own } = await handlerOf(run).preview(run, mostJobs);
+  const { jobs: plans, facts = {}, warnings: own, showsParams } = await handlerOf(run).preview(run, mostJobs);
   const lock = lockPathOf(run.record.specPath);
   const noLock =
     pinnedPaths(run.spec).length > 0 && !existsSync(lock)
@@ -31,7 +31,7 @@ export async function dryRun(home: Home, run: RunFolder, options: JsonOption): P
   const jobs = plans.map((plan, index) => ({
     job: plan.key,
     argv: showCommand(plan, pythonOn(process.env.PATH), process.env),
-    params: run.spec.kind === 'sweep' ? plan.macros.params : undefined,
+    params: showsParams ? plan.macros.params : undefined,
     backend: plan.settings.backend.type,
     submission: submissions[index]?.text,
   }));

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
-import { showCommand, type JobPlan } from '../../activities/jobs/plan.js';
 import { findProgram, pythonOn } from '../../activities/programs.js';
 import { expandWord, showWord } from '../../domain/jobs/macros.js';
+import { showCommand, type JobPlan } from '../../kinds/job-plan.js';
 import type { RunFolder } from '../../store/run-folder.js';
 
 /** Why the run's first job could not start, if that can be told from here. Later ones may use what it makes. */

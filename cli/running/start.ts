@@ -1,18 +1,18 @@
-import { handlerOf } from '../../activities/kinds.js';
 import { UserError } from '../../domain/errors.js';
 import { quote } from '../../domain/jobs/shell.js';
 import { hasEnded } from '../../domain/lifecycle.js';
 import type { Difference } from '../../domain/spec/overrides.js';
+import { handlerOf } from '../../kinds/index.js';
 import { createRun, draftRun, findRepeatedRun, SpecChangedError } from '../../store/create-run.js';
 import { checkExpected, lockPathOf, readFrozenLock } from '../../store/digests/pins.js';
 import type { Home } from '../../store/home.js';
 import { checkNotOwnedElsewhere } from '../../store/presence.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { defaultRunName, loadSpec, type SpecFile } from '../../store/spec-file.js';
-import { hashingProgress } from '../views/hashing-progress.js';
-import { say } from '../output.js';
-import { missingProgram } from './preflight.js';
 import { withController } from '../control/service.js';
+import { say } from '../output.js';
+import { hashingProgress } from '../views/hashing-progress.js';
+import { missingProgram } from './preflight.js';
 
 /** What `run` and `schedule` share. */
 export interface StartOptions {
@@ -56,12 +56,12 @@ function findOrShowChanges(home: Home, draft: RunFolder): RunFolder | undefined 
   }
 }
 
-function adviceOnChange({ name, record, spec }: RunFolder, draft: RunFolder): string[] {
+function adviceOnChange({ name, record }: RunFolder, draft: RunFolder): string[] {
   const omitted = record.overrides.filter((override) => !draft.record.overrides.includes(override));
   return [
     ...(omitted.length > 0 ? [`It was started with ${omitted.map((set) => `--set ${quote(set)}`).join(' ')}`] : []),
     `Undo the change to attach, or start another run with --name. "longhaul wait ${name}" follows it as it is.`,
-    ...(spec.kind === 'sweep' ? ['"longhaul extend" adds trials to a sweep.'] : []),
+    ...(handlerOf(draft).requests?.extend ? ['"longhaul extend" adds trials to a sweep.'] : []),
   ];
 }
 
@@ -79,6 +79,6 @@ async function startFolder(home: Home, draft: RunFolder, file: SpecFile, { expec
   for (const warning of warnings) say(`Warning: ${warning}`);
 
   if (home.folderOf(draft.name) !== undefined && home.findRun(draft.name) === undefined)
-    await withController(home, (controller) => controller.dismiss(draft.name, 'Its folder is gone.'));
+    await withController(home, (controller) => controller.terminate(draft.name, 'Its folder is gone.'));
   return createRun(home, draft, file, { expect, onProgress: hashingProgress() });
 }

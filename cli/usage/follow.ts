@@ -1,11 +1,14 @@
 import { Option } from '@commander-js/extra-typings';
+import { schemas } from '../../domain/spec/index.js';
 import { collect, command, globals, portOption, program } from './command.js';
 
 export function addFollowCommands(): void {
   program.commandsGroup('Start and follow:');
   command(
     'init <kind> [folder]',
-    'write a starter spec: sweep, job, probe-train, zoo or eval',
+    `write a starter spec: ${Object.keys(schemas)
+      .join(', ')
+      .replace(/, (?=[^,]+$)/, ' or ')}`,
     'init sweep',
     'init zoo league/',
   ).action(async (kind, folder = '.') => (await import('../init.js')).init(kind, folder, globals()));

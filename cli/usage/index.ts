@@ -1,9 +1,9 @@
 import { addCheckCommands } from './check.js';
+import { examples, program } from './command.js';
 import { addFollowCommands } from './follow.js';
 import { addLeagueCommands } from './league.js';
 import { addServiceCommands } from './service.js';
 import { addSteeringCommands } from './steering.js';
-import { examples, program } from './command.js';
 
 addFollowCommands();
 addSteeringCommands();

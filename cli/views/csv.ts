@@ -1,14 +1,13 @@
 import { stringify } from 'csv-stringify/sync';
 import { pythonStr } from '../../domain/python.js';
 import type { Value } from '../../domain/values.js';
-
-export type Cells = [column: string, value: Value | undefined][];
+import type { Cells } from '../../kinds/table.js';
 
 /** A table with every column that any row has. Numbers stay numbers, and no text can become a formula. */
 export function csvText(rows: readonly Cells[], firstColumns: readonly string[] = []): string {
   const header = [...new Set([...firstColumns, ...rows.flatMap((cells) => cells.map(([column]) => column))])];
-  const records = rows.map((cells) => new Map(cells)).map((cells) => header.map((column) => cellOf(cells.get(column))));
-  return stringify([header.map(cellOf), ...records]).replace(/\n$/, '');
+  const records = rows.map((cells) => new Map(cells)).map((cells) => header.map((column) => cells.get(column)));
+  return [header, ...records].map(csvLine).join('').replace(/\n$/, '');
 }
 
 export function csvLine(values: readonly (Value | undefined)[]): string {

@@ -1,6 +1,6 @@
 import { createLogUpdate } from 'log-update';
+import { progressBar } from '../../domain/format.js';
 import { say } from '../output.js';
-import { progressBar } from './format.js';
 
 /** Shows how far hashing has got: a bar on a terminal, and elsewhere a line every few seconds. */
 export function hashingProgress(): (bytesDone: number, bytesInAll: number) => void {

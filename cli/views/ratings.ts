@@ -1,26 +1,10 @@
 import { relative } from 'node:path';
-import type { Rating, RatingTable } from '../../domain/ratings/table.js';
+import { formatRows, signed } from '../../domain/ratings/format.js';
+import type { RatingTable } from '../../domain/ratings/table.js';
 import { plural } from '../../domain/text.js';
 import type { Imported } from '../../store/games/import.js';
 
 const maxWarningsOfAKind = 10;
-
-interface Column {
-  title: string;
-  cell(player: Rating, rank: number): string;
-}
-
-// The name comes last, where a long or double-width one cannot push the figures out of line.
-const figures: Column[] = [
-  { title: 'Rank', cell: (_, rank) => String(rank) },
-  { title: 'Elo', cell: ({ elo }) => signed(elo) },
-  { title: 'SE', cell: ({ se }) => se.toFixed(0) },
-  { title: 'Best', cell: ({ chanceOfBest }) => percent(chanceOfBest) },
-  { title: 'Games', cell: ({ games }) => String(games) },
-  { title: 'Won', cell: ({ wins }) => String(wins) },
-  { title: 'Drawn', cell: ({ draws }) => String(draws) },
-  { title: 'Lost', cell: ({ losses }) => String(losses) },
-];
 
 export function describeRatings(table: RatingTable): string {
   const { games, players, groups, advantage, anchor } = table;
@@ -55,16 +39,6 @@ export function describeImport({ problems, copies, skipped }: Imported): string[
   ];
 }
 
-export function formatRows(players: Rating[]): string {
-  const columns = figures.map((column) => {
-    const cells = [column.title, ...players.map((player, index) => column.cell(player, index + 1))];
-    const width = Math.max(...cells.map((cell) => cell.length));
-    return cells.map((cell) => cell.padStart(width));
-  });
-  const names = ['Player', ...players.map(({ name }) => name)];
-  return names.map((name, row) => [...columns.map((cells) => cells[row]), name].join('  ')).join('\n');
-}
-
 function firstFew(lines: string[]): string[] {
   const hidden = lines.length - maxWarningsOfAKind;
   return hidden > 0 ? [...lines.slice(0, maxWarningsOfAKind), `…and ${hidden} more, which --json lists.`] : lines;
@@ -73,13 +47,4 @@ function firstFew(lines: string[]): string[] {
 function shortPath(path: string): string {
   const short = relative('.', path);
   return short === '' || short.startsWith('..') ? path : short;
-}
-
-export function signed(elo: number): string {
-  const rounded = Math.round(elo);
-  return rounded > 0 ? `+${rounded}` : String(rounded);
-}
-
-function percent(chance: number): string {
-  return chance < 0.01 ? '<1%' : chance > 0.99 ? '>99%' : `${Math.round(100 * chance)}%`;
 }

@@ -1,30 +1,24 @@
-import type { RunSummary } from '../../store/summary/index.js';
-import type { LiveJob } from '../../store/summary/live-jobs.js';
+import { columns, formatAgo, formatSeconds, labelled, progressBar } from '../../domain/format.js';
+import { handlers } from '../../kinds/index.js';
+import type { Description } from '../../kinds/kind.js';
+import type { RunSummary } from '../../kinds/summary.js';
+import { whyWaiting, type LiveJob } from '../../store/live-jobs.js';
 import type { Timetable } from '../../store/timetable.js';
-import { columns, formatAgo, formatSeconds, labelled, progressBar } from './format.js';
-import { viewOf } from './kinds.js';
 
 const mostJobsShown = 10;
 
 export function statusText(summary: RunSummary): string {
   const { name, kind, phase, reason, failedJob, trouble, jobs, dir, endedAt, scheduled, notifyFailure, warnings } =
     summary;
-  const view = viewOf(summary);
+  const view = describe(summary);
+  const log = failedJob?.logTail ? failedJob.logTail.split('\n').map((line) => `| ${line}`) : undefined;
   const rows = [
     ['progress', [view.progress, ...timeLeft(summary, view.secondsLeft)].join('; ')],
     ...view.details,
     ...labelled('jobs', jobLines(jobs)),
     ...labelled('reason', reason?.split('\n')),
     ...labelled('trouble', trouble?.split('\n')),
-    ...labelled(
-      'log',
-      failedJob?.logTail
-        ? [
-            `the end of "longhaul logs ${name} ${failedJob.job}":`,
-            ...failedJob.logTail.split('\n').map((line) => `| ${line}`),
-          ]
-        : [],
-    ),
+    ...labelled('log', log && [`the end of "longhaul logs ${name} ${failedJob?.job}":`, ...log]),
     ...labelled('warning', warnings),
     ...labelled('notify', notifyFailure?.split('\n')),
     ...labelled('schedule', scheduled && [timetableText(scheduled)]),
@@ -40,7 +34,7 @@ export function statusText(summary: RunSummary): string {
 export function listText(summaries: readonly RunSummary[]): string {
   if (summaries.length === 0) return 'There are no runs yet. Start one with: longhaul run sweep.yaml';
   const rows = summaries.map((summary) => {
-    const { progress, best = '' } = viewOf(summary);
+    const { progress, best = '' } = describe(summary);
     return [
       summary.name,
       summary.kind,
@@ -55,7 +49,7 @@ export function listText(summaries: readonly RunSummary[]): string {
 
 /** For a terminal, where it is redrawn in place. */
 export function liveText(summary: RunSummary): string {
-  const { share, progress, best, secondsLeft } = viewOf(summary);
+  const { share, progress, best, secondsLeft } = describe(summary);
   const bar = share === undefined ? '' : `${progressBar(share)} `;
   return [
     `${summary.name} is ${summary.phase}. Ctrl-C detaches.`,
@@ -66,7 +60,7 @@ export function liveText(summary: RunSummary): string {
 
 /** For a log file. It stays the same until something happens. */
 export function plainText(summary: RunSummary): string {
-  const { progress, best } = viewOf(summary);
+  const { progress, best } = describe(summary);
   return `${summary.name} ${summary.phase}: ${progress}${best ? `; best ${best}` : ''}`;
 }
 
@@ -87,19 +81,12 @@ function timeLeft({ phase }: RunSummary, seconds: number | undefined): string[] 
 }
 
 function jobLines(jobs: readonly LiveJob[]): string[] {
-  // Jobs that wait for one reason take one line, so that no reason is crowded out.
-  const waiting = new Map<string | undefined, LiveJob[]>();
-  for (const job of jobs.filter(({ state }) => state === 'waiting')) {
-    if (!waiting.has(job.reason)) waiting.set(job.reason, []);
-    waiting.get(job.reason)?.push(job);
-  }
+  const waiting = whyWaiting(jobs.filter(({ state }) => state === 'waiting'));
   const started = jobs.filter(({ state }) => state !== 'waiting');
   return [
     ...started.slice(0, mostJobsShown).map(startedLine),
     ...(started.length > mostJobsShown ? [`... and ${started.length - mostJobsShown} more`] : []),
-    ...[...waiting].slice(0, mostJobsShown).map(([reason, [first, ...others]]) => {
-      return `${first?.job} ${others.length > 0 ? `and ${others.length} more wait` : 'waits'}${reason ? `: ${reason}` : ''}`;
-    }),
+    ...waiting.slice(0, mostJobsShown),
   ];
 }
 
@@ -114,4 +101,8 @@ function controllerText({ name, controller, lastSeen }: RunSummary): string {
   return controller === 'present'
     ? seen
     : `${seen}. Running jobs go on; "longhaul wait ${name}" takes the run up again`;
+}
+
+function describe(summary: RunSummary): Description {
+  return handlers[summary.kind].describe(summary);
 }

@@ -1,22 +1,18 @@
 import { UserError } from '../../domain/errors.js';
 import type { Phase } from '../../domain/lifecycle.js';
-import { planRetry } from '../../store/retry.js';
+import { planRetry } from '../../kinds/requests.js';
+import type { RunSummary } from '../../kinds/summary.js';
+import { whyWaiting } from '../../store/live-jobs.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import type { RunSummary } from '../../store/summary/index.js';
 import type { Timetable } from '../../store/timetable.js';
 import type { Page } from '../document.js';
 import { formatDuration, formatTime } from '../format.js';
 import { html, type Content } from '../html.js';
+import { pagesOf } from '../kinds.js';
 import { heading, link, notice } from '../parts/blocks.js';
 import { controls, runActions } from '../parts/controls.js';
-import { jobFacts } from '../parts/job-facts.js';
-import { jobPanels } from '../parts/job.js';
 import { logPanel } from '../parts/log.js';
 import type { Site } from '../site.js';
-import { evalPanels } from './eval.js';
-import { probeTrainPanels } from './probe-train.js';
-import { sweepPanels } from './sweep.js';
-import { zooPanels, zooWarnings } from './zoo.js';
 
 const mostReasons = 3;
 const meanings: Partial<Record<Phase, string>> = {
@@ -26,6 +22,7 @@ const meanings: Partial<Record<Phase, string>> = {
 
 export async function runPage(run: RunFolder, summary: RunSummary, site: Site): Promise<Page> {
   const { name, kind, phase, createdAt, endedAt, scheduled, failedJob } = summary;
+  const pages = pagesOf[kind];
   const took = endedAt && !scheduled && ` · took ${formatDuration(Date.parse(endedAt) - Date.parse(createdAt))}`;
   return {
     title: `${name} (${phase})`,
@@ -35,34 +32,18 @@ export async function runPage(run: RunFolder, summary: RunSummary, site: Site): 
         title: name,
         state: phase,
         detail: html`${kind} · started ${formatTime(createdAt)}${took}${scheduled && ` · ${scheduleText(scheduled)}`}`,
-        controls: controls(site, name, runActions(phase, hasWorkToRetry(run, summary))),
-        notices: [troubles(summary, site), reasonsToWait(summary), kind === 'zoo' && zooWarnings(summary)],
+        controls: controls(site, name, runActions(phase, pages.hasWorkToRetry?.(summary) ?? hasWorkToRetry(run))),
+        notices: [troubles(summary, site), reasonsToWait(summary), pages.notices?.(summary)],
       }),
-      // The cause is most often in this log, which the kinds with steps show in any case.
-      failedJob && !('steps' in summary) && logPanel(run, failedJob.job, site),
-      await kindPanels(run, summary, site),
+      // The cause is most often in this log.
+      failedJob && !pages.showsJobs && logPanel(run, failedJob.job, site),
+      await pages.panels(run, summary, site),
     ],
   };
 }
 
-async function kindPanels(run: RunFolder, summary: RunSummary, site: Site): Promise<Content> {
-  switch (summary.kind) {
-    case 'sweep':
-      return sweepPanels(run.as('sweep'), summary, site);
-    case 'job':
-      return [await jobFacts(run, 'job', site), jobPanels(run, 'job', site)];
-    case 'probe-train':
-      return probeTrainPanels(run.as('probe-train'), summary, site);
-    case 'zoo':
-      return zooPanels(run.as('zoo'), summary, site);
-    case 'eval':
-      return evalPanels(run.as('eval'), summary, site);
-  }
-}
-
-/** The button is there only if the command would do something. A sweep's counts spare a walk through its jobs. */
-function hasWorkToRetry(run: RunFolder, summary: RunSummary): boolean {
-  if (summary.kind === 'sweep') return summary.counts.failed > 0;
+/** The button is there only if the command would do something. */
+function hasWorkToRetry(run: RunFolder): boolean {
   try {
     planRetry(run);
     return true;
@@ -80,7 +61,9 @@ function scheduleText({ when, paused, nextTickAt = '' }: Timetable): string {
 function troubles(summary: RunSummary, site: Site): Content {
   const { name, state, phase, reason, failedJob, trouble, notifyFailure, controller, lastSeen, endedAt } = summary;
   const culprit =
-    failedJob && summary.kind !== 'job' && html` · ${link(`See ${failedJob.job}`, site.jobUrl(name, failedJob.job))}`;
+    failedJob &&
+    pagesOf[summary.kind].showsJobs !== 'whole' &&
+    html` · ${link(`See ${failedJob.job}`, site.jobUrl(name, failedJob.job))}`;
   const unattended = html`No controller
     ${lastSeen ? `has been seen since ${formatTime(lastSeen)}` : 'has been seen yet'}. Running jobs go on;
     <code>longhaul wait ${name}</code> takes the run up again.`;
@@ -94,12 +77,6 @@ function troubles(summary: RunSummary, site: Site): Content {
 }
 
 function reasonsToWait({ jobs }: RunSummary): Content {
-  const reasons = [...new Set(jobs.flatMap(({ reason }) => reason ?? []))];
-  return reasons.slice(0, mostReasons).map((reason) => {
-    const [first, ...others] = jobs.filter((job) => job.reason === reason);
-    return notice(
-      'accent',
-      `${first?.job} ${others.length > 0 ? `and ${others.length} more wait` : 'waits'}: ${reason}`,
-    );
-  });
+  const lines = whyWaiting(jobs.filter(({ reason }) => reason !== undefined));
+  return lines.slice(0, mostReasons).map((line) => notice('accent', line));
 }

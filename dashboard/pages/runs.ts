@@ -1,11 +1,11 @@
-import type { RunSummary } from '../../store/summary/index.js';
+import type { RunSummary } from '../../kinds/summary.js';
 import type { Page } from '../document.js';
 import { formatAgo, listCounts } from '../format.js';
 import { html, type Content } from '../html.js';
+import { pagesOf } from '../kinds.js';
 import { badge, link, panel, progressBar } from '../parts/blocks.js';
 import { plainTable } from '../parts/table.js';
 import type { Site } from '../site.js';
-import { glanceAt } from './glance.js';
 import { messagePage } from './message.js';
 
 /** A run that is listed, but whose folder is gone or damaged. */
@@ -44,14 +44,14 @@ export function runsPage(summaries: readonly RunSummary[], unreadable: readonly 
 
 function runRow(summary: RunSummary, site: Site): Content[] {
   const { name, kind, phase, lastSeen, endedAt, controller, scheduled } = summary;
-  const { share, progress, best } = glanceAt(summary);
-  const isUnattended = endedAt === undefined && controller === 'absent';
+  const { share, progress, best } = pagesOf[kind].glance(summary);
+  const lacksController = endedAt === undefined && controller === 'absent';
   return [
     html`<b>${link(name, site.runUrl(name))}</b>`,
     kind,
     [badge(phase), scheduled && html` ${badge('scheduled')}`],
     [share !== undefined && progressBar(share), progress],
     best ?? '–',
-    [lastSeen === undefined ? 'never' : formatAgo(lastSeen), isUnattended && html` ${badge('no controller')}`],
+    [lastSeen === undefined ? 'never' : formatAgo(lastSeen), lacksController && html` ${badge('no controller')}`],
   ];
 }

@@ -2,9 +2,8 @@ import { unitOf } from '../../domain/jobs/keys.js';
 import { parsePythonJson } from '../../domain/json.js';
 import { lastValues } from '../../domain/metrics/stats.js';
 import { pythonStr } from '../../domain/python.js';
-import type { JobSettings } from '../../domain/spec/job-settings.js';
-import { stageKey } from '../../domain/sweep/stage-keys.js';
 import { flatten, isMap, type Params } from '../../domain/values.js';
+import { handlerOf } from '../../kinds/index.js';
 import { JobMetrics } from '../../metrics/job-metrics.js';
 import { statsOf } from '../../metrics/measure.js';
 import { readTail } from '../../store/log-files.js';
@@ -38,27 +37,22 @@ export function metricsPanel(metrics: Record<string, number>, options?: PanelOpt
 
 /** From the job's verdict or, while it runs, from its own files. */
 export async function metricsOf(run: RunFolder, key: string, site: Site): Promise<Record<string, number>> {
-  const [verdict, settings] = [latestVerdict(run, key), settingsOf(run, key)];
-  if (verdict || !settings) return lastValues(verdict?.metrics ?? {});
+  const verdict = latestVerdict(run, key);
+  if (verdict) return lastValues(verdict.metrics);
   const open: Reporter['open'] = () => {
-    const metrics = new JobMetrics(settings);
+    const metrics = new JobMetrics(handlerOf(run).settingsOf(run, key));
     return async () => ({ metrics: lastValues(statsOf(await metrics.read(run.attempts(key), false))) });
   };
   const [reported] = await withReports(run, [{ key, open }], site);
   return reported?.metrics ?? {};
 }
 
-function settingsOf({ spec }: RunFolder, key: string): JobSettings | undefined {
-  if (spec.kind === 'sweep') return spec.stages.find((stage) => stageKey(unitOf(key), stage) === key)?.job;
-  if (spec.kind === 'probe-train') return key === 'probe' ? spec.probe : spec.train;
-  return spec.kind === 'zoo' ? undefined : spec.job;
-}
-
 /** The command is handed this file and may have replaced it, so it is read as warily as a log. */
 function paramsOf(run: RunFolder, key: string): Params {
-  const path = run.jobPath(run.spec.kind === 'sweep' ? unitOf(key) : key, 'params.json');
+  const textIn = (key: string): string | undefined =>
+    readTail(run, run.jobPath(key, 'params.json'), mostParamsBytes)?.text;
   try {
-    const params = parsePythonJson(readTail(run, path, mostParamsBytes)?.text ?? '{}');
+    const params = parsePythonJson(textIn(key) ?? textIn(unitOf(key)) ?? '{}');
     return isMap(params) ? params : {};
   } catch {
     return {};

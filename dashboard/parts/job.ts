@@ -1,5 +1,5 @@
-import { handlerOf } from '../../activities/kinds.js';
 import { quote } from '../../domain/jobs/shell.js';
+import { handlerOf } from '../../kinds/index.js';
 import { attemptHistory, type AttemptHistory } from '../../store/attempt-history.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { formatCount, formatDuration, formatTime } from '../format.js';
@@ -14,7 +14,7 @@ const mostJobs = 2000;
 
 /** The command, the attempts and the log of one job. */
 export function jobPanels(run: RunFolder, key: string, site: Site): Html[] {
-  const argv = run.attempts(key).at(-1)?.argv();
+  const argv = run.attempts(key).at(-1)?.note('argv');
   const command = argv ? html`<pre class="command">${argv.map(quote).join(' ')}</pre>` : empty('Not launched yet.');
   return [
     panel('Command', command, { note: argv && `${key}, in ${handlerOf(run).settingsOf(run, key).cwd ?? run.workDir}` }),

@@ -1,4 +1,4 @@
-import type { ModelRun } from '../../store/models/roster.js';
+import type { ModelRun } from '../../kinds/models/roster.js';
 import { html, type Html } from '../html.js';
 import { empty } from './blocks.js';
 

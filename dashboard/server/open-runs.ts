@@ -1,9 +1,9 @@
 import { HTTPException } from 'hono/http-exception';
+import { noticeFailure } from '../../kinds/notices.js';
+import { summarize, type RunSummary } from '../../kinds/summary.js';
 import { explainFault } from '../../store/faults.js';
 import type { Home } from '../../store/home.js';
-import { noticeFailure } from '../../store/notices.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import { summarize, type RunSummary } from '../../store/summary/index.js';
 import { readTimetable } from '../../store/timetable.js';
 import type { Unreadable } from '../pages/runs.js';
 

@@ -1,6 +1,6 @@
-import { TrialMetrics } from '../../activities/sweep/trial-metrics.js';
-import type { SweepRun } from '../../activities/sweep/plan-trial.js';
-import type { TrialRow, TrialState } from '../../store/summary/sweep.js';
+import type { SweepRun } from '../../kinds/sweep/plan-trial.js';
+import type { TrialRow, TrialState } from '../../kinds/sweep/summary.js';
+import { TrialMetrics } from '../../kinds/sweep/trial-metrics.js';
 import { withReports, type Reported, type Reporter } from '../follow.js';
 import type { Site } from '../site.js';
 

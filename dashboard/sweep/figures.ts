@@ -1,6 +1,6 @@
 import { lookUp } from '../../domain/values.js';
-import type { RunSummary } from '../../store/summary/index.js';
-import type { SweepSummary, TrialRow } from '../../store/summary/sweep.js';
+import type { CommonSummary } from '../../kinds/kind.js';
+import type { SweepSummary, TrialRow } from '../../kinds/sweep/summary.js';
 import { formatDuration, formatNumber, formatValue, listCounts, outOf, shorten } from '../format.js';
 import type { Html } from '../html.js';
 import { figures, link, type Figure } from '../parts/blocks.js';
@@ -11,7 +11,7 @@ export function finishedTrials({ counts }: SweepSummary): number {
 }
 
 export function sweepFigures(
-  summary: RunSummary & SweepSummary,
+  summary: CommonSummary & SweepSummary,
   rows: readonly TrialRow[],
   varied: readonly Varied[],
   urlOf: (key: string) => string | undefined,
@@ -42,7 +42,7 @@ export function sweepFigures(
   ]);
 }
 
-function slotsFigure({ counts, concurrency, secondsLeft, phase }: RunSummary & SweepSummary): Figure {
+function slotsFigure({ counts, concurrency, secondsLeft, phase }: CommonSummary & SweepSummary): Figure {
   const left = phase === 'running' && secondsLeft ? `About ${formatDuration(secondsLeft * 1000)} left` : '';
   const detail = [left, listCounts({ waiting: counts.pending })].filter(Boolean).join(' · ');
   return { label: 'Slots in use', value: outOf(counts.running, concurrency), detail };

@@ -1,7 +1,7 @@
 import type { Metric } from '../../domain/spec/sweep.js';
-import { lossOf } from '../../domain/sweep/trial.js';
 import type { Params } from '../../domain/values.js';
-import type { TrialRow } from '../../store/summary/sweep.js';
+import { lossOf } from '../../kinds/sweep/rules/trial.js';
+import type { TrialRow } from '../../kinds/sweep/summary.js';
 import { everyNth } from '../charts/scales.js';
 import { formatNumber } from '../format.js';
 

@@ -1,10 +1,10 @@
+import type { TrialRow } from '../../kinds/sweep/summary.js';
 import { attemptHistory } from '../../store/attempt-history.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import type { TrialRow } from '../../store/summary/sweep.js';
-import { timelineChart, timelineLegend } from '../charts/timeline.js';
 import { html, type Html } from '../html.js';
 import { empty, legend, panel } from '../parts/blocks.js';
 import type { Site } from '../site.js';
+import { timelineChart, timelineLegend } from './charts/timeline.js';
 import { placeInSlots, type JobHistory } from './slots.js';
 
 const mostJobs = 300;

@@ -1,10 +1,10 @@
 import { lookUp } from '../../domain/values.js';
-import type { TrialRow } from '../../store/summary/sweep.js';
+import type { TrialRow } from '../../kinds/sweep/summary.js';
 import { formatValue, shorten } from '../format.js';
 import type { Html } from '../html.js';
 import { empty } from '../parts/blocks.js';
-import { durationCell, exactCell, metricCell, numberCell, numeric, sortableTable } from '../parts/table.js';
 import type { Cell, Column } from '../parts/table-data.js';
+import { durationCell, exactCell, metricCell, numberCell, numeric, sortableTable } from '../parts/table.js';
 import { timeOf } from './figures.js';
 import type { Varied } from './parameters.js';
 

@@ -1,9 +1,9 @@
 import { plural } from '../../domain/text.js';
-import type { GateSummary } from '../../store/summary/zoo.js';
-import { formatOutcomes, gateChart } from '../charts/league.js';
+import type { GateSummary } from '../../kinds/zoo/summary.js';
 import { html, type Html } from '../html.js';
 import { badge, panel } from '../parts/blocks.js';
 import { plainTable } from '../parts/table.js';
+import { formatOutcomes, gateChart } from './charts.js';
 
 const mostRulings = 8;
 const columns = ['Model', 'Ruling', 'Against', 'Won, drawn, lost'].map((name) => ({ name }));

@@ -1,13 +1,13 @@
 import { Tally } from '../../domain/ratings/tally.js';
-import type { Cause, Fixture, PairResult } from '../../domain/zoo/entries.js';
-import { pairKey } from '../../domain/zoo/keys.js';
-import { entriesOf, type ZooRun } from '../../store/zoo/league.js';
-import { formatOutcomes } from '../charts/league.js';
+import { leagueLogOf, type ZooRun } from '../../kinds/zoo/league.js';
+import type { Cause, Fixture, PairResult } from '../../kinds/zoo/rules/entries.js';
+import { pairKey } from '../../kinds/zoo/rules/keys.js';
 import type { Html } from '../html.js';
 import { empty, panel } from '../parts/blocks.js';
 import type { Cell } from '../parts/table-data.js';
 import { sortableTable } from '../parts/table.js';
 import type { Site } from '../site.js';
+import { formatOutcomes } from './charts.js';
 
 interface PairRow extends Fixture {
   key: string;
@@ -36,7 +36,7 @@ export function pairsPanel(run: ZooRun, site: Site): Html {
 
 /** Pairs are numbered as they start, so their keys are counted down from the last. */
 function latestPairs(run: ZooRun): PairRow[] {
-  const [entries, results, rows] = [entriesOf(run), new Map<string, PairResult>(), [] as PairRow[]];
+  const [entries, results, rows] = [leagueLogOf(run), new Map<string, PairResult>(), [] as PairRow[]];
   const { started } = entries.state().counts;
   for (const entry of entries.newestFirst()) {
     if (entry.type === 'result') results.set(entry.pair, entry.result);

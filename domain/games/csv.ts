@@ -1,3 +1,4 @@
+import Papa from 'papaparse';
 import type { GameRecord } from './record.js';
 import { parseResult, recordOfRow } from './result.js';
 
@@ -8,20 +9,15 @@ export interface CsvLayout {
   columns: { first: number; second: number; result: number };
 }
 
-const delimiters = [',', ';', '\t', '|'];
-
 /** The layout for which `text` is the header or, if it is the file's first row, a game in the usual three columns. */
 export function layoutOf(text: string, isFirstRow: boolean): CsvLayout | undefined {
-  for (const delimiter of delimiters) {
-    const cells = text.split(delimiter).map((cell) => cell.replaceAll('"', '').trim().toLowerCase());
-    const width = cells.length;
-    const columns = { first: cells.indexOf('first'), second: cells.indexOf('second'), result: cells.indexOf('result') };
-    if (columns.result >= 0) return { delimiter, width, columns };
-    if (isFirstRow && width === 3 && typeof parseResult(cells[2]!) === 'number') {
-      return { delimiter, width, columns: { first: 0, second: 1, result: 2 } };
-    }
-  }
-  return undefined;
+  const { data, meta } = Papa.parse<string[]>(text, { delimitersToGuess: [',', ';', '\t', '|'] });
+  const cells = data[0]?.map((cell) => cell.replaceAll('"', '').trim().toLowerCase()) ?? [];
+  const [delimiter, width] = [meta.delimiter, cells.length];
+  const columns = { first: cells.indexOf('first'), second: cells.indexOf('second'), result: cells.indexOf('result') };
+  if (columns.result >= 0) return { delimiter, width, columns };
+  const isGame = isFirstRow && width === 3 && typeof parseResult(cells[2]!) === 'number';
+  return isGame ? { delimiter, width, columns: { first: 0, second: 1, result: 2 } } : undefined;
 }
 
 /** Undefined for a row that is no game: a blank one, a comment, or the header, which joined files repeat. */

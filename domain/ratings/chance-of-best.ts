@@ -1,6 +1,6 @@
+import { Random } from '../math/random.js';
 import type { Fit } from './fit.js';
 import { cholesky } from './matrix.js';
-import { Random } from '../math/random.js';
 
 /** Gives a sampling error of at most 0.8 percentage points. */
 const samples = 4000;

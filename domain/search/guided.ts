@@ -1,5 +1,5 @@
-import { evidenceReader, type Evidence } from './evidence.js';
 import { Random } from '../math/random.js';
+import { evidenceReader, type Evidence } from './evidence.js';
 import type { Sampler } from './sampler.js';
 import type { Search } from './sequences.js';
 import type { Position, Space } from './space/space.js';

@@ -1,8 +1,8 @@
-import type { SearchSpec } from '../spec/search.js';
-import { evidenceReader, thin } from './evidence.js';
 import { Random } from '../math/random.js';
 import { mean, sum, variance } from '../math/statistics.js';
 import { growTree, type Example, type Predictor } from '../math/tree.js';
+import type { SearchSpec } from '../spec/search.js';
+import { evidenceReader, thin } from './evidence.js';
 import type { Observation } from './sampler.js';
 import { Space } from './space/space.js';
 

@@ -1,7 +1,7 @@
-import type { Params } from '../values.js';
 import { permutation } from '../math/permutation.js';
 import { Random } from '../math/random.js';
 import { scrambledSobol } from '../math/sobol.js';
+import type { Params } from '../values.js';
 import type { Sampler } from './sampler.js';
 import { completePoint } from './space/given-point.js';
 import { Grid } from './space/grid.js';

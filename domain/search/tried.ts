@@ -1,5 +1,5 @@
-import { isMap, type Params, type Value } from '../values.js';
 import { mix } from '../math/random.js';
+import { isMap, type Params, type Value } from '../values.js';
 import type { Observation } from './sampler.js';
 import { valueKey } from './space/value-key.js';
 

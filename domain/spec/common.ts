@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Scoring } from '../metrics/stats.js';
 import type { Value } from '../values.js';
 import { anyValue, flag, text } from './fields.js';
 import { jobKeys, type JobSettings } from './job-settings.js';
@@ -26,6 +27,12 @@ export interface CommonSpec {
   rehash: boolean;
   /** Runs when the run ends, pauses itself or crowns a champion. It is not one of `jobs`. */
   notify?: JobSettings;
+  /** What its jobs are scored by. */
+  metric?: Scoring & { name: string };
+  /** What `${program}` gives. */
+  program?: string;
+  /** For a Kubernetes backend that names none. */
+  image?: string;
   /** Every kind of job that the run has, in the order of their first use. */
   jobs: JobSettings[];
 }

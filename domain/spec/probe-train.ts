@@ -1,10 +1,19 @@
 import type { z } from 'zod';
-import { scheduleMacros, type ScheduleSettings } from '../schedule/schedule.js';
 import { commonKeys, commonSpec, report, type CommonSpec } from './common.js';
 import { field, FieldError, real, section, wholeNumber } from './fields.js';
 import { jobKeys, jobProblems, resolveJob, type JobSettings } from './job-settings.js';
 import type { Problem } from './problems.js';
 import { readDuration, timeLimit } from './units.js';
+
+export interface ScheduleSettings {
+  reserveSeconds: number;
+  warmupFraction: number;
+  validations: number;
+  minUpdates: number;
+  maxUpdates?: number;
+}
+
+export const scheduleMacros = ['max_updates', 'schedule_steps', 'warmup_steps', 'validation_every_steps'] as const;
 
 export interface ProbeTrainSpec extends CommonSpec {
   kind: 'probe-train';

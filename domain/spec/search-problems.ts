@@ -1,7 +1,7 @@
 import { initialPointProblems } from '../search/space/given-point.js';
 import { readLeaves, type Leaf } from '../search/space/leaves.js';
-import type { Problem } from './problems.js';
 import { Space } from '../search/space/space.js';
+import type { Problem } from './problems.js';
 import type { SearchSpec } from './search.js';
 
 /** The faults that no one key shows. A spec must have none before it is searched. */

@@ -4,11 +4,6 @@ import { earlyTerminate } from './early-terminate.js';
 import { field, FieldError, flag, listOf, oneOf, wholeNumber } from './fields.js';
 import { parameters } from './parameters.js';
 
-export { pointFromUser } from '../search/space/given-point.js';
-export { parameterNames } from '../search/space/leaves.js';
-export { searchProblems } from './search-problems.js';
-export { searchWarnings } from './search-warnings.js';
-
 const method = z.preprocess(
   (value, context) => {
     if (typeof value === 'string' && value.trim().toLowerCase() === 'custom') {

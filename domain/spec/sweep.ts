@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { parameterMacros } from '../jobs/macros.js';
+import { parameterNames } from '../search/space/leaves.js';
 import { commonKeys, commonSpec, report, type CommonSpec } from './common.js';
 import { anyValue, mostAtOnce, oneOf, real, section, text, wholeNumber } from './fields.js';
 import type { Problem } from './problems.js';
-import { learnsFromResults, parameterNames, searchKeys, searchProblems, type SearchSpec } from './search.js';
+import { searchProblems } from './search-problems.js';
+import { learnsFromResults, searchKeys, type SearchSpec } from './search.js';
 import { resolveStages, stageProblems, writtenStages, type Stage } from './stages.js';
 
 const imputations = ['worst', 'best', 'latest'] as const;
@@ -29,8 +31,6 @@ export interface SweepSpec extends CommonSpec {
   repeats: number;
   /** The sweep fails once this many of its first trials have. Zero never does. */
   maxInitialFailures: number;
-  program?: string;
-  image?: string;
   /** Hydra's macros print values as Python does, as in the run folder's first format. */
   pythonValues?: boolean;
   /** `withoutIds` gives W&B's client no sweep id or run id, as in that format. */

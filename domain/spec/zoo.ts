@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { PairingName } from '../pairing/rules.js';
 import { priorRange } from '../ratings/fit.js';
 import type { Gate } from '../ratings/gate.js';
 import { commonKeys, commonSpec, report, type CommonSpec } from './common.js';
@@ -7,6 +6,10 @@ import { flag, oneOf, real, section, text, wholeNumber } from './fields.js';
 import { jobKeys, jobProblems, resolveJob, type JobSettings } from './job-settings.js';
 import { modelKeys, modelSource, patterns, type ModelSource } from './models.js';
 import type { Problem } from './problems.js';
+
+const pairingNames = ['best', 'minigo'] as const;
+
+export type PairingName = (typeof pairingNames)[number];
 
 export interface GateSettings extends Gate {
   /** A challenger that has proved nothing in this many games is rejected. */
@@ -50,7 +53,7 @@ const keys = {
   ...commonKeys,
   ...modelKeys,
   match: section({ ...jobKeys, games: wholeNumber(1, 1_000_000).default(10) }),
-  pairing: oneOf(['best', 'minigo']).default('best'),
+  pairing: oneOf(pairingNames).default('best'),
   max_games: wholeNumber(1).optional(),
   import: patterns.default([]),
   ratings: section({

@@ -1,10 +1,13 @@
-import type { Decoder, Row } from '../row.js';
+import { encodingOf } from '../../store/encoding.js';
+
+const utf8 = new TextDecoder();
 
 export const longestLine = 1024 * 1024;
 
 /** Cuts text into lines. A line over the limit is dropped, so memory stays bounded. */
 export class LineSplitter {
-  private decoder?: InstanceType<typeof TextDecoder>;
+  /** It stands in until a chunk shows the encoding. */
+  private decoder = utf8;
   private partial = '';
   private overlong = false;
 
@@ -13,8 +16,9 @@ export class LineSplitter {
 
   push(chunk: Uint8Array): string[] {
     if (chunk.length === 0) return [];
-    this.decoder ??= new TextDecoder({ 0xff: 'utf-16le', 0xfe: 'utf-16be' }[chunk[0] ?? 0] ?? 'utf-8');
-    const text = this.partial + this.decoder.decode(chunk, { stream: true });
+    const encoding = this.decoder === utf8 ? encodingOf(chunk) : undefined;
+    if (encoding !== undefined) this.decoder = new TextDecoder(encoding);
+    const text = this.partial + this.decoder.decode(chunk, { stream: this.decoder !== utf8 });
     const lines = text.split(this.redraws ? '\n' : /[\r\n]+/);
     this.partial = lines.pop() ?? '';
     if (this.redraws) this.partial = lastDraw(this.partial) + (this.partial.endsWith('\r') ? '\r' : '');
@@ -35,11 +39,4 @@ function lastDraw(line: string): string {
   let end = line.length;
   while (line[end - 1] === '\r') end--;
   return line.slice(line.lastIndexOf('\r', end - 1) + 1, end);
-}
-
-export function lineDecoder(rowsOf: (line: string, isLast: boolean) => Row[], lines = new LineSplitter()): Decoder {
-  return {
-    push: (chunk) => lines.push(chunk).flatMap((line) => rowsOf(line, false)),
-    end: () => lines.end().flatMap((line) => rowsOf(line, true)),
-  };
 }

@@ -1,13 +1,11 @@
-import { once } from 'node:events';
 import type { BigIntStats } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
-import { Worker } from 'node:worker_threads';
 import pMap from 'p-map';
+import { groupBy } from '../../domain/collections.js';
 import type { Digests } from '../../domain/lock-file.js';
 import { walkFiles } from '../walk.js';
-import type { HashWork } from './hash-thread.js';
 import { hashFile } from './hash.js';
 
 /** Digests by absolute path, each with the size, times and inode that the file had. */
@@ -68,18 +66,21 @@ async function hashAll(paths: string[], bytes: number, onProgress: DigestOptions
   if (bytes < worthThreads.bytes && paths.length < worthThreads.files)
     return new Map(paths.map((path) => [path, hashFile(path)]));
 
-  const work: HashWork = { paths, counters: new BigInt64Array(new SharedArrayBuffer(16)) };
-  const threads = Array.from(
-    { length: Math.min(mostThreads, availableParallelism(), paths.length) },
-    () => new Worker(new URL('./hash-thread.js', import.meta.url), { workerData: work }),
-  );
-  const ticker = setInterval(() => onProgress?.(Number(Atomics.load(work.counters, 1)), bytes), 200);
+  const { Tinypool } = await import('tinypool');
+  const filename = new URL('./hash-thread.js', import.meta.url).href;
+  const pool = new Tinypool({ filename, minThreads: 1, maxThreads: Math.min(mostThreads, availableParallelism()) });
+  const progress = new BigInt64Array(new SharedArrayBuffer(8));
+  const ticker = setInterval(() => onProgress?.(Number(Atomics.load(progress, 0)), bytes), 200);
   try {
-    const messages = await Promise.all(threads.map((thread) => once(thread, 'message')));
+    // Dealt out as cards are, so that many small files do not cost a message each.
+    const hands = groupBy(paths.keys(), (index) => index % 64).map((hand) => hand.map((index) => paths[index]));
+    const digests = await Promise.all(
+      hands.map((paths) => pool.run({ paths, progress }) as Promise<[string, string][]>),
+    );
     onProgress?.(bytes, bytes);
-    return new Map(messages.flatMap(([digests]) => digests as [string, string][]));
+    return new Map(digests.flat());
   } finally {
     clearInterval(ticker);
-    await Promise.all(threads.map((thread) => thread.terminate()));
+    await pool.destroy();
   }
 }

@@ -1,16 +1,6 @@
-import { parentPort, workerData } from 'node:worker_threads';
 import { hashFile } from './hash.js';
 
-/** Threads share one list of paths, and take the next from it through `counters`. */
-export interface HashWork {
-  paths: string[];
-  /** The index of the next path, and the bytes hashed so far. */
-  counters: BigInt64Array;
+/** `progress` holds the bytes that all threads have hashed so far. */
+export default function hashAll({ paths, progress }: { paths: string[]; progress: BigInt64Array }): [string, string][] {
+  return paths.map((path) => [path, hashFile(path, (count) => Atomics.add(progress, 0, BigInt(count)))]);
 }
-
-const { paths, counters } = workerData as HashWork;
-const digests: [string, string][] = [];
-for (let path; (path = paths[Number(Atomics.add(counters, 0, 1n))]) !== undefined;) {
-  digests.push([path, hashFile(path, (count) => Atomics.add(counters, 1, BigInt(count)))]);
-}
-parentPort?.postMessage(digests);

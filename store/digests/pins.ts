@@ -3,7 +3,7 @@ import { basename, dirname, join, normalize, resolve } from 'node:path';
 import { UserError } from '../../domain/errors.js';
 import { formatLock, mismatches, parseLock, type Digests } from '../../domain/lock-file.js';
 import type { Spec } from '../../domain/spec/index.js';
-import { decodeText } from '../../domain/text.js';
+import { decodeText } from '../encoding.js';
 import { readCache, replaceFile, unlessAbsent } from '../files.js';
 import type { Home } from '../home.js';
 import type { RunFolder } from '../run-folder.js';

@@ -36,23 +36,15 @@ export async function readCsv(
   }
   async function readRows(rows: AsyncIterable<string[]>): Promise<void> {
     for await (const cells of rows) {
-      const record = recordOfCells(
-        cells.map((cell) => cell.trim()),
-        layout,
-        lastLine + 1,
-      );
+      const trimmed = cells.map((cell) => cell.trim());
+      const record = recordOfCells(trimmed, layout, lastLine + 1);
       lastLine += cells.reduce((lines, cell) => lines + (cell.match(/\n/g)?.length ?? 0), 1);
       if (record) onRecord(record);
     }
   }
   await pipeline(textFromHeader, parser, readRows);
-  if (isCutShort) {
-    onRecord({
-      kind: 'broken',
-      line: lastLine + 1,
-      problem: 'A quote hides the rest of the file. Close or remove it.',
-    });
-  }
+  const problem = 'A quote hides the rest of the file. Close or remove it.';
+  if (isCutShort) onRecord({ kind: 'broken', line: lastLine + 1, problem });
 }
 
 function findLayout(lines: string[]): { layout: CsvLayout; position: number } {

@@ -1,13 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { UserError } from '../../domain/errors.js';
-import { utf16Of } from '../../domain/text.js';
+import { encodingOf } from '../encoding.js';
 
 const [lineFeed, carriageReturn] = [0x0a, 0x0d];
 const maxLineMegabytes = 16;
 
 /**
- * Splits bytes into batches of lines. Text is UTF-8 or UTF-16; a line that is neither is read in the character set
- * that an SGF file declares, or else as Latin-1. Lines decide one by one, because joined files mix encodings.
+ * Splits bytes into batches of lines. A line that is not Unicode is in the character set that an SGF file declares, or else
+ * in Latin-1, which is the default of SGF and PGN. That goes line by line, because game files are often joined.
  */
 export async function* readLines(chunks: AsyncIterable<Buffer>): AsyncGenerator<string[]> {
   let legacyEncoding: string | undefined;
@@ -35,8 +35,8 @@ async function* withoutUtf16(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buff
 }
 
 function transcoderFor(start: Buffer): (chunk: Buffer) => Buffer {
-  const encoding = utf16Of(start);
-  if (encoding === undefined) return (chunk) => chunk;
+  const encoding = encodingOf(start);
+  if (!encoding?.startsWith('utf-16')) return (chunk) => chunk;
   const decoder = new TextDecoder(encoding);
   return (chunk) => Buffer.from(decoder.decode(chunk, { stream: true }));
 }

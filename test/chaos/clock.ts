@@ -6,9 +6,11 @@ import { replaceFile } from '../../store/files.js';
 export class Clock {
   ticks = 0;
 
-  constructor(dir) {
+  constructor(dir, seed) {
     this.path = join(dir, 'clock');
-    const until = `[ -n "$last" ] || last=$((now + 1 + $$ % 4)); [ "$now" -lt "$last" ]`;
+    // `$1` is the job's key and attempt.
+    const draw = `$(echo "${seed} $1" | cksum | cut -d ' ' -f 1)`;
+    const until = `[ -n "$last" ] || last=$((now + 1 + ${draw} % 4)); [ "$now" -lt "$last" ]`;
     this.wait = `last=; while read now <${this.path} && { ${until}; }; do sleep 0.2; done 2>/dev/null`;
     this.tick();
   }

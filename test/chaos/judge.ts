@@ -1,7 +1,7 @@
 import { readdirSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { summarize } from '../../kinds/summary.js';
 import { RunFolder } from '../../store/run-folder.js';
-import { summarize } from '../../store/summary/index.js';
 import { isRunning } from '../support/lab.js';
 
 /** Checks the promises against the ledger. `killed` holds the ids of the attempts whose wrappers the test killed. */

@@ -59,6 +59,7 @@ export function kindsOfRun({ size, wait, retries }) {
         kind: 'zoo',
         ...models,
         max_games: size * 2,
+        seed: 1,
         match: { games: 1, command: noted(ledger, after(`echo '{"result": 1}' >$2/games.jsonl`), '${out}') },
       }),
     },

@@ -16,12 +16,15 @@ import { expectPromisesKept } from './judge.js';
 import { briefSweep, kindsOfRun } from './kinds.js';
 
 const faultCount = Number(process.env.CHAOS_FAULTS ?? 23);
-const generator = mersenne(Number(process.env.CHAOS_SEED ?? 1));
+const seed = Number(process.env.CHAOS_SEED ?? 1);
+const order = mersenne(seed);
+// Each fault draws afresh, so that one which finds more or fewer jobs than last time changes no later one.
+let generator;
 const below = (limit) => uniformInt(generator, 0, limit - 1);
 const mostFaultsInOneRun = 150;
 const lab = useLab({ LONGHAUL_HISTORY_LIMIT: '150' });
 const disks = useSmallDisks(lab, { runs: 16 + Math.ceil(faultCount / 4), home: 64 + faultCount });
-const clock = new Clock(lab.dir);
+const clock = new Clock(lab.dir, seed);
 const kinds = [...Object.values(kindsOfRun({ size: 4, wait: clock.wait, retries: 1000 })), briefSweep];
 const faults = faultsFor(lab, disks, below);
 
@@ -29,7 +32,7 @@ const faults = faultsFor(lab, disks, below);
 function* faultNames() {
   for (let number = 0; ; number++) {
     const round = Object.keys(faults).filter((name) => number % 5 === 0 || !name.includes('timeouts'));
-    while (round.length > 0) yield round.splice(below(round.length), 1)[0];
+    while (round.length > 0) yield round.splice(uniformInt(order, 0, round.length - 1), 1)[0];
   }
 }
 
@@ -78,7 +81,8 @@ test(
     };
 
     const names = faultNames();
-    for (let count = 0; count < faultCount;) {
+    for (let [count, turn] = [0, 0]; count < faultCount; turn++) {
+      generator = mersenne(1_000_000 * seed + turn);
       await untilServing();
       for (const run of [...open].filter(hasEnded)) judge(run);
       // The kind that has waited longest for a run gets the next.

@@ -1,12 +1,12 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import { gridOf } from '../support/lab.js';
+import { until } from '../support/until.js';
 import { backendContract } from './contract/backend.js';
 import { schedulerContract } from './contract/scheduler.js';
 import { useClusterLab } from './support/cluster-lab.js';
 import { slurm } from './support/clusters.js';
 import { firstAttempt } from './support/counter.js';
-import { until } from '../support/until.js';
 
 const lab = useClusterLab(slurm(process.env.LAB_ACCOUNTING_SLURM_CONF));
 const asRoot = async (program, ...args) =>

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
-import { pointsLegend } from '../../dashboard/charts/best-so-far.js';
-import { curvesLegend } from '../../dashboard/charts/curves.js';
-import { headToHeadChart } from '../../dashboard/charts/league.js';
-import { parameterChart } from '../../dashboard/charts/parameters.js';
 import { html } from '../../dashboard/html.js';
 import { multiples } from '../../dashboard/parts/multiples.js';
+import { pointsLegend } from '../../dashboard/sweep/charts/best-so-far.js';
+import { curvesLegend } from '../../dashboard/sweep/charts/curves.js';
+import { parameterChart } from '../../dashboard/sweep/charts/parameters.js';
+import { headToHeadChart } from '../../dashboard/zoo/charts.js';
 import { check } from '../support/values.js';
 
 test('a pruned trial is not drawn as the best while none has completed', () => {

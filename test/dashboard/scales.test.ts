@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { byModelChart } from '../../dashboard/charts/by-model.js';
 import { ticksOf } from '../../dashboard/charts/scales.js';
+import { byModelChart } from '../../dashboard/eval/chart.js';
 
 const finite = fc.double({ noNaN: true, noDefaultInfinity: true });
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { timelineChart, timelineLegend } from '../../dashboard/charts/timeline.js';
+import { timelineChart, timelineLegend } from '../../dashboard/sweep/charts/timeline.js';
 import { placeInSlots } from '../../dashboard/sweep/slots.js';
 
 const attempt = (job, number, queuedAt, endedAt) => ({ job, attempt: number, state: 'succeeded', queuedAt, endedAt });

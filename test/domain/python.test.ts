@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { parse } from 'yaml';
 import { floatRepr, pythonStr } from '../../domain/python.js';
-import { wandbConfig } from '../../domain/sweep/wandb.js';
+import { wandbConfig } from '../../kinds/sweep/rules/wandb.js';
 import { anyText, anyValue, check } from '../support/values.js';
 
 const finite = fc.double({ noNaN: true, noDefaultInfinity: true });

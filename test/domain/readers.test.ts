@@ -5,11 +5,11 @@ import { csvText } from '../../cli/views/csv.js';
 import { readCadence } from '../../domain/cadence.js';
 import { UserError } from '../../domain/errors.js';
 import { checkKey, checkRunName, keyFromUser, trialKey, trialNumber } from '../../domain/jobs/keys.js';
-import { parseNumber } from '../../metrics/decoders/number.js';
 import { FieldError, readNumber } from '../../domain/spec/fields.js';
 import { applyOverride } from '../../domain/spec/overrides.js';
 import { readDuration, readSize } from '../../domain/spec/units.js';
-import { decodeText } from '../../domain/text.js';
+import { parseNumber } from '../../metrics/decoders/number.js';
+import { decodeText } from '../../store/encoding.js';
 import { anyText, check, madeOf } from '../support/values.js';
 
 /** What `read` gives, or undefined if it refuses in the way that users are told of. */
@@ -81,7 +81,7 @@ test('text reads the same from each encoding that editors save', () => {
   check(
     anyText.filter((text) => !text.includes('\0')),
     (rest) => {
-      const text = `a: ${rest}`;
+      const text = `command: [python, train.py]\nmethod: grid\nname: ${rest}`;
       const wide = (written) => Buffer.from(written, 'utf16le');
       const files = [text, `\ufeff${text}`].flatMap((written) => [
         Buffer.from(written),

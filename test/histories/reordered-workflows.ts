@@ -1,10 +1,10 @@
-import { conduct } from '../../workflows/conduct.js';
+import { inFrame } from '../../workflows/runtime/frame.js';
 
-/** probeThenTrain with its first two steps swapped. */
+/** probeThenTrain with its first two activities swapped. */
 export function probeThenTrain(input) {
-  return conduct('probe-train', input, async (run, policies) => {
+  return inFrame('probe-train', input, async (run, policies) => {
     await run.jobs.run('probe', policies.probe);
-    await run.steps.verifyDigests();
+    await run.own({ verifyDigests: '' }).verifyDigests();
     return { state: 'completed' };
   });
 }

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { decoders, formatByContent, formatByName } from '../../metrics/decoders/formats.js';
 import { anyText, check } from '../support/values.js';
+import { chunksOf } from './support.js';
 
 function decode(name, content, size = Infinity) {
   const bytes = Buffer.from(content);
   const decoder = decoders[formatByName(name) ?? formatByContent(bytes)]();
-  const rows = [];
-  for (let at = 0; at < bytes.length; at += size) rows.push(...decoder.push(bytes.subarray(at, at + size)));
+  const rows = chunksOf(bytes, [size]).flatMap((chunk) => decoder.push(chunk));
   return [...rows, ...decoder.end()]
     .flatMap(({ entries }) => entries)
     .map(([name, value]) => `${name}=${value}`)
@@ -37,6 +37,8 @@ const files = [
   ['training.log', 'step,loss\r\n1,0.5\r\n2,nan\r\n', both],
   ['m.csv', '\ufeffsep=;\nResults of 2024\n\n"step"; "loss"\n1;0,5\n;\n2;NaN', both],
   ['m.csv', 'step,loss\n1,"0,5"\nstep,loss\n2,NaN\n3', both],
+  ['m.csv', Buffer.from('step,loss\n1,0.5\n2,NaN\n', 'utf16le'), both],
+  ['m.csv', Buffer.from('précision\n0.5\n', 'latin1'), 'précision=0.5'],
   ['m.tsv', 'step\tloss\n1\t0.5\n2\tNaN\n', both],
   ['m.csv', 'step,tokens\n1,"1,234"\n', 'step=1'],
   ['m.csv', 'loss,tokens\n0.5,"1,234"\n', 'loss=0.5 tokens=1234'],

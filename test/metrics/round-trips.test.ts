@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { formatPythonJson } from '../../domain/json.js';
-import { LineSplitter } from '../../metrics/decoders/lines.js';
-import { decoders, formatByContent, formatByName } from '../../metrics/decoders/formats.js';
 import { floatRepr, pythonStr } from '../../domain/python.js';
+import { decoders, formatByContent, formatByName } from '../../metrics/decoders/formats.js';
+import { LineSplitter } from '../../metrics/decoders/lines.js';
 import { anyText, checkBriefly } from '../support/values.js';
+import { chunksOf } from './support.js';
 
 const sizes = fc.array(fc.integer({ min: 1, max: 60 }), { minLength: 1 });
 const plainName = fc.stringMatching(/^[a-dé_]([a-z0-9é_./@-]{0,7}[a-z0-9])?$/);
@@ -24,15 +25,12 @@ const tableOf = (name) =>
 
 /** All that `reader` gives for `bytes`, in chunks of these sizes in turn. */
 function feed(reader, bytes, chunkSizes) {
-  const read = [];
-  for (let at = 0, turn = 0; at < bytes.length; turn++) {
-    read.push(...reader.push(bytes.subarray(at, (at += chunkSizes[turn % chunkSizes.length]))));
-  }
+  const read = chunksOf(bytes, chunkSizes).flatMap((chunk) => reader.push(chunk));
   return [...read, ...reader.end()].map((row) => row.entries ?? row).filter((row) => row.length > 0);
 }
 
 function feedLines(reader, lines, { ending, encoding, sizes }) {
-  const text = lines.join('\n').replaceAll('\n', ending);
+  const text = ['\n\n', ...lines].join('\n').replaceAll('\n', ending);
   const bytes = Buffer.from(encoding === 'utf8' ? text : `\ufeff${text}`, encoding === 'marked' ? 'utf8' : encoding);
   const isFileName = typeof reader === 'string';
   return feed(isFileName ? decoders[formatByName(reader) ?? formatByContent(bytes)]() : reader, bytes, sizes);

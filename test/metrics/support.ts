@@ -43,3 +43,12 @@ export function jobWith(attempts, settings = {}) {
     },
   };
 }
+
+/** Cuts a file into chunks of these sizes in turn, from past the first line that can show its encoding. */
+export function chunksOf(bytes, sizes) {
+  const telling = bytes.findIndex((byte) => byte === 0 || byte > 127);
+  const head = bytes.includes(0) ? 64 : telling < 0 ? 0 : bytes.indexOf(10, telling) + 1 || bytes.length;
+  const chunks = [bytes.subarray(0, head)];
+  for (let at = head; at < bytes.length;) chunks.push(bytes.subarray(at, (at += sizes[chunks.length % sizes.length])));
+  return chunks;
+}

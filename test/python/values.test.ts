@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import { hydraValue } from '../../domain/jobs/hydra.js';
 import { formatPythonJson } from '../../domain/json.js';
 import { pythonStr } from '../../domain/python.js';
-import { wandbConfig } from '../../domain/sweep/wandb.js';
+import { wandbConfig } from '../../kinds/sweep/rules/wandb.js';
 import { anyValue, sample } from '../support/values.js';
 
 const values = sample(anyValue, 1000);

@@ -1,6 +1,6 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { recordRequest } from '../../store/requests.js';
+import { recordRequest } from '../../kinds/requests.js';
 import { RunFolder } from '../../store/run-folder.js';
 import { gridOf, isRunning, useLab } from '../support/lab.js';
 import { until } from '../support/until.js';

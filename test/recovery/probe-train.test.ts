@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isRunning, useLab } from '../support/lab.js';
+import { reach, useGatedLimits } from '../support/time-limits.js';
 import { until } from '../support/until.js';
 
-const lab = useLab();
+const lab = useLab(useGatedLimits());
 const noteDeadline = 'echo $LONGHAUL_DEADLINE >>deadlines';
 
 function guarded(more = {}, train = 'echo weights >$LONGHAUL_OUT/model') {
@@ -84,13 +85,14 @@ test('a schedule that no longer fits is chosen again from the same probe', async
 });
 
 test('a trainer that ignores signals is warned and then gone at the deadline, with the controller down', async () => {
-  await lab.json('up');
-  const project = guarded({ budget: '20s' }, 'trap "touch warned" TERM; touch armed; while :; do sleep 0.05; done');
+  const stubborn = `trap 'touch warned; ${reach('budget')}' TERM; touch armed; while :; do sleep 0.05; done`;
+  const project = guarded({ budget: '10h', grace: '10m' }, stubborn);
   const { spec, name, ledger } = project;
   ledger.open();
   await lab.json('run', spec, '--detach');
   await until('training ignores signals', () => project.read('../../armed') !== undefined);
   await lab.blackout();
+  project.write(`runs/${name}/jobs/train/attempt-1.budget`, '');
 
   await until('the wrapper has recorded the end', () =>
     project.read('jobs/train/attempt-1.exit')?.includes('complete'),

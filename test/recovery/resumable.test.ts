@@ -1,7 +1,8 @@
 import { gridOf, useLab } from '../support/lab.js';
+import { reach, useGatedLimits } from '../support/time-limits.js';
 import { until } from '../support/until.js';
 
-const lab = useLab();
+const lab = useLab(useGatedLimits());
 
 /** Takes one step, and then idles until it is warned, unless that was its third. */
 const counter = `#!/bin/sh
@@ -11,12 +12,14 @@ echo $step >"$LONGHAUL_OUT/step"
 echo "step $step $*"
 echo "{\\"loss\\": $step}" >>"$LONGHAUL_METRICS"
 [ $step = 3 ] && exit 0
-sleep 600 & wait
+sleep 600 &
+${reach('wall-limit')}
+wait
 `;
 
 test('a job longer than its wall limit goes on from its checkpoint, with logs and metrics that read as one', async () => {
   const { spec, name } = lab.project(
-    { ...gridOf(1), command: ['./count', '${args}'], resources: { time: '33s' }, resumable: { before: '30s' } },
+    { ...gridOf(1), command: ['./count', '${args}'], resources: { time: '1h' }, resumable: true },
     { count: counter },
   );
   expect(await lab.json('run', spec)).toMatchObject({ state: 'completed', total: 1, best: { value: 1 } });
@@ -41,27 +44,27 @@ test('a pre-empted job that exits 0 is continued if it is resumable, and is no s
 
 test('the chain ends at max_restarts, after attempts with no progress, and at the timeout', async () => {
   const endless = (script, more) =>
-    lab.json(
-      'run',
-      lab.project({ kind: 'job', command: ['sh', '-c', `${script}; sleep 600`], resources: { time: '32s' }, ...more })
-        .spec,
-    );
-  const progress = 'echo $LONGHAUL_ATTEMPT >>$LONGHAUL_OUT/checkpoint';
-  expect(
-    await Promise.all([
-      endless(progress, { resumable: { before: '30s', max_restarts: 1 } }),
-      endless('true', { resumable: { before: '30s' } }),
-      endless(progress, { resumable: { before: '30s' }, timeout: '5s' }),
-    ]),
-  ).toMatchObject([
+    lab.project({
+      kind: 'job',
+      command: ['sh', '-c', `${script}; sleep 600`],
+      resources: { time: '1h' },
+      resumable: true,
+      ...more,
+    });
+  const [progress, wall] = ['echo $LONGHAUL_ATTEMPT >>$LONGHAUL_OUT/checkpoint', reach('wall-limit')];
+  const timed = endless(`if [ $LONGHAUL_ATTEMPT = 1 ]; then ${wall}; else ${reach('timeout')}; fi`, { timeout: '2h' });
+  const projects = [endless(`${progress}; ${wall}`, { resumable: { max_restarts: 1 } }), endless(wall), timed];
+  expect(await Promise.all(projects.map(({ spec }) => lab.json('run', spec)))).toMatchObject([
     { state: 'failed', steps: [{ attempts: 2 }], reason: expect.stringContaining('used up resumable.max_restarts') },
     {
       state: 'failed',
       steps: [{ attempts: 3 }],
       reason: expect.stringContaining('no progress in its last 3 attempts'),
     },
-    { state: 'failed', reason: expect.stringMatching(/ran past its timeout, on attempt [23]/) },
+    { state: 'failed', reason: expect.stringContaining('ran past its timeout, on attempt 2') },
   ]);
+  const { startedAt, endedAt } = timed.record('jobs/job/attempt-1.json');
+  expect(timed.read('jobs/job/attempt-2.sh')).toContain(`\ntimeout_ms=${7_200_000 - (endedAt - startedAt)}\n`);
 });
 
 describe('with a short history', () => {

@@ -20,7 +20,7 @@ test('any argv is one line of the script, and reads back', () => {
   checkBriefly(fc.array(anyText), (argv) => {
     expect(formatNote('argv', argv)).toMatch(/^#[^\n]*$/);
     writeFileSync(files.script, `#!/bin/sh\n${formatNote('argv', argv)}\n${formatNote('argv', ['later'])}\n`);
-    expect(files.argv()).toEqual(argv);
+    expect(files.note('argv')).toEqual(argv);
   });
 });
 

@@ -34,5 +34,6 @@ test('racing writers of a journal lose no event, and a request that comes twice 
       .sort(),
   ).toEqual([1, 2, 3]);
   expect(await new Journal(dir).append({ type: 'resume' })).toBe(false);
-  expect(await new Journal(dir).appendAfter(2, { type: 'end', state: 'completed' })).toBe(false);
+  await new Journal(dir).appendAfter(2, { type: 'end', state: 'completed' });
+  expect(new Journal(dir).controls()).toMatchObject({ phase: 'running', revision: 3 });
 });

@@ -1,12 +1,12 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { hostedJobs } from '../../activities/write-off.js';
 import { findRun } from '../../cli/running/find-run.js';
+import { recordRequest } from '../../kinds/requests.js';
+import { Home } from '../../store/home.js';
 import { logTail } from '../../store/log-files.js';
 import { checkNotOwnedElsewhere, writePresence } from '../../store/presence.js';
-import { Home } from '../../store/home.js';
-import { recordRequest } from '../../store/requests.js';
-import { hostedJobs } from '../../store/write-off.js';
 import { useLab } from '../support/lab.js';
 import { openRun } from '../support/open-run.js';
 

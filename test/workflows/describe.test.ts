@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { describeRun } from '../../workflows/describe.js';
+import { describeRun } from '../../workflows/runtime/describe.js';
 import { check, madeOf } from '../support/values.js';
 
 test('no reason can leave its code block, and none loses a character', () => {

@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gridOf, isRunning, useLab } from '../support/lab.js';
+import { reach, useGatedLimits } from '../support/time-limits.js';
 import { until } from '../support/until.js';
 
-const lab = useLab();
+const lab = useLab(useGatedLimits());
 
 test('a free slot is refilled while the other trials still run, and a failed trial does not end the sweep', async () => {
   const { spec, name, ledger } = lab.project((ledger) => ({
@@ -159,7 +160,7 @@ test('retries, timeouts, missing outputs and a failing setup each end as they sh
   const scripts = [
     '[ $LONGHAUL_ATTEMPT = 2 ] && touch $LONGHAUL_OUT/model && echo loss=$LONGHAUL_ATTEMPT',
     'echo loss=1; exit 3',
-    'trap "exit 0" TERM; touch $LONGHAUL_OUT/model; echo loss=1; sleep 600 & echo $! >$LONGHAUL_OUT/child; wait',
+    `trap "exit 0" TERM; touch $LONGHAUL_OUT/model; echo loss=1; sleep 600 & echo $! >$LONGHAUL_OUT/child; ${reach('timeout')}; wait`,
     'touch $LONGHAUL_OUT/other; echo loss=1',
     'exec no-such-program',
   ];
@@ -170,7 +171,7 @@ test('retries, timeouts, missing outputs and a failing setup each end as they sh
     command: ['sh', '-c', '${params.script}'],
     concurrency: 5,
     retries: 1,
-    timeout: '4s',
+    timeout: '1h',
     outputs: 'model',
   });
   const badSetup = lab.project({ kind: 'job', setup: 'false\necho went on', command: ['echo', 'ran'] });

@@ -11,7 +11,7 @@ const dynamicConfig = {
   'frontend.enableServerVersionCheck': false,
   // Each retry of a workflow task gets longer, which a slow replay needs. By default that goes on to ten minutes.
   'history.workflowTaskRetryMaxInterval': '"60s"',
-  // Without these three, each step of a workflow waits tens of milliseconds for the server's next poll.
+  // Without these three, each activity waits tens of milliseconds for the server's next poll.
   'history.transferProcessorMaxPollRPS': 1000,
   'history.transferProcessorMaxPollHostRPS': 10_000,
   'system.enableActivityEagerExecution': true,

@@ -73,8 +73,7 @@ function namedVariables({ command, env, cwd = '' }: JobSettings): string[] {
 }
 
 function imageOf({ spec }: RunFolder, backend: KubernetesSettings, container: Json): Json {
-  const ofSweep = spec.kind === 'sweep' ? spec.image : undefined;
-  const image = backend.image ?? (isJsonMap(container) ? container.image : undefined) ?? ofSweep;
+  const image = backend.image ?? (isJsonMap(container) ? container.image : undefined) ?? spec.image;
   if (image === undefined) throw new Refusal('A pod needs an image', 'Write backend: {type: kubernetes, image: NAME}.');
   return image;
 }

@@ -66,7 +66,7 @@ export class HostAgent {
     } else if (runner.backend.statusOf(files).state === 'running') {
       passOnCancel(files);
     } else {
-      if (files.exitRecord() === undefined && existsSync(files.script)) await buryRemains(files);
+      if (files.exitRecord() === undefined && existsSync(files.script)) await markLost(files);
       freeSlot(this.home, hostname(), slot);
       this.runners.delete(files.stem);
     }
@@ -109,8 +109,8 @@ function passOnCancel(files: AttemptFiles): void {
 }
 
 /** Only this host can end what a dead wrapper left, and tell the others that it has. */
-async function buryRemains(files: AttemptFiles): Promise<void> {
+async function markLost(files: AttemptFiles): Promise<void> {
   await files.revoke();
-  files.killRemains();
+  files.killLeftovers();
   await files.markGone();
 }

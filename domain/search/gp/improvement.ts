@@ -1,5 +1,5 @@
-import type { Evidence } from '../evidence.js';
 import { logExpectedExcess } from '../../math/normal.js';
+import type { Evidence } from '../evidence.js';
 import type { Position } from '../space/space.js';
 import type { Metric } from './kernel.js';
 import type { Score } from './maximize.js';

@@ -1,5 +1,10 @@
 import type { Position, Space } from '../space/space.js';
-import type { Prior } from './likelihood.js';
+
+/** A normal prior on one setting. */
+export interface Prior {
+  centre: number;
+  spread: number;
+}
 
 const { exp, sqrt } = Math;
 

@@ -1,18 +1,12 @@
 import { minimize, type Slope } from '../../math/minimize.js';
 import { sum } from '../../math/statistics.js';
-import type { Kernel } from './kernel.js';
+import type { Kernel, Prior } from './kernel.js';
 import type { Sites } from './sites.js';
 
 /** A value at each site, and the variance of its noise. */
 export interface Readings {
   values: readonly number[];
   noises: readonly number[];
-}
-
-/** A normal prior on one setting. */
-export interface Prior {
-  centre: number;
-  spread: number;
 }
 
 /** How badly a kernel explains some readings. */

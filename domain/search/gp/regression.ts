@@ -1,7 +1,8 @@
 import type { Slope } from '../../math/minimize.js';
 import { sum } from '../../math/statistics.js';
 import { Kernel } from './kernel.js';
-import { misfitOf, mostProbable, type Prior } from './likelihood.js';
+import type { Prior } from './kernel.js';
+import { misfitOf, mostProbable } from './likelihood.js';
 import type { Sites } from './sites.js';
 import { lossWarp, type Warp } from './warp.js';
 

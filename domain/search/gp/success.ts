@@ -1,5 +1,5 @@
-import type { Evidence } from '../evidence.js';
 import { logNormalCdf, logNormalDensity } from '../../math/normal.js';
+import type { Evidence } from '../evidence.js';
 import { Kernel, type Metric } from './kernel.js';
 import { misfitOf, mostProbable, type Readings } from './likelihood.js';
 import type { Score } from './maximize.js';

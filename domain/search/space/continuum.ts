@@ -1,7 +1,7 @@
-import type { Law, Numbers } from '../../spec/distributions.js';
 import { betaCdf, betaQuantile } from '../../math/beta.js';
 import { normalCdf, normalQuantile } from '../../math/normal.js';
 import { clamp } from '../../math/statistics.js';
+import type { Law, Numbers } from '../../spec/distributions.js';
 
 /** A distribution over the real numbers from `low` to `high`. */
 export interface Continuum {

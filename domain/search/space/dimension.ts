@@ -1,7 +1,4 @@
-import type { Distribution } from '../../spec/distributions.js';
 import type { Value } from '../../values.js';
-import { choiceDimension } from './choice.js';
-import { integerDimension, numberDimension, stepDimension } from './numeric.js';
 
 /** One parameter's values, laid along [0, 1] so that a uniform position gives a draw from its distribution. */
 interface Scale {
@@ -19,14 +16,3 @@ export interface FiniteDimension extends Scale {
 }
 
 export type Dimension = FiniteDimension | (Scale & { size: undefined });
-
-export function createDimension(distribution: Distribution, inGrid: boolean): Dimension {
-  switch (distribution.kind) {
-    case 'choice':
-      return choiceDimension(distribution, inGrid);
-    case 'integers':
-      return integerDimension(distribution);
-    case 'numbers':
-      return inGrid && distribution.name === 'q_uniform' ? stepDimension(distribution) : numberDimension(distribution);
-  }
-}

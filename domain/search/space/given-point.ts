@@ -1,10 +1,10 @@
 import { UserError } from '../../errors.js';
+import { Random } from '../../math/random.js';
 import { FieldError, readNumber } from '../../spec/fields.js';
 import type { Problem } from '../../spec/problems.js';
 import type { SearchSpec } from '../../spec/search.js';
 import { didYouMean } from '../../text.js';
 import { isMap, type Params, type Value, type ValueMap } from '../../values.js';
-import { Random } from '../../math/random.js';
 import type { Leaf } from './leaves.js';
 import { Space } from './space.js';
 import { valueKey } from './value-key.js';

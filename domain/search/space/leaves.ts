@@ -4,7 +4,9 @@ import type { Problem } from '../../spec/problems.js';
 import type { SearchSpec } from '../../spec/search.js';
 import { didYouMean } from '../../text.js';
 import type { Value } from '../../values.js';
-import { createDimension, type Dimension } from './dimension.js';
+import { choiceDimension } from './choice.js';
+import type { Dimension } from './dimension.js';
+import { integerDimension, numberDimension, stepDimension } from './numeric.js';
 import { valueKey } from './value-key.js';
 
 /** A parameter that is not a group. */
@@ -109,4 +111,15 @@ function dependsOn(leaf: Leaf, ancestor: Leaf): boolean {
   const reached = new Set([leaf]);
   for (const { conditions } of reached) for (const { parent } of conditions) reached.add(parent);
   return reached.has(ancestor);
+}
+
+function createDimension(distribution: Distribution, inGrid: boolean): Dimension {
+  switch (distribution.kind) {
+    case 'choice':
+      return choiceDimension(distribution, inGrid);
+    case 'integers':
+      return integerDimension(distribution);
+    case 'numbers':
+      return inGrid && distribution.name === 'q_uniform' ? stepDimension(distribution) : numberDimension(distribution);
+  }
 }

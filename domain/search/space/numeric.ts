@@ -1,6 +1,6 @@
+import { clamp } from '../../math/statistics.js';
 import type { Integers, Numbers } from '../../spec/distributions.js';
 import type { Value } from '../../values.js';
-import { clamp } from '../../math/statistics.js';
 import { continuumOf, type Continuum } from './continuum.js';
 import type { Dimension, FiniteDimension } from './dimension.js';
 import { isNumeric } from './value-key.js';

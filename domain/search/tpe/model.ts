@@ -1,6 +1,6 @@
+import { variance } from '../../math/statistics.js';
 import { bestResults, thin } from '../evidence.js';
 import type { Model } from '../guided.js';
-import { variance } from '../../math/statistics.js';
 import type { Position, Space } from '../space/space.js';
 import { Parzen } from './parzen.js';
 

@@ -1,7 +1,7 @@
 import { compilePattern } from '../../../domain/spec/metric-sources.js';
 import { rowOf, type Decoder, type Entry, type Row } from '../../row.js';
 import { jsonRows } from '../json.js';
-import { lineDecoder, LineSplitter } from '../lines.js';
+import { LineSplitter } from '../lines.js';
 import { parseNumber } from '../number.js';
 import { Blocks } from './blocks.js';
 import { pairsIn } from './pairs.js';
@@ -21,7 +21,8 @@ const typicalSetting = /^(?:(?:n|num|max)_)?epochs$|^(?:batch_size|seed|num_work
 
 /** What a script prints. docs/metrics.md lists the forms. */
 export function printedDecoder({ patterns = [], settings }: PrintedOptions = {}): Decoder {
-  const [blocks, tables, matchers] = [new Blocks(), new Tables(), patterns.map(patternReader)];
+  const [lines, blocks, tables] = [new LineSplitter(true), new Blocks(), new Tables()];
+  const matchers = patterns.map(patternReader);
   let epoch: number | undefined;
 
   const rowIn = (line: string): Row | undefined => {
@@ -34,12 +35,16 @@ export function printedDecoder({ patterns = [], settings }: PrintedOptions = {})
     return row.entries.length > 0 ? row : undefined;
   };
 
-  return lineDecoder((line, isLast) => {
+  const rowsIn = (line: string, isLast: boolean): Row[] => {
     const shown = shownText(line);
     const matched = matchers.flatMap((match) => match(shown));
     const row = notTheScripts.test(shown) ? undefined : rowIn(withoutBar(shown, isLast));
     return row ? [...matched, row] : matched;
-  }, new LineSplitter(true));
+  };
+  return {
+    push: (chunk) => lines.push(chunk).flatMap((line) => rowsIn(line, false)),
+    end: () => lines.end().flatMap((line) => rowsIn(line, true)),
+  };
 }
 
 function dictIn(text: string, heading: string | undefined): Row | undefined {

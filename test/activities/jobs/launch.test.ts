@@ -36,7 +36,7 @@ test('a cancel that comes while a launch checks the pins keeps the job from star
 
 test('a run does not end ahead of a launch that is still under way', async () => {
   const opened = await openJob();
-  void opened.launches.run(() => sleep(100).then(() => opened.start(1)));
+  void opened.launches(() => sleep(100).then(() => opened.start(1)));
   expect(await closeRun(opened, { state: 'stopped' }, 0, signal)).toMatchObject({ phase: 'stopped' });
   expect(opened.run.attempt({ key: 'job', attempt: 1 }).verdict()).toMatchObject({ outcome: 'succeeded' });
 });

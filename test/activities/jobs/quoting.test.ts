@@ -37,6 +37,6 @@ test.each(cases)('words, variables and paths reach the command unchanged (%#)', 
     ...words,
     '',
   ]);
-  expect(files.argv().slice(5)).toEqual(words);
+  expect(files.note('argv').slice(5)).toEqual(words);
   expect(files.exitRecord().code).toBe(0);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { inverse, Matrix } from 'ml-matrix';
-import { cholesky, invert } from '../../../domain/ratings/matrix.js';
 import { Random } from '../../../domain/math/random.js';
+import { cholesky, invert } from '../../../domain/ratings/matrix.js';
 
 test.each([1, 2, 5, 13])('the inverse of a banded matrix of size %i agrees with ml-matrix', (size) => {
   const random = new Random(size);

@@ -1,9 +1,9 @@
 import { expect, test } from '@jest/globals';
 import { measureCoverage } from '../../../bench/ratings/coverage.js';
 import { drawsBetweenEquals } from '../../../bench/ratings/field.js';
+import { normalCdf } from '../../../domain/math/normal.js';
 import { fitRatings } from '../../../domain/ratings/fit.js';
 import { ratingTable, type RatingTable, type TableOptions } from '../../../domain/ratings/table.js';
-import { normalCdf } from '../../../domain/math/normal.js';
 import { tallyOfResults, type Results } from './support.js';
 
 function tableOf(results: Results[], options?: TableOptions): RatingTable {

@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
-import { parameterImportance } from '../../../domain/search/importance.js';
-import { createSampler } from '../../../domain/search/index.js';
 import { Random } from '../../../domain/math/random.js';
 import { sum } from '../../../domain/math/statistics.js';
+import { parameterImportance } from '../../../domain/search/importance.js';
+import { createSampler } from '../../../domain/search/index.js';
 import type { Params } from '../../../domain/values.js';
 import { completed, runTrials, specOf, type Outcome } from './support.js';
 

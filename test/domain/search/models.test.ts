@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
-import { createSampler, type Observation } from '../../../domain/search/index.js';
 import { Random } from '../../../domain/math/random.js';
+import { createSampler, type Observation } from '../../../domain/search/index.js';
 import type { Params } from '../../../domain/values.js';
 import { completed, paramsOf, runTrials, specOf, type Outcome } from './support.js';
 

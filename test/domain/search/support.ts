@@ -1,7 +1,8 @@
 import { parse } from 'yaml';
 import type { Observation, Sampler } from '../../../domain/search/index.js';
 import { section } from '../../../domain/spec/fields.js';
-import { searchKeys, searchProblems, type SearchSpec } from '../../../domain/spec/search.js';
+import { searchProblems } from '../../../domain/spec/search-problems.js';
+import { searchKeys, type SearchSpec } from '../../../domain/spec/search.js';
 import type { Params } from '../../../domain/values.js';
 
 export const fromYaml = (text: string): Params => parse(text, { intAsBigInt: true });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { parseSpec } from '../../../domain/spec/index.js';
 import { SpecError } from '../../../domain/spec/problems.js';
-import { decodeText } from '../../../domain/text.js';
+import { decodeText } from '../../../store/encoding.js';
 import { anyText, check } from '../../support/values.js';
 
 const clean = `program: train.py

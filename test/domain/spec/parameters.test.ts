@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { createSampler } from '../../../domain/search/index.js';
-import { parameterNames } from '../../../domain/spec/search.js';
+import { parameterNames } from '../../../domain/search/space/leaves.js';
 import { faultsOf, paramsOf, runTrials, specOf } from '../search/support.js';
 
 const sweep = (parameters: string): string => `{method: random, parameters: ${parameters}}`;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { searchWarnings } from '../../../domain/spec/search.js';
+import { searchWarnings } from '../../../domain/spec/search-warnings.js';
 import { faultsOf, specOf } from '../search/support.js';
 
 const optimizer = 'optimizer: {values: [adam, sgd]}';

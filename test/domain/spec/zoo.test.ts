@@ -1,5 +1,5 @@
 import { catchUpSeconds, readCadence } from '../../../domain/cadence.js';
-import { zooSpecOf } from '../zoo/support.js';
+import { zooSpecOf } from '../../kinds/zoo/support.js';
 
 test('a zoo needs only its models and a command', () => {
   expect(zooSpecOf({ match: { command: 'play ${first} ${second}' }, gate: true })).toMatchObject({

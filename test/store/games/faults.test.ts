@@ -1,9 +1,9 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { UserError } from '../../../domain/errors.js';
+import { readImports, refreshImports } from '../../../kinds/zoo/imports.js';
 import { draftRun } from '../../../store/create-run.js';
-import { loadSpec } from '../../../store/spec-file.js';
 import { importGames } from '../../../store/games/import.js';
-import { readImports, refreshImports } from '../../../store/zoo/imports.js';
+import { loadSpec } from '../../../store/spec-file.js';
 import { pgn, useScratch } from './support.js';
 
 const scratch = useScratch();

@@ -4,10 +4,12 @@ import fc from 'fast-check';
 import { readLines } from '../../../store/games/lines.js';
 import { quick, soupOf } from '../../domain/games/support.js';
 
+/** The first chunk shows the encoding, so it holds a few whole characters. */
 async function linesOf(bytes: Buffer, chunkSize = 65_536): Promise<string[]> {
-  const starts = Array.from({ length: Math.ceil(bytes.length / chunkSize) }, (_, i) => i * chunkSize);
+  const chunks = [bytes.subarray(0, 38)];
+  for (let at = 38; at < bytes.length; at += chunkSize) chunks.push(bytes.subarray(at, at + chunkSize));
   const lines: string[] = [];
-  for await (const batch of readLines(Readable.from(starts.map((start) => bytes.subarray(start, start + chunkSize))))) {
+  for await (const batch of readLines(Readable.from(chunks))) {
     lines.push(...batch);
   }
   return lines;
@@ -28,9 +30,13 @@ test('lines are the same in every encoding, with every ending, however the bytes
       encode,
       marked,
       ending,
-      fc.integer({ min: 2, max: 40 }),
+      fc.integer({ min: 1, max: 60 }),
       async (lines, as, mark, end, size) => {
-        expect(await linesOf(as(mark + ['top', ...lines, 'end'].join(end)), size)).toEqual(['top', ...lines, 'end']);
+        expect(await linesOf(as(mark + ['the top of the file', ...lines, 'end'].join(end)), size)).toEqual([
+          'the top of the file',
+          ...lines,
+          'end',
+        ]);
       },
     ),
     quick,

@@ -1,12 +1,12 @@
 import { expect, test } from '@jest/globals';
+import { Random } from '../../../../domain/math/random.js';
+import { median } from '../../../../domain/math/statistics.js';
 import { metricOf } from '../../../../domain/search/gp/kernel.js';
 import { posteriorOf } from '../../../../domain/search/gp/posterior.js';
 import { fitLosses, warpedMisfit } from '../../../../domain/search/gp/regression.js';
 import { Sites } from '../../../../domain/search/gp/sites.js';
 import { logChanceOfSuccess } from '../../../../domain/search/gp/success.js';
 import { lossWarp } from '../../../../domain/search/gp/warp.js';
-import { Random } from '../../../../domain/math/random.js';
-import { median } from '../../../../domain/math/statistics.js';
 import { Space, type Position } from '../../../../domain/search/space/space.js';
 import { specOf } from '../support.js';
 

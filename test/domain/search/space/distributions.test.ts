@@ -2,8 +2,8 @@ import { describe, expect, test } from '@jest/globals';
 import { normalCdf } from '../../../../domain/math/normal.js';
 import { Random } from '../../../../domain/math/random.js';
 import { clamp } from '../../../../domain/math/statistics.js';
-import { Space } from '../../../../domain/search/space/space.js';
 import { createSampler, spaceSize } from '../../../../domain/search/index.js';
+import { Space } from '../../../../domain/search/space/space.js';
 import type { Value } from '../../../../domain/values.js';
 import { paramsOf, runTrials, specOf } from '../support.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { UserError } from '../../../../domain/errors.js';
-import { pointFromUser } from '../../../../domain/spec/search.js';
+import { pointFromUser } from '../../../../domain/search/space/given-point.js';
 import type { Params } from '../../../../domain/values.js';
 import { fromYaml, specOf } from '../support.js';
 

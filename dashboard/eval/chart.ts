@@ -1,0 +1,35 @@
+import * as Plot from '@observablehq/plot';
+import { colours, draw } from '../charts/plot.js';
+import { levelScale, metricScale } from '../charts/scales.js';
+import { formatNumber } from '../format.js';
+import type { Html } from '../html.js';
+
+export interface ModelValue {
+  model: string;
+  value: number;
+  href?: string;
+}
+
+export function byModelChart(metric: string, values: readonly ModelValue[], width: number): Html {
+  const title = ({ model, value }: ModelValue): string => `${model}: ${formatNumber(value)}`;
+  return draw(`${metric} by model`, {
+    width,
+    height: 200,
+    x: levelScale(
+      values.map(({ model }) => model),
+      width,
+    ),
+    y: metricScale(values.map(({ value }) => value)),
+    marks: [
+      Plot.line(values, { x: 'model', y: 'value', stroke: colours.accent, strokeWidth: 2 }),
+      Plot.dot(values, {
+        x: 'model',
+        y: 'value',
+        r: values.length > 60 ? 2 : 3.5,
+        fill: colours.accent,
+        title,
+        href: 'href',
+      }),
+    ],
+  });
+}

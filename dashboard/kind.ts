@@ -1,0 +1,48 @@
+import type { Spec } from '../domain/spec/index.js';
+import type { CommonSummary } from '../kinds/kind.js';
+import type { RunFolder } from '../store/run-folder.js';
+import { formatNumber } from './format.js';
+import type { Content } from './html.js';
+import type { Action, Site } from './site.js';
+
+/** How one kind of run is drawn. */
+export interface KindPages<S extends Spec = Spec, Summary = object> {
+  glance(summary: CommonSummary & Summary): Glance;
+  panels(run: RunFolder<S>, summary: CommonSummary & Summary, site: Site): Content | Promise<Content>;
+  notices?(summary: Summary): Content;
+  /** The run's own page has its jobs' logs. If it has the `whole` of them, they need no pages of their own. */
+  showsJobs?: 'logs' | 'whole';
+  /** A quicker answer than planning a retry gives. */
+  hasWorkToRetry?(summary: Summary): boolean;
+  /** Finds a trial or the like by its key. What is read for one serves the others. */
+  units?(run: RunFolder<S>): (key: string) => Unit | undefined;
+  /** The keys that a report has pages for, the most telling first. */
+  keysWorthPages?(run: RunFolder<S>, most: number): string[];
+}
+
+/** A run in one row. */
+export interface Glance {
+  /** From 0 to 1, if it can be told. */
+  share?: number;
+  progress: string;
+  best?: string;
+}
+
+/** Jobs that have one page and one result between them. */
+export interface Unit {
+  state: string;
+  reason: string | null;
+  /** In the order in which they run. */
+  jobs: string[];
+  actions: Action[];
+  panels(site: Site): Promise<Content>;
+}
+
+/** Counters and timings, which say nothing of how good a result is. */
+const bookkeeping = /^_|(^|_)(steps?|epochs?|updates?|iterations?|seconds|time|lr)(_|$)/;
+
+/** With no metric to rank by, the last one that was reported stands for the result. */
+export function lastMetric(metrics: Record<string, number> = {}): string | undefined {
+  const [name, value = NaN] = Object.entries(metrics).findLast(([name]) => !bookkeeping.test(name)) ?? [];
+  return name && `${name} ${formatNumber(value)}`;
+}

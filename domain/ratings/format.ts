@@ -1,0 +1,20 @@
+import textTable from 'text-table';
+import type { Rating } from './table.js';
+
+/** The name comes last, where a long or double-width one cannot push the figures out of line. */
+export function formatRows(players: Rating[]): string {
+  const titles = ['Rank', 'Elo', 'SE', 'Best', 'Games', 'Won', 'Drawn', 'Lost'];
+  const rows = players.map(({ elo, se, chanceOfBest, games, wins, draws, losses, name }, index) =>
+    [index + 1, signed(elo), se.toFixed(0), percent(chanceOfBest), games, wins, draws, losses, name].map(String),
+  );
+  return textTable([[...titles, 'Player'], ...rows], { align: titles.map(() => 'r') });
+}
+
+export function signed(elo: number): string {
+  const rounded = Math.round(elo);
+  return rounded > 0 ? `+${rounded}` : String(rounded);
+}
+
+function percent(chance: number): string {
+  return chance < 0.01 ? '<1%' : chance > 0.99 ? '>99%' : `${Math.round(100 * chance)}%`;
+}

@@ -1,0 +1,105 @@
+import { UserError } from '../../domain/errors.js';
+import { retryPolicy } from '../../domain/jobs/policy.js';
+import type { Conclusion } from '../../domain/lifecycle.js';
+import type { EvalSpec } from '../../domain/spec/eval.js';
+import { liveAttempts } from '../../store/batches.js';
+import type { RunFolder } from '../../store/run-folder.js';
+import { readTimetable } from '../../store/timetable.js';
+import { latestVerdict } from '../../store/units.js';
+import { setConcurrency } from '../counts.js';
+import { noSuchJob, planSingleJob, type JobPlan } from '../job-plan.js';
+import type { EndRecord, KindHandler } from '../kind.js';
+import { listModelFiles } from '../models/files.js';
+import { readAgain, unknownFiles } from '../models/find.js';
+import { checkModel } from '../models/intact.js';
+import { previewModels, type NamedFile } from '../models/preview.js';
+import { concurrencyOf, readRoster } from '../models/roster.js';
+import { modelKey, type Model } from '../models/rules/roster.js';
+import { readEvaluation } from './evaluations.js';
+import type { EvalPosition } from './rules/position.js';
+import { scoreModel } from './score.js';
+import { describeEval, evaluationRows, evaluationTable, summarizeEval, type EvalSummary } from './summary.js';
+
+type EvalRun = RunFolder<EvalSpec>;
+
+export const evalHandler: KindHandler<EvalSpec, EvalSummary> = {
+  workflowType: 'evaluate',
+  position,
+  settingsOf(run, key) {
+    modelOf(run, key);
+    return run.spec.job;
+  },
+  async planJob(run, key) {
+    if (modelOf(run, key).lost === 'unreadable') await readAgain(run, modelOf(run, key));
+    const model = modelOf(run, key);
+    await checkModel(run, model);
+    if (model.lost === 'unreadable')
+      throw new UserError(`may not read ${model.path}. Change its permissions, and use "longhaul retry"`);
+    if (model.lost) throw new UserError(`was ${model.lost} before it could be evaluated`);
+    return planFor(run, key, model);
+  },
+  async preview(run, most) {
+    const { models, found, warnings } = await previewModels(run, 1);
+    const jobs = models.slice(0, most).map((model, index) => planFor(run, modelKey(index + 1), model));
+    return { jobs, warnings, facts: { models: found, concurrency: concurrencyOf(run) } };
+  },
+  close,
+  pausesOnMismatch: true,
+  summarize: summarizeEval,
+  describe: describeEval,
+  export: evaluationTable,
+  retry(run, only) {
+    const keys = readRoster(run)
+      .present.filter(({ key, name }) => only === undefined || only === key || only === name)
+      .flatMap(({ key }) => ([undefined, 'completed'].includes(readEvaluation(run, key)?.state) ? [] : [key]));
+    return { units: keys, keys, takesUpEndedRun: true };
+  },
+  retriesOne: true,
+  requests: { setConcurrency },
+  newWork: {
+    find: async (run) =>
+      unscored(run).length > 0 || (await unknownFiles(run)).length > 0 ? { type: 'reopen' } : undefined,
+    isSoughtByRun: true,
+  },
+};
+
+function position(run: EvalRun): EvalPosition {
+  const live = new Set(liveAttempts(run).map(({ key }) => key));
+  const keys = unscored(run).map(({ key }) => key);
+  return {
+    count: readRoster(run).models.length,
+    concurrency: concurrencyOf(run),
+    policy: retryPolicy(run.spec.job),
+    running: keys.filter((key) => live.has(key)),
+    waiting: keys.filter((key) => !live.has(key)),
+  };
+}
+
+function unscored(run: EvalRun): Model[] {
+  return readRoster(run).models.filter(({ key }) => readEvaluation(run, key) === undefined);
+}
+
+function modelOf(run: EvalRun, key: string): Model {
+  const model = readRoster(run).withKey(key);
+  if (model === undefined) throw noSuchJob(run);
+  return model;
+}
+
+function planFor(run: EvalRun, key: string, { path, name }: NamedFile): JobPlan {
+  return planSingleJob(run, key, run.spec.job, { model: path, model_name: name });
+}
+
+/** As with a sweep's trials, some models may fail. The run has failed only if none has a result. */
+async function close(run: EvalRun, conclusion: Conclusion): Promise<EndRecord> {
+  for (const { key } of unscored(run)) if (latestVerdict(run, key)) await scoreModel(run, key);
+  const rows = evaluationRows(run, []);
+  // On a Schedule, a later tick may find some.
+  if (conclusion.state === 'completed' && rows.length === 0 && readTimetable(run) === undefined) {
+    const cause = (await listModelFiles(run)).length > 0 ? 'has settled' : 'was found';
+    const reason = `No model ${cause} at ${run.spec.models.patterns.join(', ')} in ${run.specDir}. Correct "models" and start another run, or type "run" again once there is one.`;
+    return { state: 'failed', reason };
+  }
+  const failed = rows.find(({ state }) => state === 'failed');
+  if (conclusion.state !== 'completed' || !failed || rows.some(({ state }) => state === 'completed')) return conclusion;
+  return { state: 'failed', reason: `No model could be evaluated. ${failed.model}: ${failed.reason}`, job: failed.job };
+}

@@ -1,0 +1,120 @@
+import type { Conclusion, Phase, Request, RunEvent, RunState } from '../domain/lifecycle.js';
+import type { Spec } from '../domain/spec/index.js';
+import type { JobSettings } from '../domain/spec/job-settings.js';
+import type { AttemptFiles } from '../store/attempt.js';
+import type { LiveJob } from '../store/live-jobs.js';
+import type { RunFolder } from '../store/run-folder.js';
+import type { Timetable } from '../store/timetable.js';
+import type { JobPlan } from './job-plan.js';
+import type { Table } from './table.js';
+
+/** What launching and watching need to know of a run's jobs. */
+export interface JobPlanner<S extends Spec = Spec> {
+  /** Throws unless the key is one of this run's jobs. */
+  settingsOf(run: RunFolder<S>, key: string): JobSettings;
+  planJob(run: RunFolder<S>, key: string): JobPlan | Promise<JobPlan>;
+  /** Is called every second or so while jobs are live, and may order some of them stopped. */
+  watch?(run: RunFolder<S>, live: readonly AttemptFiles[]): Promise<void>;
+  /** A run of many jobs waits for a changed file to be restored, rather than fail each job in turn. */
+  pausesOnMismatch?: boolean;
+}
+
+/** All that sets one kind of run apart, but for its spec, its procedure and its pages. */
+export interface KindHandler<S extends Spec = Spec, Summary = object> extends JobPlanner<S> {
+  workflowType: string;
+  /** Where the run stands, in keys and small numbers, for its workflow to go on from. */
+  position(run: RunFolder<S>): unknown;
+  /** The first jobs, for a dry run. Nothing is written. */
+  preview(run: RunFolder<S>, most: number): Preview | Promise<Preview>;
+  /** Completes the run's records once its last job has gone, and says what to record as its end. */
+  close?(run: RunFolder<S>, conclusion: Conclusion): Promise<EndRecord>;
+
+  /** What `status --json` adds to what every run has. */
+  summarize(run: RunFolder<S>, jobs: readonly LiveJob[]): Summary;
+  describe(summary: CommonSummary & Summary): Description;
+  export(run: RunFolder<S>): Table | Promise<Table>;
+  /** Whether the trial or the like that `key` belongs to has its result. */
+  hasResult?(run: RunFolder<S>, key: string): boolean;
+  /** What the receipt holds beside its jobs. `endedAt` is when the last of them ended. */
+  receiptFacts?(run: RunFolder<S>, endedAt: number): object;
+  /** The models that it has crowned, in order, for `notify`. */
+  champions?(run: RunFolder<S>): string[];
+
+  /** What `retry` runs again. `only` is what the user typed to pick one unit, if the kind `retriesOne`. */
+  retry(run: RunFolder<S>, only?: string): Retry;
+  retriesOne?: boolean;
+  /** The requests that it takes beside those that every run does. */
+  requests?: { [Type in OwnRequest]?: RequestReader<S> };
+  /** A kind that looks for new work after its end can be put on a Schedule. */
+  newWork?: NewWork<S>;
+}
+
+export type OwnRequest = Exclude<Request['type'], 'pause' | 'resume' | 'stop' | 'cancel' | 'retry' | 'refresh'>;
+
+/** Gives the event to record, or does what is asked itself. Throws if the request cannot be met. */
+export type RequestReader<S extends Spec = Spec> = {
+  read(run: RunFolder<S>, argument: string): RunEvent | Promise<undefined>;
+}['read'];
+
+interface NewWork<S extends Spec> {
+  find(run: RunFolder<S>): Promise<Reopening | undefined>;
+  /** `run`, typed again, looks for it too. */
+  isSoughtByRun?: boolean;
+  /** Why this spec cannot be put on a Schedule, if it cannot. */
+  obstacle?(spec: S): string | undefined;
+}
+
+export type EndRecord = Omit<Extract<RunEvent, { type: 'end' }>, 'type'>;
+export type Reopening = Extract<RunEvent, { type: 'reopen' }>;
+
+export interface Preview {
+  jobs: JobPlan[];
+  warnings: string[];
+  /** Whatever else a user would check before starting, such as the number of trials. */
+  facts?: Record<string, unknown>;
+  /** The jobs' values are the user's own parameters, and are shown too. */
+  showsParams?: boolean;
+}
+
+export interface Retry {
+  units: string[];
+  keys: string[];
+  /** A run that was ended early has more to do even if nothing has failed. */
+  takesUpEndedRun?: boolean;
+}
+
+export interface CommonSummary {
+  name: string;
+  dir: string;
+  state: RunState;
+  /** Tells a run that is winding down from one that is in full swing. */
+  phase: Phase;
+  reason?: string;
+  /** The job that failed the run, and the end of its log. */
+  failedJob?: { job: string; logTail: string };
+  createdAt: string;
+  endedAt?: string;
+  /** When the run's controller last gave a sign of life. */
+  lastSeen?: string;
+  controller: 'present' | 'absent';
+  trouble?: string;
+  /** Present if a Temporal Schedule starts the run. */
+  scheduled?: Timetable;
+  /** Why the `notify` command failed, if it did the last time. */
+  notifyFailure?: string;
+  /** How the jobs' reports were read, where the user might think otherwise. */
+  warnings: string[];
+  jobs: LiveJob[];
+}
+
+/** How a run reads in a terminal. */
+export interface Description {
+  /** How far along it is, from 0 to 1, if that can be told. */
+  share?: number;
+  /** Changes only when something has happened. */
+  progress: string;
+  secondsLeft?: number;
+  best?: string;
+  /** A label and its text for each further line of `status`. */
+  details: [string, string][];
+}

@@ -1,0 +1,38 @@
+import { hasEnded, publicState } from '../domain/lifecycle.js';
+import { liveJobs } from '../store/live-jobs.js';
+import { logTail } from '../store/log-files.js';
+import { isPresent, readPresence } from '../store/presence.js';
+import type { RunFolder } from '../store/run-folder.js';
+import { readTimetable } from '../store/timetable.js';
+import { handlerOf, type KindSummary } from './index.js';
+import type { CommonSummary } from './kind.js';
+import { noticeFailure } from './notices.js';
+
+export type RunSummary = CommonSummary & KindSummary;
+
+/** How a run stands, from its folder alone. */
+export function summarize(run: RunFolder): RunSummary {
+  const { phase, reason } = run.journal.controls();
+  const end = hasEnded(phase) ? run.journal.events().findLast((event) => event.type === 'end') : undefined;
+  const presence = readPresence(run);
+  const hasController = !end && presence !== undefined && isPresent(presence);
+  const jobs = liveJobs(run, presence);
+  return {
+    name: run.name,
+    dir: run.dir,
+    state: publicState(phase),
+    phase,
+    reason,
+    failedJob: end?.job === undefined ? undefined : { job: end.job, logTail: logTail(run, end.job) },
+    createdAt: run.record.createdAt,
+    endedAt: end?.at,
+    lastSeen: end?.at ?? (presence && new Date(presence.seenAt).toISOString()),
+    controller: hasController ? 'present' : 'absent',
+    trouble: hasController ? presence.trouble : undefined,
+    scheduled: readTimetable(run),
+    notifyFailure: noticeFailure(run),
+    warnings: [],
+    ...(handlerOf(run).summarize(run, jobs) as KindSummary),
+    jobs,
+  };
+}

@@ -1,0 +1,48 @@
+import { trialNumber } from '../../domain/jobs/keys.js';
+import type { Conclusion } from '../../domain/lifecycle.js';
+import type { SweepSpec } from '../../domain/spec/sweep.js';
+import { writeReceipt } from '../../store/receipt.js';
+import type { EndRecord, KindHandler } from '../kind.js';
+import { describeSweep } from './describe.js';
+import { planTrialJob, stageOf, type SweepRun } from './plan-trial.js';
+import { position } from './position.js';
+import { sweepRequests, trialsToRetry } from './requests.js';
+import { planAfter } from './rules/plan.js';
+import { reasonToHalt, tallyOf } from './rules/tally.js';
+import { scoreTrial } from './score.js';
+import { summarizeSweep, type SweepSummary } from './summary.js';
+import { readTrials } from './trials.js';
+
+// What reads metrics or draws points is loaded when it is needed, so that `status` does not wait for it.
+export const sweepHandler: KindHandler<SweepSpec, SweepSummary> = {
+  workflowType: 'sweep',
+  position,
+  settingsOf: (run, key) => stageOf(run, key).job,
+  planJob: planTrialJob,
+  pausesOnMismatch: true,
+  watch: async (run, live) => (await import('./ambiguity.js')).stopIfAmbiguous(run, live),
+  preview: async (run, most) => (await import('./preview.js')).previewSweep(run, most),
+  close,
+  summarize: summarizeSweep,
+  describe: describeSweep,
+  export: async (run) => (await import('./export.js')).trialTable(run),
+  hasResult: (run, key) => readTrials(run)[trialNumber(key) - 1]?.result !== undefined,
+  retry: trialsToRetry,
+  retriesOne: true,
+  requests: sweepRequests,
+};
+
+async function close(run: SweepRun, conclusion: Conclusion): Promise<EndRecord> {
+  for (const trial of readTrials(run).filter(({ result }) => result === undefined)) await scoreTrial(run, trial);
+  const trials = readTrials(run);
+  if (run.spec.jobs.some(({ pin, outputs }) => pin.length + outputs.length > 0)) writeReceipt(run);
+  if (conclusion.state === 'failed') {
+    const first =
+      trials.find(({ result }) => result?.isAmbiguous) ?? trials.find(({ result }) => result?.state === 'failed');
+    const example = first ? ` ${first.key}: ${first.result?.reason}` : '';
+    return { ...conclusion, reason: `${conclusion.reason}${example}`, job: first?.result?.job };
+  }
+  const { rules } = planAfter(run.spec, run.journal.events());
+  const endedEarly = conclusion.state !== 'completed' || reasonToHalt(tallyOf(trials, rules), rules) !== undefined;
+  return { ...conclusion, trials: endedEarly ? trials.length : undefined };
+}

@@ -1,0 +1,47 @@
+import { searchWarnings } from '../../domain/spec/search-warnings.js';
+import { createStoppingRule } from '../../domain/stopping/index.js';
+import type { Preview } from '../kind.js';
+import { planWithValues, type SweepRun } from './plan-trial.js';
+import { expectedTrials, planAfter } from './rules/plan.js';
+import { stageKey } from './rules/stage-keys.js';
+import { nextTrials } from './suggest.js';
+
+export async function previewSweep(run: SweepRun, most: number): Promise<Preview> {
+  const { spec } = run;
+  const total = expectedTrials(spec, planAfter(spec, []));
+  const trials = await nextTrials(run, [], Math.min(Math.ceil(most / spec.stages.length), total ?? Infinity));
+  const jobs = trials.flatMap((trial) =>
+    spec.stages.map((stage) =>
+      planWithValues(run, stageKey(trial.key, stage) + (stage.forEach ? '/0' : ''), trial, stage.forEach ?? ''),
+    ),
+  );
+  const bands = spec.search.early_terminate && createStoppingRule(spec.search.early_terminate).bands();
+  const facts = { trials: total ?? null, concurrency: spec.concurrency ?? run.record.concurrency, bands };
+  return {
+    jobs: jobs.slice(0, most),
+    warnings: [...warningsOf(run, total), ...searchWarnings(spec.search)],
+    facts,
+    showsParams: true,
+  };
+}
+
+function warningsOf({ spec }: SweepRun, total: number | undefined): string[] {
+  const words = spec.jobs.flatMap((job) => [...job.command, ...Object.values(job.env)]);
+  const checks: [boolean, string][] = [
+    [total === undefined, 'There is no run_cap, so the sweep goes on until you stop it.'],
+    [
+      total !== undefined && total % spec.repeats !== 0,
+      'run_cap counts trials and is no multiple of repeats, so the last point gets fewer.',
+    ],
+    [
+      spec.repeats > 1 && !words.some((word) => word.includes('${seed}')),
+      'The command does not use ${seed}, so all repeats of a point are told the same.',
+    ],
+    [spec.metric === undefined, 'There is no metric, so no trial will be named the best.'],
+    [
+      spec.image !== undefined && spec.jobs.every((job) => job.backend.type === 'local'),
+      'image_uri is only used with backend: kubernetes.',
+    ],
+  ];
+  return checks.flatMap(([applies, warning]) => (applies ? [warning] : []));
+}

@@ -1,0 +1,70 @@
+import { readFileSync } from 'node:fs';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { trialKey } from '../../domain/jobs/keys.js';
+import { parsePythonJson } from '../../domain/json.js';
+import type { Params } from '../../domain/values.js';
+import { perRun } from '../../store/run-folder.js';
+import type { SweepRun } from './plan-trial.js';
+import { planAfter } from './rules/plan.js';
+import type { Trial, TrialValues } from './rules/trial.js';
+import { pointSource, type NextPoint } from './sampling.js';
+import { addedPointPath, readNewTrials, readTrials, recordValues } from './trials.js';
+
+const mostWritesAtOnce = 32;
+
+const searchOf = perRun((): { serial: LimitFunction; nextPoint?: NextPoint } => ({ serial: pLimit(1) }));
+
+/** Gives values to every trial up to number `last` that has none. Returns the last number reached, lower if the points ran out. */
+export function suggestTrials(run: SweepRun, last: number): Promise<number> {
+  const search = searchOf(run);
+  return search.serial(async () => {
+    const { cap = Infinity, added } = planAfter(run.spec, run.journal.events());
+    for (let trials = readTrials(run); ; trials = readNewTrials(run)) {
+      const made = trials.length;
+      // A source remembers its points, so it is kept only if they all come to be recorded.
+      const nextPoint = search.nextPoint ?? pointSource(run);
+      search.nextPoint = undefined;
+      const fresh = await nextTrials(run, trials, Math.min(last, cap, made + mostWritesAtOnce), nextPoint, added);
+      if ((await recordValues(run, fresh)) === fresh.length) search.nextPoint = nextPoint;
+      if (fresh.length === 0) return Math.min(last, made);
+    }
+  });
+}
+
+/** The trials that would follow these, up to number `last`. */
+export async function nextTrials(
+  run: SweepRun,
+  earlier: readonly Trial[],
+  last: number,
+  nextPoint = pointSource(run),
+  added: readonly string[] = [],
+): Promise<Trial[]> {
+  if (earlier.length >= last) return [];
+  const trials = [...earlier];
+  const count = trials.length;
+  while (trials.length < last) {
+    const values = await nextValues(run, trials, nextPoint, added);
+    if (values === undefined) break;
+    trials.push({ ...values, key: trialKey(trials.length + 1), round: 1 });
+  }
+  return trials.slice(count);
+}
+
+/** The last point's next repeat, or else a point that a user added, or else the search's own. */
+async function nextValues(
+  run: SweepRun,
+  trials: readonly Trial[],
+  nextPoint: NextPoint,
+  added: readonly string[],
+): Promise<TrialValues | undefined> {
+  const previous = trials.at(-1);
+  if (previous && previous.repeat + 1 < run.spec.repeats) {
+    return { params: previous.params, point: previous.point, added: previous.added, repeat: previous.repeat + 1 };
+  }
+  const key = added.find((key) => trials.findLast((trial) => trial.added === key) === undefined);
+  const params =
+    key === undefined
+      ? await nextPoint(trials)
+      : (parsePythonJson(readFileSync(addedPointPath(run, key), 'utf8')) as Params);
+  return params && { params, point: (previous?.point ?? 0) + 1, repeat: 0, added: key };
+}

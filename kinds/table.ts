@@ -1,0 +1,15 @@
+import type { Value } from '../domain/values.js';
+
+export type Cells = [column: string, value: Value | undefined][];
+
+/** What `export` prints: `data` as JSON, or `rows` as CSV. */
+export interface Table {
+  data: unknown;
+  rows: Cells[];
+  firstColumns: string[];
+}
+
+/** Columns have the bare names that users know, unless that is taken. */
+export function columnsOf(group: string, cells: Cells, taken: readonly string[]): Cells {
+  return cells.map(([name, cell]) => [taken.includes(name) ? `${group}.${name}` : name, cell]);
+}

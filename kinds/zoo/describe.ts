@@ -1,0 +1,49 @@
+import { labelled, lastFew, mostShown } from '../../domain/format.js';
+import { formatRows, signed } from '../../domain/ratings/format.js';
+import { describeCounts, plural } from '../../domain/text.js';
+import type { CommonSummary, Description } from '../kind.js';
+import type { GateSummary, ZooSummary } from './summary.js';
+
+export function describeZoo(summary: CommonSummary & ZooSummary): Description {
+  const { games, maxGames, skippedGames, pairs, models, ratings, gate, importProblems } = summary;
+  const [leader] = ratings.players;
+  const table = leader ? formatRows(ratings.players.slice(0, mostShown)).split('\n') : [];
+  const hidden = ratings.players.length - mostShown;
+  const out = models.filter(({ state }) => state !== 'playable');
+  const limit = maxGames === undefined ? '' : `/${maxGames}`;
+  const whyOut = out.map(({ name, state, reason }) => `${name} was ${state}${reason ? `: ${reason}` : ''}`);
+  const problems = importProblems.map(({ path, line, message }) => `${path}${line ? `:${line}` : ''}: ${message}`);
+  return {
+    share: maxGames === undefined ? undefined : games / maxGames,
+    progress: `${games}${limit} games, ${plural(models.length - out.length, 'model')}`,
+    best: leader && `${leader.name} at ${signed(leader.elo)} Elo (SE ${leader.se.toFixed(0)})`,
+    details: [
+      ...labelled('pairs', [describeCounts(pairs) || 'none yet', ...whyIdle(summary)]),
+      ...labelled('ratings', [
+        ...table,
+        ...(hidden > 0 ? [`... and ${hidden} more, which "longhaul export" lists`] : []),
+        ...(ratings.groups > 1 ? [`${ratings.groups} groups have not met, and cannot be compared.`] : []),
+      ]),
+      ...(gate ? gateDetails(gate) : []),
+      ...labelled('left out', lastFew(whyOut)),
+      ...labelled('skipped', skippedGames > 0 ? [plural(skippedGames, 'unfinished or broken game')] : []),
+      ...labelled('import', problems),
+    ],
+  };
+}
+
+function whyIdle({ phase, controller, pairs, models }: CommonSummary & ZooSummary): string[] {
+  if (phase !== 'running' || controller === 'absent' || pairs.playing + pairs.queued > 0) return [];
+  const canPair = models.filter(({ state }) => state === 'playable').length >= 2;
+  return [canPair ? 'Nothing is worth playing until a model comes or goes.' : 'It waits for two models that can play.'];
+}
+
+function gateDetails({ champion, challenge, waiting }: GateSummary): Description['details'] {
+  const reign = labelled('champion', [champion ?? 'none yet']);
+  if (challenge === undefined) return reign;
+  const { challenger, outcomes, logLikelihoodRatio, lower, upper } = challenge;
+  const score = `${outcomes.wins} won, ${outcomes.draws} drawn, ${outcomes.losses} lost`;
+  const evidence = `${logLikelihoodRatio.toFixed(2)} (out at ${lower.toFixed(2)}, crowned at ${upper.toFixed(2)})`;
+  const others = waiting.length > 1 ? `; ${waiting.length - 1} more to test` : '';
+  return [...reign, ['challenger', `${challenger}: ${score}; evidence ${evidence}${others}`]];
+}

@@ -1,0 +1,2 @@
+export { choosePairs } from './rules/choose.js';
+export { rate } from './rules/rate.js';

@@ -1,0 +1,47 @@
+import { roundOf, type Conclusion, type RunEvent } from '../../../domain/lifecycle.js';
+import type { ZooSpec } from '../../../domain/spec/zoo.js';
+import { oldestFirst, type Roster } from '../../models/rules/roster.js';
+import type { League } from './league.js';
+import { culpritsOf, type Culprit } from './mishaps.js';
+
+/** What `retry` names to forgive a zoo's failures. */
+export const leagueUnit = 'league';
+/** With this many models set aside and no pair played between, the fault is not theirs. */
+const mostCulpritsInARow = 5;
+
+/** Who can play now, and how much. */
+export interface Field {
+  /** Oldest first. */
+  playable: string[];
+  setAside: Culprit[];
+  /** How many more pairs `max_games` has room for. */
+  pairsLeft: number;
+  /** Set if the zoo cannot go on until the user mends something. */
+  failure?: Conclusion;
+}
+
+export function fieldOf(spec: ZooSpec, events: readonly RunEvent[], roster: Roster, league: League): Field {
+  const round = roundOf(events, leagueUnit);
+  const mishaps = league.mishaps.filter((mishap) => mishap.round === round);
+  const setAside = culpritsOf(mishaps);
+  const playable = oldestFirst(roster.present, spec.models.number)
+    .map(({ name }) => name)
+    .filter((name) => !setAside.some(({ model }) => model === name));
+
+  const culprits = culpritsOf(mishaps.filter(({ isRecent }) => isRecent));
+  const isHopeless = culprits.length >= mostCulpritsInARow || (league.counts.played === 0 && playable.length < 2);
+  const last = isHopeless ? culprits.at(-1)?.last : undefined;
+  const failure: Conclusion | undefined = last && {
+    state: 'failed',
+    job: last.job,
+    reason: `Matches keep failing. ${last.job}: ${last.reason}. Mend the cause, and use "longhaul retry".`,
+  };
+  const room = Math.floor((gameLimit(spec, events) - league.tally.games) / (2 * spec.games));
+  return { playable, setAside, pairsLeft: Math.max(0, room - Object.keys(league.playing).length), failure };
+}
+
+/** Each tick of a Schedule that finds something new allows `max_games` more. */
+export function gameLimit({ maxGames = Infinity }: ZooSpec, events: readonly RunEvent[]): number {
+  const played = events.flatMap((event) => (event.type === 'reopen' ? (event.games ?? []) : []));
+  return (played.at(-1) ?? 0) + maxGames;
+}

@@ -1,0 +1,73 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { formatJson } from '../domain/json.js';
+import { createOnce, readCache, readRecord, replaceFile } from './files.js';
+
+const entriesPerFolder = 1000;
+const entriesPerSnapshot = 200;
+
+interface Layout {
+  pathOf(number: number): string;
+  /** Where to cache the state, which spares readers the whole past. */
+  snapshot?: string;
+}
+
+/** For a log that may grow long, in a run's folder `dir`. */
+export function inFolders(dir: string, name: string): Layout {
+  const padded = (number: number, width: number): string => String(Math.floor(number)).padStart(width, '0');
+  return {
+    pathOf: (number) => join(dir, name, padded(number / entriesPerFolder, 3), `${padded(number, 6)}.json`),
+    snapshot: join(dir, 'cache', `${name}.json`),
+  };
+}
+
+/**
+ * Numbered facts, each a file that is written once, and the state that they add up to. An entry is only ever added to
+ * the state that it was decided on, so two writers cannot both act on one opening.
+ */
+export class NumberedLog<Entry, Saved, State extends { apply(entry: Entry): void }> {
+  private readonly known: State;
+  private count: number;
+
+  constructor(
+    private readonly layout: Layout,
+    restore: (saved?: Saved) => State,
+  ) {
+    const snapshot =
+      layout.snapshot === undefined ? undefined : readCache<{ count: number; state: Saved }>(layout.snapshot);
+    this.known = restore(snapshot?.state);
+    this.count = snapshot?.count ?? 0;
+  }
+
+  state(): State {
+    for (let next; (next = readRecord<Entry>(this.layout.pathOf(this.count + 1))); this.count++) this.known.apply(next);
+    return this.known;
+  }
+
+  get length(): number {
+    this.state();
+    return this.count;
+  }
+
+  /** The entries that the last `state()` took in. */
+  *newestFirst(): Generator<Entry> {
+    for (let number = this.count; number > 0; number--) yield readRecord<Entry>(this.layout.pathOf(number)) as Entry;
+  }
+
+  /** Records what `decide` makes of the state, if anything, and asks it again if another writer came first. */
+  async append(decide: (state: State) => Entry | undefined): Promise<Entry | undefined> {
+    for (;;) {
+      const number = this.length + 1;
+      const entry = decide(this.known);
+      if (entry === undefined) return undefined;
+      if (!(await createOnce(this.layout.pathOf(number), `${formatJson({ ...entry, at: new Date() })}\n`))) continue;
+      if (number % entriesPerSnapshot === 0 && this.layout.snapshot) this.saveTo(this.layout.snapshot);
+      return entry;
+    }
+  }
+
+  private saveTo(path: string): void {
+    mkdirSync(dirname(path), { recursive: true });
+    replaceFile(path, JSON.stringify({ count: this.length, state: this.known }));
+  }
+}

@@ -1,0 +1,42 @@
+import { condition } from '@temporalio/workflow';
+import type { Run } from './run.js';
+
+export interface Window<Item> {
+  /** How many items may be under way at once. */
+  size: number;
+  /** Those that were under way before this execution began. */
+  running: readonly Item[];
+  /** Those that are due to start, in order. More may be added at any time. */
+  waiting: Item[];
+  work(item: Item): Promise<void>;
+  /** Whether any more will come to wait. */
+  expectsMore(): boolean;
+  /** Makes up to `room` more wait, when none does. */
+  refill?(room: number): Promise<void>;
+  /** Whether now is a good moment to start some. */
+  isReady(): boolean;
+  report(running: number): void;
+}
+
+/** A sliding window: starts an item whenever one ends, until there are no more or the run is stopped. */
+export async function slide<Item>(run: Run, window: Window<Item>): Promise<void> {
+  const { size, waiting } = window;
+  let [started, ended] = [0, 0];
+  const start = (item: Item): void => {
+    started++;
+    run.inBackground(window.work(item).then(() => ended++));
+  };
+  const room = (): number => size - (started - ended);
+  const hasWork = (): boolean => run.phase !== 'stopping' && (waiting.length > 0 || window.expectsMore());
+  const canStart = (): boolean => run.phase === 'running' && room() > 0 && hasWork() && window.isReady();
+  const isOver = (): boolean => started === ended && !hasWork();
+
+  window.running.forEach(start);
+  for (window.report(started); !isOver(); window.report(started - ended)) {
+    const endedBefore = ended;
+    await condition(() => canStart() || ended > endedBefore || isOver());
+    if (!canStart()) continue;
+    if (waiting.length === 0) await window.refill?.(room());
+    waiting.splice(0, room()).forEach(start);
+  }
+}
