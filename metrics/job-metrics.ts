@@ -37,7 +37,12 @@ export class JobMetrics {
     const [first, last, { metricsFrom }] = [counted[0], counted.at(-1), this.settings];
     if (first === undefined || last === undefined || metricsFrom.length === 0) return [];
     const named = last.note('metrics_from') ?? metricsFrom.map((path) => ({ path, pattern: path }));
-    const paths = [...new Set((await Promise.all(named.map((files) => findFiles(files, last.out)))).flat())];
+    const found = await Promise.all(named.map((files) => findFiles(files, last.out)));
+    // Outside the run's folder, an older file is another run's.
+    const since = metricsFrom.map((path) => (path.startsWith('${spec_dir}') ? changedAt(first.script) : 0));
+    const paths = [
+      ...new Set(found.flatMap((some, index) => some.filter((path) => changedAt(path) >= (since[index] ?? 0)))),
+    ];
 
     // All attempts share one folder, so only a file's time tells whose it is.
     const starts = counted.map(({ script, attempt }) => ({ attempt, at: attempt === 1 ? 0 : changedAt(script) }));

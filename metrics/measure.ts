@@ -1,3 +1,4 @@
+import { loosened } from '../domain/metrics/names.js';
 import { distinctWarnings, scoreOf, type Measured, type Scoring, type Stats } from '../domain/metrics/stats.js';
 import { atBest } from './at-best.js';
 import { couldMean, lookUp } from './lookup.js';
@@ -52,15 +53,22 @@ export async function measure(reported: Reported, metric?: Metric): Promise<Meas
   const held = [...byName(reported, metric.name)].flatMap(([name, series]): [string, number][] =>
     values.has(series) ? [[name, values.get(series) as number]] : [],
   );
-  warnings.push(...remarksOn(scored, metric.name, isExact));
+  const remarks = remarksOn(scored, metric.name, isExact, reported.series);
   const reading = { isExact, step, atBest: Object.fromEntries(held) };
-  return { ...measured, reading, warnings: warnings.length > 0 ? warnings : undefined };
+  return { ...measured, reading: remarks.length > 0 ? { ...reading, warnings: remarks } : reading };
 }
 
 /** How the metric was read, where the user might think otherwise. */
-function remarksOn(series: Series, metric: string, isExact: boolean): string[] {
+function remarksOn(series: Series, metric: string, isExact: boolean, all: readonly Series[]): string[] {
+  const heldOut = all.find(
+    ({ name }) => loosened(/^(?:val|test|eval|dev)\w* (.+)/i.exec(name)?.[1] ?? '') === loosened(metric),
+  );
   return [
     !isExact && `${metric} is read from ${series.name}, the only series whose name ends so.`,
+    isExact &&
+      heldOut &&
+      series.kind === 'log' &&
+      `${metric} is not read from ${heldOut.name}. Set metric.name to that if you mean it.`,
     series.runs.length > 1 && `${metric} is the mean of ${series.runs.length} runs within a trial.`,
     isEcho(series) && `${metric} is reported only beside the script's settings, and may be one of them.`,
   ].filter((remark) => typeof remark === 'string');

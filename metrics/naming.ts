@@ -1,8 +1,8 @@
 import { basename, dirname, relative } from 'node:path';
 import { groupBy } from '../domain/collections.js';
-import { spaced } from '../domain/metrics/names.js';
+import { loosened, spaced } from '../domain/metrics/names.js';
 import { isEventFile } from './named-files.js';
-import { sourceKinds } from './row.js';
+import { sourceKinds, splitWord } from './row.js';
 import { countOf, firstValueOf, statOf, type Series } from './series.js';
 import type { Run, Strand } from './strands.js';
 
@@ -43,6 +43,7 @@ function survives(series: Series, rival: Series | undefined): boolean {
 function nameAll(strands: Strand[]): Series[] {
   const isFolder = ({ kind, file }: Strand): boolean => kind === 'tensorboard' || isEventFile(file);
   const root = commonFolder(strands.filter(isFolder));
+  const inParts = strandsInParts(strands);
   return groupBy(strands, ({ name }) => name).flatMap((twins) => {
     const places = new Set(twins.map(({ place }) => place));
     const splits = new Set(twins.map(({ split }) => split?.toLowerCase()));
@@ -57,7 +58,9 @@ function nameAll(strands: Strand[]): Series[] {
             : places.size > 1
               ? relative(nearest, place)
               : '';
-      const name = [folder, split !== undefined && splits.size > 1 ? `${split} ${tag}` : tag].filter(Boolean).join('/');
+      const name = [folder, split !== undefined && (splits.size > 1 || inParts.has(strand)) ? `${split} ${tag}` : tag]
+        .filter(Boolean)
+        .join('/');
       return { name, tag, kind, aliases: aliasesOf(strand), ...chooseRuns(strand.runs) };
     });
     const [first] = named as [Series];
@@ -65,6 +68,20 @@ function nameAll(strands: Strand[]): Series[] {
     const areCopies = places.size > 1 && !twins.every(isFolder) && named.every((series) => agree(series, first));
     return areCopies ? [{ ...first, name: first.tag, aliases: named.flatMap(({ aliases }) => aliases) }] : named;
   });
+}
+
+/** `Loss` in a line marked `Train`, and `val loss`, are one name for two parts of the data. Neither is plain `loss`. */
+function strandsInParts(strands: readonly Strand[]): Set<Strand> {
+  const parts = strands.map((strand) => {
+    const [first = '', ...rest] = strand.name.split(' ');
+    const [split, name] =
+      rest.length > 0 && splitWord.test(first) ? [first, rest.join(' ')] : [strand.split, strand.name];
+    return { strand, name: loosened(name), split: split?.toLowerCase() };
+  });
+  const toldApart = groupBy(parts, ({ name }) => name).filter(
+    (alike) => alike.length > 1 && new Set(alike.map(({ split }) => split)).size === alike.length,
+  );
+  return new Set(toldApart.flat().map(({ strand }) => strand));
 }
 
 function aliasesOf({ kind, name, place, split }: Strand): string[] {

@@ -27,6 +27,8 @@ export interface Row {
   source?: Source;
   /** A name that comes again at this step replaces its value, as in W&B. */
   mergesSteps?: boolean;
+  /** Rows of one pass over the data hold its running averages, and each replaces the one before. */
+  pass?: number;
   /** It may be a dump of settings, and no result. */
   mayBeEcho?: boolean;
   notes?: Notes;
@@ -57,7 +59,7 @@ const stepName =
   /^(?:(?:trainer|train|time)\/)?(?:(?:global|train)[_ ])?(?:_?step|it|iter|iteration|num_updates|total_timesteps)$/i;
 const epochName = /^(?:train\/)?(?:epoch|ep)$/i;
 
-export const splitWord = /^(?:train(?:ing)?|val(?:id(?:ation)?)?|test(?:ing)?|eval(?:uation)?|dev)$/i;
+export const splitWord = /^(?:train(?:ing)?|val(?:id(?:ation|ating)?)?|test(?:ing)?|eval(?:uation|uating)?|dev)$/i;
 
 export type Counter = 'step' | 'epoch' | 'fold';
 
@@ -73,14 +75,24 @@ export function setCounter(row: Row, counter: Counter, value: number): void {
   else row.source = { ...row.source, run: `${row.source?.run ?? ''} fold ${value}`, isSide: true };
 }
 
-/** The row of a record with named fields. A text field such as `"split": "val"` says what its numbers are of. */
-export function rowOf(numbers: Entry[], texts: readonly string[] = [], row: Omit<Row, 'entries'> = {}): Row {
-  const split = texts.find((text) => splitWord.test(text));
+/** A field of a record that holds no number. */
+export type Text = [name: string, text: string];
+
+/** pandas leaves the column of its index unnamed. */
+const partField = /^(?:dataset|subset|split|task|class|label|category|language|)$/i;
+const nameField = /^(?:metric(?:[_ ]name)?|name|key|tag)$/i;
+
+/** The row of a record with named fields. A text such as `"split": "val"` or `"class": "cat"` says what its numbers are of. */
+export function rowOf(numbers: Entry[], texts: readonly Text[] = [], row: Omit<Row, 'entries'> = {}): Row {
+  const parts = texts.filter(([name, text]) => text !== '' && (partField.test(name) || splitWord.test(text)));
+  const split = parts.map(([, text]) => text).join(' ');
+  const metric = texts.find(([name]) => nameField.test(name))?.[1];
   const made = { ...row, entries: numbers };
   for (const entry of numbers) {
+    if (metric && /^value$/i.test(entry[0])) entry[0] = metric;
     const counter = counterOf(entry[0]);
     if (counter) setCounter(made, counter, entry[1]);
-    else if (split !== undefined) entry[2] ??= split;
+    else if (split !== '') entry[2] ??= split;
   }
   return made;
 }

@@ -37,6 +37,8 @@ export class Segment {
   /** How far training was at its first and last report, those past `cutoff` included. */
   from?: number;
   to?: number;
+  /** And at its second report. */
+  second?: number;
   /** It has gone back, so its steps do not tell how far training is. */
   isCyclic = false;
   /** Each of its reports was at a later step than the one before. */
@@ -75,7 +77,7 @@ export class Segment {
     const { last, earlier } = this;
     const step = row.step ?? row.epoch;
     if (this.isEcho && !row.mayBeEcho) [this.count, this.earlier] = [0, { sum: 0 }];
-    else if (last && row.mergesSteps && step === last.step) this.count--;
+    else if (last && replaces(row, step, last)) this.count--;
     else if (last) {
       [earlier.least, earlier.most, earlier.sum] = [this.least, this.most, this.sum];
       last.nextRowNumber = rowNumber;
@@ -91,9 +93,14 @@ export class Segment {
   private advanceTo(progress: number): void {
     if (this.to !== undefined && progress <= this.to) this.isRising = false;
     if (this.to !== undefined && progress < this.to) this.isCyclic = true;
+    if (this.from !== undefined) this.second ??= progress;
     this.from ??= progress;
     this.to = progress;
   }
+}
+
+function replaces({ mergesSteps, pass }: Row, step: number | undefined, last: Report): boolean {
+  return pass === undefined ? mergesSteps === true && step === last.step : pass === last.row.pass;
 }
 
 /** One number that orders rows by epoch, and by step within it, since steps may start again with each epoch. */

@@ -91,10 +91,17 @@ export function cutoffsOf({ segments }: Run): [Segment, number][] {
   const cutoffs: [Segment, number][] = [];
   let cutoff = Infinity;
   for (const [index, segment] of [...segments.entries()].reverse()) {
-    if ((segment.to ?? -Infinity) >= cutoff && segment.cutoff !== cutoff) cutoffs.push([segment, cutoff]);
-    if (resumes(segment, segments[index - 1])) cutoff = Math.min(cutoff, segment.from ?? Infinity);
+    const isAffected = (segment.to ?? -Infinity) >= Math.min(cutoff, segment.cutoff);
+    if (isAffected && segment.cutoff !== cutoff) cutoffs.push([segment, cutoff]);
+    if (resumes(segment, segments[index - 1])) cutoff = Math.min(cutoff, resumedAt(segment, segments[0] as Segment));
   }
   return cutoffs;
+}
+
+/** Many scripts evaluate once as step 0, whatever they have loaded, and then leap to where they were. */
+function resumedAt({ from = Infinity, second = from }: Segment, first: Segment): number {
+  const [start = NaN, next = NaN] = [first.from, first.second];
+  return from <= start && second - from > 1.5 * (next - start) ? second : from;
 }
 
 function resumes({ origin }: Segment, before: Segment | undefined): boolean {

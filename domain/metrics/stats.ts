@@ -22,6 +22,8 @@ export interface Reading {
   step?: number;
   /** Every metric at that step. */
   atBest?: Record<string, number>;
+  /** How it was read, where the user might think otherwise. */
+  warnings?: string[];
   /** The name could mean several series, as it will in every trial. */
   ambiguity?: string;
   /** Its series could not be read for certain. */

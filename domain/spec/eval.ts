@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { commonKeys, commonSpec, report, type CommonSpec } from './common.js';
 import { section } from './fields.js';
-import { jobProblems, resolveJob, type JobSettings } from './job-settings.js';
+import { jobProblems, resolveJob, sharedFileProblems, type JobSettings } from './job-settings.js';
 import { modelKeys, modelSource, type ModelSource } from './models.js';
 
 export interface EvalSpec extends CommonSpec {
@@ -13,7 +13,7 @@ export interface EvalSpec extends CommonSpec {
 
 export const evalSpec: z.ZodType<EvalSpec> = section({ ...commonKeys, ...modelKeys }).transform((written, context) => {
   const job = resolveJob(written);
-  report(context, jobProblems(job, [], ['model', 'model_name']));
+  report(context, [...jobProblems(job, [], ['model', 'model_name']), ...sharedFileProblems(job, [])]);
   const { concurrency } = written;
   return { kind: 'eval', ...commonSpec(written, [job]), models: modelSource(written), job, concurrency };
 });

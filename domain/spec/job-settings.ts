@@ -119,6 +119,15 @@ export function resolveJob(defaults: WrittenJob, own: WrittenJob = {}): JobSetti
   };
 }
 
+/** For a job that is one of many: a file that they all write would give each the others' numbers. */
+export function sharedFileProblems({ metricsFrom }: JobSettings, path: KeyPath): Problem[] {
+  const shared = metricsFrom.filter((file) => file.startsWith('${spec_dir}') && file.lastIndexOf('${') === 0);
+  return shared.map((file) => ({
+    path: [...path, 'metrics_from'],
+    message: `names ${file} for every job, so each would read the others' numbers. Set "cwd: \${out}", and name the file from there.`,
+  }));
+}
+
 /** What is wrong with the job written at `path`, which may use `macros` beside those that every job has. */
 export function jobProblems(job: JobSettings, path: KeyPath, macros: readonly string[]): Problem[] {
   const { command, cwd, metricsFrom, env, backend, resumable, resources, growMemory } = job;

@@ -1,7 +1,15 @@
 import { z } from 'zod';
 import { keyStep } from '../jobs/keys.js';
 import { section, text, wholeNumber } from './fields.js';
-import { innerPath, jobKeys, jobProblems, resolveJob, type JobSettings, type WrittenJob } from './job-settings.js';
+import {
+  innerPath,
+  jobKeys,
+  jobProblems,
+  resolveJob,
+  sharedFileProblems,
+  type JobSettings,
+  type WrittenJob,
+} from './job-settings.js';
 import type { Problem } from './problems.js';
 
 /** One step of a trial. A sweep with a single command has one stage, which has no name. */
@@ -45,6 +53,7 @@ export function stageProblems(stages: readonly Stage[], macros: readonly string[
   return stages.flatMap(({ name, forEach, allowFailures, job }, index) => {
     const path = name === undefined ? [] : ['stages', index];
     const problems = jobProblems(job, path, forEach === undefined ? macros : [...macros, 'item']);
+    problems.push(...sharedFileProblems(job, path));
     if (stages.findIndex((other) => other.name === name) < index) {
       problems.push({ path: [...path, 'name'], message: 'is the name of an earlier stage. Choose another.' });
     }

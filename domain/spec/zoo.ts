@@ -3,7 +3,7 @@ import { priorRange } from '../ratings/fit.js';
 import type { Gate } from '../ratings/gate.js';
 import { commonKeys, commonSpec, report, type CommonSpec } from './common.js';
 import { flag, oneOf, real, section, text, wholeNumber } from './fields.js';
-import { jobKeys, jobProblems, resolveJob, type JobSettings } from './job-settings.js';
+import { jobKeys, jobProblems, resolveJob, sharedFileProblems, type JobSettings } from './job-settings.js';
 import { modelKeys, modelSource, patterns, type ModelSource } from './models.js';
 import type { Problem } from './problems.js';
 
@@ -86,7 +86,11 @@ export const zooSpec: z.ZodType<ZooSpec> = section(keys).transform((written, con
     gate,
     seed,
   };
-  report(context, [...jobProblems(match, ['match'], matchMacros), ...zooProblems(spec)]);
+  report(context, [
+    ...jobProblems(match, ['match'], matchMacros),
+    ...sharedFileProblems(match, ['match']),
+    ...zooProblems(spec),
+  ]);
   return spec;
 });
 

@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { rowOf, type Decoder, type Entry, type Row } from '../row.js';
+import { rowOf, type Decoder, type Entry, type Row, type Text } from '../row.js';
 import { LineSplitter, longestLine } from './lines.js';
 import { parseNumber } from './number.js';
 
@@ -59,9 +59,12 @@ class Table {
     if (this.names.length > 0 && cells.some((cell) => isNumeric(tidy(cell)))) return false;
     if (!/\p{L}/u.test(line)) return true;
     const { data, meta } = cellsOf({ delimitersToGuess: [',', ';', '\t', '|'] });
-    [this.names, this.delimiter] = [data[0]?.map(tidy) ?? [], meta.delimiter];
+    const written = data[0]?.map(tidy) ?? [];
+    // A name beside each value needs no header.
+    const isPair = written.length === 2 && /^\S+$/.test(written[0] as string) && isNumeric(written[1] as string);
+    [this.names, this.delimiter] = [isPair ? ['metric', 'value'] : written, meta.delimiter];
     if (meta.delimiter === ';') this.decimalMark = ',';
-    return true;
+    return !isPair;
   }
 
   private rowsOf(cells: string[]): Row[] {
@@ -74,15 +77,18 @@ class Table {
 
     if (cells.some((cell) => decimalComma.test(cell) && !eitherWay.test(cell))) this.decimalMark = ',';
     else if (cells.some((cell) => /\d\.\d|,\d{3},/.test(cell) && isNumeric(cell))) this.decimalMark ??= '.';
-    const [entries, doubts]: [Entry[], Row[]] = [[], []];
+    const [entries, texts, doubts]: [Map<string, number>, Text[], Row[]] = [new Map<string, number>(), [], []];
     for (const [index, cell] of cells.entries()) {
-      const [name, value] = [this.names[index], this.numberIn(cell)];
+      const [name = '', value] = [this.names[index], this.numberIn(cell)];
+      if (value === undefined) texts.push([name, cell]);
       if (!name || value === undefined) continue;
-      if (this.decimalMark !== undefined || !eitherWay.test(cell)) entries.push([name, value]);
+      if (!Object.is(entries.get(name) ?? value, value))
+        doubts.push(warn(`Two columns are named ${name}. Rename one.`, name));
+      else if (this.decimalMark !== undefined || !eitherWay.test(cell)) entries.set(name, value);
       else
         doubts.push(warn(`${name} is "${cell}", whose comma may mark decimals or thousands. Write it without.`, name));
     }
-    return [rowOf(entries, cells), ...doubts];
+    return [rowOf([...entries], texts), ...doubts];
   }
 
   /** A writer that has gained a column, or has been started again, writes its header anew. */

@@ -1,6 +1,6 @@
 import { readStringRepr } from '../../domain/python.js';
 import { isMap } from '../../domain/values.js';
-import { rowOf, type Decoder, type Entry, type Row } from '../row.js';
+import { rowOf, type Decoder, type Entry, type Row, type Text } from '../row.js';
 import { hookRow } from './hook-rows.js';
 import { LineSplitter } from './lines.js';
 import { parseNumber, wrappedScalar } from './number.js';
@@ -49,7 +49,7 @@ function rowsOf({ _longhaul: call, ...record }: Record<string, unknown>, listsAr
 
 interface Fields {
   numbers: Entry[];
-  texts: string[];
+  texts: Text[];
   lists: [name: string, items: unknown[]][];
 }
 
@@ -58,7 +58,7 @@ function gather(record: object, prefix: string, fields: Fields, depth: number): 
   for (const [key, value] of Object.entries(record) as [string, unknown][]) {
     const number = numberOf(Array.isArray(value) && value.length === 1 ? value[0] : value);
     if (number !== undefined) fields.numbers.push([prefix + key, number]);
-    else if (typeof value === 'string') fields.texts.push(value);
+    else if (typeof value === 'string') fields.texts.push([prefix + key, value]);
     else if (Array.isArray(value)) fields.lists.push([prefix + key, value]);
     else if (isMap(value) && depth < deepest) gather(value, `${prefix}${key}.`, fields, depth + 1);
   }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { lookUp } from '../../metrics/lookup.js';
 import { curveOf } from '../../metrics/series.js';
+import { formatNote } from '../../store/attempt.js';
 import { call, jobWith } from './support.js';
 
 const resumable = { resumable: {} };
@@ -58,6 +59,33 @@ describe('files', () => {
     expect(await curves(9, 9)).toMatchObject({ '9/a': [1], '10/a': [2] });
   });
 
+  test.each([
+    ['m.csv', 'dataset,acc\ncifar,0.9\nsvhn,0.7\n', { 'cifar acc': [0.9], 'svhn acc': [0.7] }],
+    ['m.csv', ',f1\ncat,0.9\nmacro avg,0.7\n', { 'cat f1': [0.9], 'macro avg f1': [0.7] }],
+    ['m.csv', 'step,metric,value\n1,acc,0.9\n1,loss,3\n', { step: [1, 1], acc: [0.9], loss: [3] }],
+    ['m.csv', 'acc,0.9\nloss,3\n', { acc: [0.9], loss: [3] }],
+    ['m.jsonl', '{"class": "cat", "f1": 1}\n{"class": "dog", "f1": 2}\n', { 'cat f1': [1], 'dog f1': [2] }],
+    ['m.jsonl', '{"saved": "a.pt", "f1": 1}\n{"saved": "b.pt", "f1": 2}\n', { f1: [1, 2] }],
+  ])('the text in a record may say what its numbers are of: %s %j', async (name, text, curves) => {
+    expect(await jobWith({ files: { [name]: text } }, { metricsFrom: [name] }).curves()).toEqual(curves);
+  });
+
+  test('two columns of one name are not chosen between', async () => {
+    const job = jobWith({ files: { 'm.csv': 'loss,loss\n1,2\n' } }, { metricsFrom: ['m.csv'] });
+    expect((await job.measure('loss')).reading.flaw).toMatch(/Two columns are named loss/);
+  });
+
+  test('a file beside the spec counts only if it is newer than the job', async () => {
+    const job = jobWith({ files: { 'm.csv': 'loss\n1\n' } }, { metricsFrom: ['${spec_dir}/m.csv'] });
+    const [{ out, script }] = job.attempts;
+    const path = join(out, 'm.csv');
+    writeFileSync(script, `#!/bin/sh\n${formatNote('metrics_from', [{ path, pattern: path }])}\n`);
+    utimesSync(script, 2000, 2000);
+    expect(await job.curves()).toEqual({ loss: [1] });
+    utimesSync(path, 1000, 1000);
+    expect(await job.curves()).toEqual({});
+  });
+
   test('a number that could be two is refused, with the cause', async () => {
     const job = jobWith({ files: { 'm.csv': 'step,ppl\n1,"1,234"\n2,987\n' } }, { metricsFrom: ['m.csv'] });
     expect((await job.measure('ppl')).reading.flaw).toMatch(/^m.csv: ppl is "1,234", whose comma may mark/);
@@ -109,7 +137,7 @@ describe('several runs', () => {
     expect(await scoreOf(jobWith({ metrics: folds + calls('wandb', [7], { run: 'own' }) }), 'loss')).toBe(7);
     expect(await jobWith({ metrics: folds }).measure('loss')).toMatchObject({
       metrics: { loss: { min: 2 } },
-      warnings: ['loss is the mean of 2 runs within a trial.'],
+      reading: { warnings: ['loss is the mean of 2 runs within a trial.'] },
     });
   });
 
@@ -175,6 +203,14 @@ describe('several attempts', () => {
     });
     const renamed = jobWith([run('a', [1, 5], [2, 1]), run('b', [2, 4], [3, 3])], resumable);
     for (const job of [shared, apart, renamed]) expect(await follow(job)(true)).toEqual([5, 4, 3]);
+  });
+
+  test('a check at step 0 before a resumed job goes on drops nothing', async () => {
+    const job = jobWith([{ log: lines([0, 9], [1, 1], [2, 5], [3, 6]) }, { log: lines([0, 5]) }], resumable);
+    const curve = follow(job);
+    await curve();
+    appendFileSync(job.attempts[1].log, lines([3, 4]));
+    expect(await curve()).toEqual([9, 1, 5, 5, 4]);
   });
 
   test('steps that never move replace nothing', async () => {

@@ -21,6 +21,9 @@ describe.each([
       "a=tensor(0.4, device='cuda:0') b: [0.5] c=np.float64(0.6) d=tensor([0.7])",
       { a: [0.4], b: [0.5], c: [0.6], d: [0.7] },
     ],
+    ['Accuracy: 450 / 500 (90%), correct: 45 / 50', { Accuracy: [90] }],
+    ['[0]\ttest-auc:0.9+0.01', { 'test-auc': [0.9] }],
+    ['12:00:00 | INFO | __main__:train:42 - acc=0.9\n12:00:00 | INFO | __main__:main:7 - acc=0.8', { acc: [0.9, 0.8] }],
     ['ppl: 1,204.5 f1: 0.8±0.1', { ppl: [1204.5], f1: [0.8] }],
     ['Test set: Average loss: 0.0489, Accuracy: 9839/10000 (98%)', { 'Average loss': [0.0489], Accuracy: [98] }],
     ['50/50 - 2s - 40ms/step - loss: 0.7 - val_loss: 0.8', { loss: [0.7], val_loss: [0.8] }],
@@ -63,15 +66,38 @@ describe.each([
     ],
     [
       'Train: [ 50/100]  Loss: 6.9 (6.91)\nTest: [  0/48]  Loss:  7.5 (7.5)',
-      { 'Train Loss': [6.9], 'Test Loss': [7.5] },
+      { 'Train Loss': [6.91], 'Test Loss': [7.5] },
     ],
+    ['Train Epoch: 1 Loss: 0.5\nval loss: 0.6', { 'Train Epoch': [1], 'Train Loss': [0.5], 'val loss': [0.6] }],
+    ['acc: 0.9\nEvaluating...\nacc: 0.7\nacc: 0.95', { acc: [0.9, 0.95], 'Evaluating acc': [0.7] }],
+    [
+      'Training\na: 1\nb: 2\n-- Validation --\na: 3\nb: 4\nTraining\na: 5',
+      { a: [1, 5], b: [2], 'Validation a': [3], 'Validation b': [4] },
+    ],
+    ['Loading test data\nloss=2\nloss=1', { loss: [2, 1] }],
+    ['epoch 1 loss=2\nEvaluating\nepoch 2 loss=1', { epoch: [1, 2], loss: [2, 1] }],
+    ['cifar: acc=0.9\nsvhn: acc=0.7', { 'cifar acc': [0.9], 'svhn acc': [0.7] }],
+    ['cat:\n  f1: 0.9\ndog:\n  f1: 0.7', { 'cat f1': [0.9], 'dog f1': [0.7] }],
+    ['acc=0.7\nFinal: acc=0.8\nloss: 1, a: 1\nloss: nan, a: 2', { acc: [0.7, 0.8], loss: [1, NaN], a: [1, 2] }],
+    ['| metric | train | val |\n| acc | 0.9 | 0.8 |', { 'train acc': [0.9], 'val acc': [0.8] }],
+    ['[rank 0] acc=0.7\n[rank 1] acc=0.9', { rank: [0], 'run-1/rank': [1], acc: [0.7], 'run-1/acc': [0.9] }],
     ['INFO | train | loss 6.1\nINFO | valid | loss 6.5', { 'train loss': [6.1], 'valid loss': [6.5] }],
     ['Training:\n  acc: 0.9\nValidation:\n  acc: 0.8', { 'Training acc': [0.9], 'Validation acc': [0.8] }],
     ["{'phase': 'train', 'acc': 0.9}\n{'phase': 'val', 'acc': 0.8}", { 'train acc': [0.9], 'val acc': [0.8] }],
     ['train_l=1 acc=2 val_l=3 acc=4', { train_l: [1], 'train_l acc': [2], val_l: [3], 'val_l acc': [4] }],
   ],
   [
+    'running averages',
+    ['Test: [ 0/78]  Acc@1:  99.0 ( 99.0)\nTest: [78/78]  Acc@1:  93.7 ( 61.2)\n'.repeat(2), { 'Acc@1': [61.2, 61.2] }],
+    [
+      'Epoch: [0][ 1/50]\tLoss 1.0e+00 (1.0e+00)\tAcc@1  90.0 ( 90.0)\nTest: [1/9]\tAcc@1 80.0 (80.0)\n * Acc@1 70.0',
+      { Epoch: [0], Loss: [1], 'running Acc@1': [90], 'Test Acc@1': [80], 'Acc@1': [70] },
+    ],
+    ['acc: 0.91 (0.02)', { acc: [0.91] }],
+  ],
+  [
     'progress bars',
+    [`${bar(100, 'loss=0.1')}\nloss=0.5\n`, { epoch: [1], loss: [0.5], 'run-1/loss': [0.1] }],
     [`${bar(10, 'loss=0.1')}${bar(100, 'loss=0.8')}${bar(100, 'loss=0.8')}\n`, { epoch: [1], loss: [0.8] }],
     [`${bar(10, 'loss=0.1')}val_loss=0.5\n`, { val_loss: [0.5] }],
     [`${bar(10, 'loss=0.1')}\r    \rval_loss=0.5\n${bar(20, 'loss=0.2')}`, { val_loss: [0.5] }],
@@ -82,7 +108,7 @@ describe.each([
     'what is no result',
     ['python x.py --lr=0.1 size=16GB version=1.2.3 info=information half=0,5 on cuda:0', {}],
     ['saved out/lr=0.1/epoch=1-val_loss=0.3.ckpt [train.py:45] shape: [3, 4]', {}],
-    ['srun: Force Terminated StepId=23.0\nwandb: loss 0.3', {}],
+    ['srun: Force Terminated StepId=23.0\nwandb: loss 0.3\nUser defined signal 1', {}],
     ['Namespace(lr=0.01, betas=(0.9, 0.99), f1=0.99) then f1=0.7', { 'then f1': [0.7] }],
     ['TrainingArguments(\nadam_beta1=0.9,\nf1=0.99,\n)\nf1=0.7', { f1: [0.7] }],
     ["args: {'f1': 0.99}\nConfig:\n  f1: 0.98\n  model:\n    f1: 0.97\nf1=0.7", { f1: [0.7] }],
@@ -118,6 +144,16 @@ test("a pattern reads what the forms do not, in Python's spelling or JavaScript'
     { name: 'step', step: 7, value: 7, source: 'pattern' },
     { name: 'loss', step: 7, value: 0.25, source: 'pattern' },
   ]);
+});
+
+test('a heading that names a fold makes a run of the lines under it', async () => {
+  const log = '=== Fold 1/2 ===\nloss=3\nloss=1\n=== Fold 2/2 ===\nloss=4\nloss=2\n';
+  expect((await jobWith({ log }).measure('loss')).metrics.loss.min).toBe(1.5);
+});
+
+test('a bare name is read with a warning where the same name is printed for held-out data too', async () => {
+  const { reading } = await jobWith({ log: 'loss: 0.1\nval loss: 0.5\n' }).measure('loss');
+  expect(reading.warnings).toEqual([expect.stringContaining('is not read from val loss')]);
 });
 
 test('a line past the limit is dropped, and the next is read', async () => {

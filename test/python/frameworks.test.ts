@@ -66,6 +66,7 @@ test.each([
     logged.flatMap(({ eval_loss }) => eval_loss ?? []),
     3,
   );
+  expect(trial.curve('run-1/' + metric)).toHaveLength(1);
   expect(trial.curve('loss')).toEqual(logged.flatMap(({ loss }) => loss ?? []));
   expect(
     Object.keys(trial.metrics)

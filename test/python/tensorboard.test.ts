@@ -62,6 +62,7 @@ test.each([
   const train = `
 from ${module} import SummaryWriter
 writer = SummaryWriter()
+writer.add_hparams({"lr": 0.1}, {"acc": 0})
 for step, loss in enumerate([1 / 3, 1 / 7, 1 / 5]):
     writer.add_scalars("loss", {"train": loss / 10, "val": loss}, step)
     writer.add_scalar("acc", 1 - loss, global_step=step)

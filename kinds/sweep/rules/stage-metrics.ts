@@ -18,6 +18,7 @@ export function meanOfItems(items: readonly Measured[]): Measured {
   const readings = items.flatMap(({ reading }) => reading ?? []);
   const reading = readings.find(({ ambiguity, flaw }) => ambiguity ?? flaw) ?? {
     isExact: readings.every(({ isExact }) => isExact),
+    warnings: distinctWarnings(readings),
     atBest: meanByName(
       readings.map(({ atBest = {} }) => atBest),
       mean,
@@ -45,9 +46,9 @@ export function measuresOf(
   metric: Metric | undefined,
 ): TrialMeasures & { reading?: Reading } {
   const metrics = Object.fromEntries(stages.flatMap((stage) => Object.entries(lastValues(stage.metrics))));
-  const warnings = distinctWarnings(stages);
   const scoring = metric && scoringStage(stages, metric.name);
   const { reading } = scoring ?? {};
+  const warnings = distinctWarnings([reading, ...stages]);
   const common = { metrics, reading, warnings: warnings.length > 0 ? warnings : undefined };
   if (!metric || !scoring || reading?.flaw !== undefined || !Object.hasOwn(scoring.metrics, metric.name)) return common;
 

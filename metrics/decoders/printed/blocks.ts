@@ -1,4 +1,5 @@
 import { splitWord } from '../../row.js';
+import { labelOf } from './names.js';
 
 const settingsWord = String.raw`(?:args|arguments|config|configuration|cfg|hparams|hyper-?parameters|params|parameters|settings|options|opts|flags)`;
 /** Such as `args: {`, or `Config:` with nothing or with names after it. `params: 1200` is a count. */
@@ -47,7 +48,7 @@ function headingOf(line: string): string | undefined {
   const name = heading.exec(line)?.[1];
   if (name === undefined) return undefined;
   // A key of a dict always names what it holds. Prose such as "New best model:" does not.
-  return name.split(' ').find((word) => splitWord.test(word)) ?? (line.endsWith('{') ? name : undefined);
+  return name.split(' ').find((word) => splitWord.test(word)) ?? (line.endsWith('{') ? name : labelOf(line.trim()));
 }
 
 function indentOf(line: string): number {

@@ -4,6 +4,8 @@ import { jsonRows } from '../json.js';
 import { LineSplitter } from '../lines.js';
 import { parseNumber } from '../number.js';
 import { Blocks } from './blocks.js';
+import { Headings } from './headings.js';
+import { Meters } from './meters.js';
 import { pairsIn } from './pairs.js';
 import { Tables } from './tables.js';
 import { shownText, withoutBar } from './terminal.js';
@@ -15,31 +17,40 @@ export interface PrintedOptions {
   settings?: ReadonlyMap<string, number>;
 }
 
-/** Such as `srun: Force Terminated StepId=23.0`, or the summary that W&B's client prints as it ends. */
-const notTheScripts = /^(?:srun|slurmstepd\S{0,80}|wandb): /;
+/** Such as `srun: Force Terminated StepId=23.0`, the summary that W&B's client prints, or the shell's word on a signal. */
+const notTheScripts = /^(?:srun|slurmstepd\S{0,80}|wandb): |^(?:User defined|Real-time) signal \d/;
+/** Such as `| __main__:train:42 - `. */
+const loguruPlace = /\| [\w.]{1,200}:[\w<>]{1,200}:\d{1,9} - /;
+const otherRank = /^\[rank ?([1-9]\d{0,5})\]/i;
 const typicalSetting = /^(?:(?:n|num|max)_)?epochs$|^(?:batch_size|seed|num_workers|weight_decay)$/;
 
 /** What a script prints. docs/metrics.md lists the forms. */
 export function printedDecoder({ patterns = [], settings }: PrintedOptions = {}): Decoder {
   const [lines, blocks, tables] = [new LineSplitter(true), new Blocks(), new Tables()];
-  const matchers = patterns.map(patternReader);
-  let epoch: number | undefined;
+  const [meters, headings, matchers] = [new Meters(), new Headings(), patterns.map(patternReader)];
+  const isEcho = ([name, value]: Entry): boolean => settings?.get(name) === value || typicalSetting.test(name);
 
-  const rowIn = (line: string): Row | undefined => {
-    const { text, heading } = blocks.read(line);
-    const row = dictIn(text, heading) ?? tables.read(text) ?? pairsIn(text, heading);
-    const isEcho = ([name, value]: Entry): boolean => settings?.get(name) === value || typicalSetting.test(name);
+  const rowIn = (line: string): Row => {
+    const { text, heading } = blocks.read(line.includes(' - ') ? line.replace(loguruPlace, '| ') : line);
+    const meter = meters.read(text);
+    const row = meter
+      ? { ...pairsIn(meter.text, heading ?? 'running'), pass: meter.pass }
+      : (dictIn(text, heading) ?? tables.read(text) ?? pairsIn(text, heading));
     if (row.step === undefined && row.epoch === undefined) row.mayBeEcho = row.entries.some(isEcho);
-    // An epoch's number often stands on a line of its own, above its results.
-    epoch = row.epoch ??= epoch;
-    return row.entries.length > 0 ? row : undefined;
+    headings.apply(text, row);
+    return row;
   };
 
   const rowsIn = (line: string, isLast: boolean): Row[] => {
     const shown = shownText(line);
     const matched = matchers.flatMap((match) => match(shown));
-    const row = notTheScripts.test(shown) ? undefined : rowIn(withoutBar(shown, isLast));
-    return row ? [...matched, row] : matched;
+    if (notTheScripts.test(shown)) return matched;
+    const { text, isBar } = withoutBar(shown, isLast);
+    const row = rowIn(text);
+    // A bar holds the last batch's values, and another rank those of its own share of the data.
+    const rank = otherRank.exec(text)?.[1];
+    if (isBar || rank) row.source ??= { isSide: true, run: rank };
+    return row.entries.length > 0 ? [...matched, row] : matched;
   };
   return {
     push: (chunk) => lines.push(chunk).flatMap((line) => rowsIn(line, false)),

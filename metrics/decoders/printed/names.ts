@@ -1,5 +1,5 @@
 import { counterOf, splitWord, type Counter } from '../../row.js';
-import { nonFinite } from '../number.js';
+import { nonFinite, scalarOpening } from '../number.js';
 
 // Ranges in place of \p{L}, which is several times slower. They leave out symbols and the lines of boxes.
 export const letters = String.raw`A-Za-z_\u00c0-\u02ff\u0370-\u1fff\u3040-\ud7ff`;
@@ -54,4 +54,16 @@ export function nameOf(written: string): Name {
 /** The last word in free text that names a part of the data. `train.py` does not. */
 export function splitIn(text: string): string | undefined {
   return text.split(/[\s:,;|[\](){}=*]+/).findLast((word) => splitWord.test(word));
+}
+
+const leadingLabel = /^([A-Za-z][\w-]{0,40}):(?:$| {1,9}[A-Za-z{])/;
+const isPair = new RegExp(`^[^:]{1,41}: {1,9}(?:(?:${nonFinite})\\b|${scalarOpening})`);
+const plainLabel =
+  /^(?:info|debug|warn(?:ing)?|error|note|final|best|done|finished|summary|(?:result|metric|score|stat|log)s?)$/i;
+
+/** A word such as `cifar10:` that opens a line and says what its numbers are of. `Final:` does not. */
+export function labelOf(text: string): string | undefined {
+  const label = leadingLabel.exec(text)?.[1];
+  // The word in `loss: nan` or `loss: tensor(0.4)` is a name.
+  return label === undefined || plainLabel.test(label) || isPair.test(text) ? undefined : label;
 }

@@ -1,14 +1,14 @@
 import { setCounter, type Entry, type Row } from '../../row.js';
 import { numberText, scalarOpening, toNumber } from '../number.js';
-import { letters, nameOf, nameText, splitIn, type Name } from './names.js';
+import { labelOf, letters, nameOf, nameText, splitIn, type Name } from './names.js';
 
 // `--lr=0.1` is a command being echoed, and `out/lr=0.1/` is a path.
 const start = String.raw`(?<![${letters}\d./@^+=$#\\-])`;
 const separator = String.raw`['"]?[ \t]{0,80}[:=\uff1a][ \t]{0,80}|[ \t]{1,80}`;
 const opening = String.raw`(?:${scalarOpening})?\[{0,2} {0,4}['"]?`;
 /** A percent sign; or a total, with or without the percentage that it makes; or a unit. */
-const tail = String.raw`%|\/\d{1,12}(?: ?\(([\d.]{1,20}) ?%\))?|[A-Za-z\u00b5][A-Za-z/]{0,11}`;
-const end = String.raw`(?=\.{0,3}(?:$|[\s;|()[\]}'"*!\u00b1\uff0c]|[,:](?!\d)|\+\/?-))`;
+const tail = String.raw`%|(?:\/| \/ )\d{1,12}(?: ?\(([\d.]{1,20}) ?%\))?|[A-Za-z\u00b5][A-Za-z/]{0,11}`;
+const end = String.raw`(?=\.{0,3}(?:$|[\s;|()[\]}'"*!\u00b1\uff0c]|[,:](?!\d)|\+(?:\/?-|\d)))`;
 const pairPattern = new RegExp(`${start}(${nameText})(${separator})(${opening})(${numberText})(${tail})?${end}`, 'g');
 
 const hasLetter = new RegExp(`[${letters}]`);
@@ -24,7 +24,7 @@ export type Line = Row & { split?: string };
 
 /** The names with numbers in a line. `heading` is what the line stands under. */
 export function pairsIn(text: string, heading?: string): Line {
-  const line: Line = { entries: [], split: heading };
+  const line: Line = { entries: [], split: heading ?? labelOf(text) };
   // XGBoost and LightGBM begin each line with its round.
   const round = text[0] === '[' ? /^\[(\d{1,12})\]\t/.exec(text)?.[1] : undefined;
   if (round !== undefined) line.step = Number(round);
@@ -50,7 +50,7 @@ function readCell(cell: string, line: Line): void {
     passOver(cell.slice(at, match.index));
     const name = nameOf(match[1] as string);
     line.split = name.split ?? line.split;
-    if (name.counter && (match[5] === undefined || match[5][0] === '/'))
+    if (name.counter && (match[5] === undefined || /^ ?\//.test(match[5])))
       setCounter(line, name.counter, toNumber(match[4] as string));
     const value = valueOf(match, cell[pairPattern.lastIndex]);
     if (value === undefined || (match[2] === ':' && place.test(name.name))) continue;

@@ -1,4 +1,4 @@
-import { counterOf, rowOf, splitWord, type Entry, type Row } from '../../row.js';
+import { counterOf, rowOf, splitWord, type Entry, type Row, type Text } from '../../row.js';
 import { parseNumber } from '../number.js';
 import { nameText } from './names.js';
 
@@ -35,9 +35,13 @@ export class Tables {
     const entries = numbers.flatMap((number, index): Entry[] => {
       const name = header[index];
       if (!name || number === undefined) return [];
-      return [isLabelled && !counterOf(name) ? [name, number, label] : [name, number]];
+      if (!isLabelled || counterOf(name)) return [[name, number]];
+      return [splitWord.test(name) ? [label, number, name] : [name, number, label]];
     });
-    const row = rowOf(entries, cells);
+    const texts = cells.flatMap((cell, index): Text[] =>
+      numbers[index] === undefined ? [[header[index] || '#', cell]] : [],
+    );
+    const row = rowOf(entries, texts);
     // An epoch is often written as `3/10`.
     if (counterOf(header[0] ?? '') === 'epoch') row.epoch ??= parseNumber(label.split('/')[0] ?? '');
     return row;

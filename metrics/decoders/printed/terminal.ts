@@ -17,11 +17,11 @@ const bar =
  * Leaves the words of a progress bar that is drawn for good. One that other text was printed after, or that was cut off
  * on its way, was only another redraw.
  */
-export function withoutBar(line: string, isLast: boolean): string {
+export function withoutBar(line: string, isLast: boolean): { text: string; isBar?: boolean } {
   const match = line.includes('/s') || line.includes('s/') ? bar.exec(line) : null;
-  if (match === null) return line;
+  if (match === null) return { text: line };
   const [whole, percent, values] = match;
   const after = line.slice(match.index + whole.length);
-  if (after.trim() !== '' || (isLast && percent !== '100')) return after;
-  return `${line.slice(0, match.index)} ; ${values}`;
+  if (after.trim() !== '' || (isLast && percent !== '100')) return { text: after };
+  return { text: `${line.slice(0, match.index)} ; ${values}`, isBar: true };
 }

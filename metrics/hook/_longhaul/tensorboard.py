@@ -9,15 +9,11 @@ from typing import Any
 
 from .report import after, before, report
 
-# Each folder and tag that has been written.
-_written: set[tuple[str, str]] = set()
 
-
-def _report(folder: Any, tag: str, value: Any, step: Any) -> None:
+def _report(folder: Any, tag: str, value: Any, step: Any, **facts: Any) -> None:
     # Lightning writes this along with the hyperparameters, to keep a place for the real one.
     if tag != "hp_metric" or value != -1:
-        _written.add((str(folder), tag))
-        report("tensorboard", {tag: value}, step, folder=os.path.abspath(folder))
+        report("tensorboard", {tag: value}, step, folder=os.path.abspath(folder), **facts)
 
 
 def patch_summary_writer(module: Any) -> None:
@@ -45,10 +41,9 @@ def patch_summary_writer(module: Any) -> None:
             _report(f"{folder_of(writer)}/{subfolder}", main_tag, value, global_step)
 
     def add_hparams(writer: Any, hparam_dict: Any, metric_dict: Mapping[str, Any], *a: Any, **k: Any) -> Iterable[str]:
-        """These go to a subfolder named for the time, and mostly sum up tags that the writer has already."""
+        """These go to a subfolder named for the time, and mostly sum up, or keep a place for, the writer's own tags."""
         for tag, value in metric_dict.items():
-            if (folder_of(writer), tag) not in _written:
-                _report(folder_of(writer), tag, value, None)
+            _report(folder_of(writer), tag, value, None, side=True)
         return metric_dict
 
     after(module.SummaryWriter, "add_scalar", add_scalar)

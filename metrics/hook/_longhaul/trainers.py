@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from .report import before, numbers, report
@@ -25,11 +25,12 @@ class _Fits:
             self._latest.clear()
         self._trainer, self._step = id(trainer), step
 
-    def report(self, values: Mapping[str, Any], step: Any) -> None:
-        """Evaluating once more after the last epoch repeats a report, which counts once."""
+    def report(self, trainer: object, values: Mapping[str, Any], step: Any, is_fitting: bool) -> None:
+        """An evaluation outside a fit may be of other data, so it counts only for names that the fit does not give."""
         fresh = {name: value for name, value in numbers(values) if self._latest.get(name) != (step, value)}
         self._latest.update((name, (step, value)) for name, value in fresh.items())
-        report("trainer", fresh, step, run=f"{os.getpid()} {self._count}" if self._count else None)
+        fit = self._count if id(trainer) == self._trainer else self._count + 1
+        report("trainer", fresh, step, run=f"{os.getpid()} {fit}", side=None if is_fitting else True)
 
 
 _fits = _Fits()
@@ -42,7 +43,8 @@ def patch_lightning(module: Any) -> None:
         is_tuning = type(trainer.logger).__name__ == "DummyLogger" and not trainer.fast_dev_run
         if not metrics or not trainer.is_global_zero or is_tuning:
             return ()
-        if trainer.state.fn == "fit":
+        is_fitting = trainer.state.fn == "fit"
+        if is_fitting:
             _fits.advance(trainer, trainer.global_step)
         values = dict(metrics)
         if step is None:
@@ -50,7 +52,7 @@ def patch_lightning(module: Any) -> None:
                 "step", getattr(trainer.fit_loop.epoch_loop, "_batches_that_stepped", trainer.global_step)
             )
             values.setdefault("epoch", trainer.current_epoch)
-        _fits.report(values, step)
+        _fits.report(trainer, values, step, is_fitting)
         return [*values, "trainer/global_step"]
 
     before(getattr(module, "_LoggerConnector", None) or module.LoggerConnector, "log_metrics", log_metrics)
@@ -69,9 +71,15 @@ def patch_transformers(module: Any) -> None:
     def on_log(handler: Any, args: Any, state: Any, control: Any, logs: Mapping[str, Any], **_: Any) -> Iterable[str]:
         if not state.is_world_process_zero:
             return ()
-        if state.max_steps > 0:
-            _fits.advance(state, state.global_step)
-        _fits.report(logs, state.global_step)
+        is_fitting = getattr(handler, "_longhaul_is_fitting", False)
+        if is_fitting:
+            _fits.advance(handler, state.global_step)
+        _fits.report(handler, logs, state.global_step, is_fitting)
         return [*logs, "train/global_step"]
 
+    def mark(is_fitting: bool) -> Callable[..., None]:
+        return lambda handler, *_, **__: setattr(handler, "_longhaul_is_fitting", is_fitting)
+
     before(module.CallbackHandler, "on_log", on_log)
+    before(module.CallbackHandler, "on_train_begin", mark(True))
+    before(module.CallbackHandler, "on_train_end", mark(False))

@@ -17,6 +17,7 @@ test.each([
   ],
   [withX("metrics_pattern: ['(?P<a>1)', 'BLEU (1)']"), 'metrics_pattern[1] has no named group'],
   [withX('metrics_from: /shared/metrics.csv'), 'must be a path within ${out}'],
+  [withX('metrics_from: ${spec_dir}/logs/*.csv'), "each would read the others' numbers"],
   [withX('metrics_from: ${trial}/m.csv'), 'uses the unknown macro ${trial}'],
   [withX('cwd: ${args}'), 'stands for several arguments'],
 ])('%j is refused', (text, message) => {

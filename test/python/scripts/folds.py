@@ -29,3 +29,4 @@ for floor in (1, 2):
     loggers = [L.loggers.TensorBoardLogger("."), L.loggers.WandbLogger(), L.loggers.MLFlowLogger(save_dir="mlruns")]
     trainer = L.Trainer(max_epochs=3, logger=loggers if logging == "all" else False, enable_checkpointing=False)
     trainer.fit(Steady(floor), DataLoader([0, 1]), DataLoader([0]))
+    trainer.validate(Steady(-5), DataLoader([0]))

@@ -29,6 +29,7 @@ training = TrainingArguments(
 )
 print(training)
 trainer = Trainer(BertForSequenceClassification(config), training, train_dataset=data[:48], eval_dataset=data[48:])
+trainer.evaluate(data[:4])
 trainer.train()
 trainer.save_state()
 print(trainer.evaluate())
