@@ -18,6 +18,7 @@ export interface RunOptions extends StartOptions, JsonOption {
 export async function run(specPath: string, options: RunOptions): Promise<void> {
   const home = new Home();
   const { file, draft } = draftFrom(specPath, options);
+  if (options.dryRun && file.objection) throw file.objection;
   if (options.dryRun) return dryRun(home, draft, options);
 
   const folder = await openFolder(home, draft, file, options);

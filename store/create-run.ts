@@ -1,6 +1,6 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { statSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { chmod, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, extname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -12,6 +12,7 @@ import { hashText } from './digests/hash.js';
 import { checkLock, frozenLockPath, type PinOptions } from './digests/pins.js';
 import { createOnce, listFolder, readText, replaceFile, unlessAbsent } from './files.js';
 import { nameTaken, type Home } from './home.js';
+import { modeOfCopy, withSearch } from './modes.js';
 import { placeCommands } from './place-commands.js';
 import { RunFolder } from './run-folder.js';
 import { formatRecord, formatVersion } from './run-record.js';
@@ -93,6 +94,7 @@ export async function createRun(
   file: SpecFile,
   pins: PinOptions = {},
 ): Promise<RunFolder> {
+  if (file.objection) throw file.objection;
   const entries = listFolder(draft.dir);
   if (entries.length > 0 && !entries.includes(runFolderMark)) {
     throw new UserError(`${draft.dir} holds other files. Empty it, or choose another folder with "output".`);
@@ -100,10 +102,13 @@ export async function createRun(
   const lock = await checkLock(home, draft, hashText(file.bytes), pins);
 
   await createOnce(draft.path(runFolderMark), '');
+  // A spec may hold a secret, which would be in the jobs' scripts, records and logs too.
+  const mode = modeOfCopy(file.path, draft.dir);
+  if (mode !== 0o666) await chmod(draft.dir, statSync(draft.dir).mode & (0o7000 | withSearch(mode)));
   await takeSnapshot(draft);
   if (!RunFolder.open(draft.dir)) await rm(frozenLockPath(draft), { force: true });
   if (lock !== undefined) await createOnce(frozenLockPath(draft), lock);
-  replaceFile(draft.path(`spec${extname(file.path)}`), file.bytes);
-  await createOnce(draft.path('run.json'), formatRecord(draft.record, draft.spec));
+  replaceFile(draft.path(`spec${extname(file.path)}`), file.bytes, { mode });
+  await createOnce(draft.path('run.json'), formatRecord(draft.record, draft.spec), mode);
   return findRepeatedRun(home, draft) as RunFolder;
 }

@@ -80,7 +80,11 @@ export async function recordOnce<T>(path: string, fact: T): Promise<T> {
 }
 
 /** Replaces a file that can be rebuilt. Readers see the old text or the new, but a power cut may leave neither unless it is flushed. */
-export function replaceFile(path: string, text: string | Uint8Array, options: { flush?: boolean } = {}): void {
+export function replaceFile(
+  path: string,
+  text: string | Uint8Array,
+  options: { flush?: boolean; mode?: number } = {},
+): void {
   const draft = draftOf(path);
   try {
     writeFileSync(draft, text, options);

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { copyFile, mkdir, readdir, rename, rm, stat, symlink } from 'node:fs/promises';
-import { join, normalize } from 'node:path';
+import { dirname, join, normalize } from 'node:path';
 import { UserError } from '../domain/errors.js';
 import { draftOf, errorCode } from './files.js';
 import type { RunFolder } from './run-folder.js';
@@ -33,15 +33,22 @@ export async function takeSnapshot(run: RunFolder): Promise<void> {
 async function mirror(run: RunFolder, path: string, copy: string, wanted: string[]): Promise<void> {
   const [from, to] = [join(run.specDir, path), join(copy, path)];
   if (wanted.includes(path)) {
-    if ((await stat(from)).isDirectory()) await mkdir(to);
+    if ((await stat(from)).isDirectory()) await copyFolder(run, path, copy);
     for (const file of await walkFiles(run.specDir, [path])) {
-      await mkdir(join(copy, file, '..'), { recursive: true });
+      await copyFolder(run, dirname(file), copy);
       await copyFile(join(run.specDir, file), join(copy, file));
     }
   } else if (path === '.' || wanted.some((inner) => inner.startsWith(`${path}/`))) {
-    await mkdir(to);
+    await copyFolder(run, path, copy);
     for (const name of await readdir(from)) await mirror(run, join(path, name), copy, wanted);
   } else {
     await symlink(from, to);
   }
+}
+
+/** Makes an empty folder, and those above it, each no more open than its original. */
+async function copyFolder(run: RunFolder, path: string, copy: string): Promise<void> {
+  if (existsSync(join(copy, path))) return;
+  if (path !== '.') await copyFolder(run, dirname(path), copy);
+  await mkdir(join(copy, path), (await stat(join(run.specDir, path))).mode | 0o700);
 }

@@ -2,7 +2,7 @@ import type { SweepActivities } from '../activities/sweep.js';
 import { trialKey } from '../domain/jobs/keys.js';
 import type { Conclusion } from '../domain/lifecycle.js';
 import type { SweepPosition } from '../kinds/sweep/rules/position.js';
-import { conclusionOf, describeTally, reasonToHalt, withScore } from '../kinds/sweep/rules/tally.js';
+import { bestOf, conclusionOf, describeTally, reasonToHalt, withScore } from '../kinds/sweep/rules/tally.js';
 import { unpack } from '../kinds/sweep/rules/unfinished.js';
 import type { Calls, Summaries } from './runtime/activities.js';
 import { inFrame, type RunInput } from './runtime/frame.js';
@@ -42,8 +42,10 @@ async function runSweep(run: Run, position: SweepPosition): Promise<Conclusion> 
     },
     // Slots that are about to come free are waited for, so that one launch fills them all.
     isReady: () => trials.unscored === 0 && !run.jobs.areAboutToEnd,
-    report: (running) =>
-      run.report(describeTally(tally, running, cap, metric), { running, ...tally.counts, best: tally.best }),
+    report(running) {
+      const best = bestOf(tally, rules);
+      run.report(describeTally(tally, best, running, cap, metric), { running, ...tally.counts, best });
+    },
   });
   return run.phase === 'stopping' ? { state: 'stopped' } : conclusionOf(tally, rules);
 }

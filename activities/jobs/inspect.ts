@@ -2,7 +2,7 @@ import { judge, type Judgement } from '../../domain/jobs/verdict.js';
 import { listFolder } from '../../store/files.js';
 import { withRemedy } from '../backends/backend.js';
 import type { Queue } from './queue.js';
-import { missingOutputs } from './settle.js';
+import { missingOutputs } from './outputs.js';
 import { wasAccepted, type Task } from './task.js';
 
 /** Whether `inspect` could have anything to say. It is asked of every live job on every look, so it is cheap. */

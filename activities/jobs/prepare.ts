@@ -6,6 +6,7 @@ import { plannerOf } from '../../kinds/notices.js';
 import { installHook } from '../../metrics/install-hook.js';
 import type { AttemptFiles } from '../../store/attempt.js';
 import { createOnce, makeFolder, readText, replaceFile } from '../../store/files.js';
+import { modeOfCopy } from '../../store/modes.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { wasReopened } from '../../store/units.js';
 import { renderScript } from './script.js';
@@ -15,14 +16,15 @@ export async function prepare(run: RunFolder, files: AttemptFiles, interpreter: 
   const plan = await plannerOf(run).planJob(run, files.key);
   for (const folder of [files.out, ...(plan.folders ?? [])]) await makeFolder(folder);
   await installHook(run.path('python'));
+  const mode = modeOfCopy(run.dir, files.out);
   const inputs = { [plan.paramsFile]: `${formatPythonJson(plan.macros.params)}\n`, ...plan.files };
-  for (const [path, text] of Object.entries(inputs)) if (readText(path) !== text) replaceFile(path, text);
+  for (const [path, text] of Object.entries(inputs)) if (readText(path) !== text) replaceFile(path, text, { mode });
 
   const earlier = run.attempts(files.key).slice(0, files.attempt - 1);
   const sinceRetry = earlier.slice(earlier.findLastIndex((attempt) => wasReopened(run, attempt)) + 1);
   const verdictsOf = (attempts: AttemptFiles[]): Verdict[] => attempts.flatMap((attempt) => attempt.verdict() ?? []);
   const usedMs = plan.settings.resumable ? timeInChain(verdictsOf(sinceRetry)) : 0;
-  await createOnce(files.script, renderScript(plan, { run, files, usedMs, interpreter }));
+  await createOnce(files.script, renderScript(plan, { run, files, usedMs, interpreter }), mode);
   return withGrownMemory(plan.settings, verdictsOf(earlier));
 }
 

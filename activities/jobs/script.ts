@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expandCommand, expandWord } from '../../domain/jobs/macros.js';
+import { expandCommand, expandWord, type Word } from '../../domain/jobs/macros.js';
 import { quote, quoteWord } from '../../domain/jobs/shell.js';
 import { showCommand, type JobPlan } from '../../kinds/job-plan.js';
 import { metricFilesOf } from '../../metrics/named-files.js';
@@ -70,6 +70,7 @@ function wrapperSettings(
 
 function commandLines(plan: JobPlan, { run, files }: ScriptContext): string[] {
   const { settings, macros } = plan;
+  const inShell = (word: Word): string => quoteWord(word, run.spec);
   const variables = {
     ...plan.variables,
     LONGHAUL_OUT: files.out,
@@ -86,21 +87,21 @@ function commandLines(plan: JobPlan, { run, files }: ScriptContext): string[] {
   };
   return [
     `cd ${quote(run.workDir)} || exit`,
-    ...cwdLines(plan),
+    ...cwdLines(plan, inShell),
     ...Object.entries(defaults).map(([name, value]) => `[ -n "\${${name}-}" ] || export ${name}=${quote(value)}`),
     ...Object.entries(variables).map(([name, value]) => `export ${name}=${quote(value)}`),
     ...(settings.resources.nodes === undefined ? [] : ['join_nodes']),
-    ...Object.entries(settings.env).map(([name, value]) => `export ${name}=${quoteWord(expandWord(value, macros))}`),
+    ...Object.entries(settings.env).map(([name, value]) => `export ${name}=${inShell(expandWord(value, macros))}`),
     ...(settings.setup === undefined ? [] : setupLines(settings.setup)),
     `export PYTHONPATH=${quote(run.path('python'))}"\${PYTHONPATH:+:$PYTHONPATH}"`,
-    `exec ${expandCommand(settings.command, macros).map(quoteWord).join(' ')}`,
+    `exec ${expandCommand(settings.command, macros).map(inShell).join(' ')}`,
   ];
 }
 
 /** A folder within the job's own is made. Any other must be there, or a slip would start the job among no files. */
-function cwdLines({ settings: { cwd }, macros }: JobPlan): string[] {
+function cwdLines({ settings: { cwd }, macros }: JobPlan, inShell: (word: Word) => string): string[] {
   if (cwd === undefined) return [];
-  const folder = quoteWord(expandWord(cwd, macros));
+  const folder = inShell(expandWord(cwd, macros));
   return [...(/^\$\{(out|trial_dir)\}\//.test(cwd) ? [`mkdir -p ${folder}`] : []), `CDPATH= cd -- ${folder} || exit`];
 }
 

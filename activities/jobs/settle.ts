@@ -1,5 +1,3 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import { withScriptsWord, type Judgement, type Verdict } from '../../domain/jobs/verdict.js';
 import { formatJson } from '../../domain/json.js';
 import type { Stats } from '../../domain/metrics/stats.js';
@@ -8,13 +6,12 @@ import { JobMetrics } from '../../metrics/job-metrics.js';
 import { measure } from '../../metrics/measure.js';
 import type { Reported } from '../../metrics/reader.js';
 import type { AttemptFiles } from '../../store/attempt.js';
-import { digestFiles } from '../../store/digests/digest-files.js';
 import { hashText } from '../../store/digests/hash.js';
 import { explainFault } from '../../store/faults.js';
-import { errorCode, exists, listFolder } from '../../store/files.js';
+import { errorCode } from '../../store/files.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { readStopOrder } from '../../store/units.js';
-import { walkFiles } from '../../store/walk.js';
+import { checkOutputs, stampFiles, stampOutputs } from './outputs.js';
 
 /** Gathers what an ended attempt left behind, and records its verdict. */
 export async function settle(
@@ -44,12 +41,15 @@ export async function settle(
     const { metric } = run.spec;
     const reported = await new JobMetrics(settings, { metric: metric?.name }).read(attempts, true);
     Object.assign(verdict, withScriptsWord(verdict, lastWords(reported, files)), await measure(reported, metric));
-    if (verdict.outcome === 'succeeded') Object.assign(verdict, await checkOutputs(files, settings));
+    if (verdict.outcome === 'succeeded') Object.assign(verdict, await checkOutputs(files, settings, attempts));
     else if ((settings.resumable || verdict.requeued) && started) {
       verdict.progress = await progressOf(files, verdict.metrics);
       const before = attempts.map((attempt) => attempt.verdict()?.progress).findLast(Boolean);
       verdict.stalled = verdict.progress === (before ?? noProgress) || undefined;
     }
+    const goesOn = verdict.requeued || (settings.resumable && verdict.outcome !== 'failed');
+    if (started && verdict.outcome !== 'succeeded' && !goesOn && settings.outputs.length > 0)
+      verdict.leftovers = await stampOutputs(files, settings);
   } catch (error) {
     // The job made its own results unreadable, and waiting will not mend that.
     if (errorCode(error) !== 'EACCES') throw error;
@@ -64,29 +64,11 @@ function lastWords({ notes }: Reported, files: AttemptFiles): { exitCode?: numbe
   return { exitCode: finish?.exitCode, isPreempting: own.some(({ isPreempting }) => isPreempting) };
 }
 
-export function missingOutputs({ out }: AttemptFiles, { outputs }: JobSettings): string[] {
-  return outputs.filter((path) => !exists(join(out, path)));
-}
-
-async function checkOutputs(files: AttemptFiles, settings: JobSettings): Promise<Partial<Verdict>> {
-  const [{ out }, { outputs }] = [files, settings];
-  if (outputs.length === 0) return {};
-  const present = listFolder(out);
-  const missing = missingOutputs(files, settings);
-  if (missing.length === 0) return { outputs: Object.fromEntries(await digestFiles(out, outputs)) };
-  const holds = present.slice(0, 10).join(', ') || 'nothing';
-  return { outcome: 'failed', reason: `did not write ${missing.join(', ')} in \${out}, which holds ${holds}` };
-}
-
 const fingerprint = (files: unknown[], metrics: Stats): string => hashText(formatJson([files, metrics])).slice(0, 16);
 const noProgress = fingerprint([], {});
 
 async function progressOf({ out }: AttemptFiles, metrics: Stats): Promise<string> {
   // W&B's client makes a new folder each time it starts, however little the script then does.
-  const paths = (await walkFiles(out, ['.'])).filter((path) => !path.startsWith('wandb/'));
-  const stamps = paths.map((path) => {
-    const stats = statSync(join(out, path), { throwIfNoEntry: false });
-    return [path, stats?.size, stats?.mtimeMs];
-  });
+  const stamps = (await stampFiles(out, '.')).filter(([path]) => !path.startsWith('wandb/'));
   return fingerprint(stamps, metrics);
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { median } from '../../domain/math/statistics.js';
@@ -7,14 +7,14 @@ import { secondsFor, type Workbench } from '../core/workbench.js';
 
 const reports = 5000;
 
-/** Each prints the seconds that its loop took. */
+/** Each writes down the seconds that its loop took. */
 const timed = (setUp: string, report: string): string => `
 import time
 ${setUp}
 began = time.perf_counter()
 for step in range(${reports}):
     ${report}
-print(time.perf_counter() - began)`;
+print(time.perf_counter() - began, file=open("seconds", "w"), flush=True)`;
 
 const loops = {
   'wandb.log': timed('import wandb\nwandb.init()', 'wandb.log({"loss": 1 / (step + 1), "acc": 0.5, "lr": 0.1})'),
@@ -34,9 +34,9 @@ export async function hookCost({ dir }: Workbench): Promise<void> {
   mkdirSync(hook);
   await installHook(hook);
   const env = { LONGHAUL_METRICS: join(dir, 'metrics'), WANDB_MODE: 'offline', WANDB_ERROR_REPORTING: 'false' };
-  const run = async (script: string, PYTHONPATH: string): Promise<string> => {
+  const run = async (script: string, PYTHONPATH: string): Promise<void> => {
     writeFileSync(env.LONGHAUL_METRICS, '');
-    return (await execa(python, ['-c', script], { cwd: dir, env: { ...env, PYTHONPATH } })).stdout;
+    await execa(python, ['-c', script], { cwd: dir, env: { ...env, PYTHONPATH } });
   };
   const added = async (rounds: number, seconds: (path: string) => Promise<number>): Promise<number> => {
     const differences: number[] = [];
@@ -51,7 +51,9 @@ export async function hookCost({ dir }: Workbench): Promise<void> {
     console.log(`The hook adds ${ms.toFixed(1)} ms to ${name}`);
   }
   for (const [name, script] of process.env.PYTHON ? Object.entries(loops) : []) {
-    const ms = await added(5, async (path) => Number(await run(script, path)) / reports);
+    const ms = await added(5, (path) =>
+      run(script, path).then(() => Number(readFileSync(join(dir, 'seconds'), 'utf8')) / reports),
+    );
     console.log(`The hook adds ${ms.toFixed(3)} ms to each call of ${name}`);
   }
 }

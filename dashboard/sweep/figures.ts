@@ -1,5 +1,6 @@
 import { lookUp } from '../../domain/values.js';
 import type { CommonSummary } from '../../kinds/kind.js';
+import { meanNote } from '../../kinds/sweep/rules/ranking.js';
 import type { SweepSummary, TrialRow } from '../../kinds/sweep/summary.js';
 import { formatDuration, formatNumber, formatValue, listCounts, outOf, shorten } from '../format.js';
 import type { Html } from '../html.js';
@@ -24,7 +25,7 @@ export function sweepFigures(
   });
   return figures([
     {
-      label: `Best ${metric?.name ?? 'result'}`,
+      label: `Best ${metric?.name ?? 'result'}${best ? meanNote(best) : ''}`,
       value: best ? formatNumber(best.value) : '–',
       detail: metric ? `${metric.goal === 'maximize' ? 'Higher' : 'Lower'} is better` : 'The spec names no metric',
     },

@@ -1,8 +1,9 @@
 import type { SweepSpec } from '../../domain/spec/sweep.js';
 import type { SweepRun } from '../../kinds/sweep/plan-trial.js';
+import { meanNote, rankPoints } from '../../kinds/sweep/rules/ranking.js';
 import { stageKey } from '../../kinds/sweep/rules/stage-keys.js';
-import { lossOf } from '../../kinds/sweep/rules/trial.js';
 import { trialRows, type SweepSummary, type TrialRow } from '../../kinds/sweep/summary.js';
+import { readTrials } from '../../kinds/sweep/trials.js';
 import { liveJobs } from '../../store/live-jobs.js';
 import { widths } from '../charts/plot.js';
 import { formatNumber, outOf } from '../format.js';
@@ -23,7 +24,7 @@ export const sweepPages: KindPages<SweepSpec, SweepSummary> = {
     return {
       share: total ? finished / total : undefined,
       progress: `${outOf(finished, total)} trials`,
-      best: best && `${metric?.name} ${formatNumber(best.value)}`,
+      best: best && `${metric?.name} ${formatNumber(best.value)}${meanNote(best)}`,
     };
   },
   panels: sweepPanels,
@@ -57,13 +58,9 @@ async function trialPanels(run: SweepRun, row: TrialRow, site: Site): Promise<Co
 
 /** The last few failures, then trials from the best down, then the jobs within them. */
 function keysWorthPages(run: SweepRun, most: number): string[] {
-  const [trials, { metric }] = [trialRows(run, []), run.spec];
-  const loss = ({ state, value }: TrialRow): number =>
-    metric && state === 'completed' && value !== null && Number.isFinite(value)
-      ? lossOf(value, metric)
-      : Number.MAX_VALUE;
-  const failures = trials.filter(({ state }) => state === 'failed').slice(-most / 10);
-  const chosen = [...failures, ...trials.toSorted((a, b) => loss(a) - loss(b))].slice(0, most + failures.length);
-  const keys = chosen.map(({ trial }) => trial);
+  const [trials, { metric, repeats }] = [readTrials(run), run.spec];
+  const ranked = metric ? rankPoints(trials, { ...metric, repeats }).flatMap((point) => point.trials) : [];
+  const failures = trials.filter(({ result }) => result?.state === 'failed').slice(-most / 10);
+  const keys = [...new Set([...failures, ...ranked, ...trials])].slice(0, most).map(({ key }) => key);
   return [...new Set([...keys, ...keys.flatMap((key) => run.jobKeys(key))])];
 }

@@ -2,6 +2,7 @@ import type { Importance } from '../../domain/search/importance.js';
 import type { CommonSummary } from '../../kinds/kind.js';
 import type { SweepRun } from '../../kinds/sweep/plan-trial.js';
 import { importanceOf, trialRows, type SweepSummary, type TrialRow } from '../../kinds/sweep/summary.js';
+import { readTrials } from '../../kinds/sweep/trials.js';
 import { perRun } from '../../store/run-folder.js';
 import { widths } from '../charts/plot.js';
 import { formatCount } from '../format.js';
@@ -32,10 +33,11 @@ interface Sweep {
 }
 
 export async function sweepPanels(run: SweepRun, summary: CommonSummary & SweepSummary, site: Site): Promise<Content> {
-  const { metric, jobs } = summary;
+  const { jobs } = summary;
+  const metric = summary.metric && { ...summary.metric, repeats: run.spec.repeats };
   const [rows, varied] = [trialRows(run, jobs), variedParameters(run.spec.search.parameters)];
   const urlOf = (key: string): string | undefined => site.jobUrl(run.name, key);
-  const sweep = metric && { run, site, metric, rows, varied, ranked: rankedPoints(rows, metric, urlOf) };
+  const sweep = metric && { run, site, metric, rows, varied, ranked: rankedPoints(readTrials(run), metric, urlOf) };
   return [
     sweepFigures(summary, rows, varied, urlOf),
     sweep && [bestSoFarPanel(sweep), await curvesPanel(sweep, summary.best?.trial)],

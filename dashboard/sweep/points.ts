@@ -1,38 +1,39 @@
 import type { Metric } from '../../domain/spec/sweep.js';
 import type { Params } from '../../domain/values.js';
-import { lossOf } from '../../kinds/sweep/rules/trial.js';
-import type { TrialRow } from '../../kinds/sweep/summary.js';
+import { bestFirst, meanNote, rankPoints, type PointScore, type Ranking } from '../../kinds/sweep/rules/ranking.js';
+import type { Trial } from '../../kinds/sweep/rules/trial.js';
 import { everyNth } from '../charts/scales.js';
 import { formatNumber } from '../format.js';
 
-/** A trial that has a score, as charts show it. */
-export interface Point {
-  trial: string;
+/** A point that has a score, or a trial that was pruned, as charts show it. */
+export interface Point extends PointScore {
   isPruned: boolean;
   params: Params;
-  value: number;
   endedAt: number;
   title: string;
   href?: string;
 }
 
-export type Goal = Pick<Metric, 'name' | 'goal'>;
+export type Goal = Ranking & Pick<Metric, 'name'>;
 
 /** Best first. A pruned trial was cut short, so it ranks after all that completed. */
-export function rankedPoints(
-  rows: readonly TrialRow[],
-  metric: Goal,
-  urlOf: (key: string) => string | undefined,
-): Point[] {
-  const points = rows.flatMap(({ trial, state, params, value, endedAt = 0 }) => {
-    const isPruned = state === 'pruned';
-    if (value === null || !Number.isFinite(value) || (state !== 'completed' && !isPruned)) return [];
-    const title = `${trial}: ${formatNumber(value)}${isPruned ? ', pruned' : ''}`;
-    return [{ trial, isPruned, params, value, endedAt, title, href: urlOf(trial) }];
+export function rankedPoints(all: readonly Trial[], metric: Goal, urlOf: (key: string) => string | undefined): Point[] {
+  const pointOf = (score: PointScore, trials: Trial[], isPruned: boolean): Point => ({
+    ...score,
+    isPruned,
+    params: (trials[0] as Trial).params,
+    endedAt: Math.max(...trials.map(({ result }) => result?.endedAt ?? 0)),
+    title: `${score.trial}: ${formatNumber(score.value)}${isPruned ? ', pruned' : meanNote(score)}`,
+    href: urlOf(score.trial),
   });
-  return points.sort(
-    (a, b) => Number(a.isPruned) - Number(b.isPruned) || lossOf(a.value, metric) - lossOf(b.value, metric),
-  );
+  const pruned = all.flatMap((trial) => {
+    const { state, value = NaN } = trial.result ?? {};
+    return state === 'pruned' && Number.isFinite(value) ? pointOf({ trial: trial.key, value }, [trial], true) : [];
+  });
+  return [
+    ...rankPoints(all, metric).map(({ score, trials }) => pointOf(score, trials, false)),
+    ...pruned.sort(bestFirst(metric)),
+  ];
 }
 
 /** How many make up the best tenth. A pruned trial is never one of them. */
@@ -49,12 +50,12 @@ export function samplePoints(ranked: readonly Point[], most: number): Point[] {
   return ranked.filter((point, rank) => rank < leaders || sample.has(point));
 }
 
-/** The completed trials that beat all that had ended before them, in order of time. */
+/** The points that beat all that had ended before them, in order of time. */
 export function records(points: readonly Point[], metric: Goal): Point[] {
   const found: Point[] = [];
   for (const point of points.filter(({ isPruned }) => !isPruned).sort((a, b) => a.endedAt - b.endedAt)) {
     const best = found.at(-1);
-    if (best === undefined || lossOf(point.value, metric) < lossOf(best.value, metric)) found.push(point);
+    if (best === undefined || bestFirst(metric)(point, best) < 0) found.push(point);
   }
   return found;
 }

@@ -107,7 +107,7 @@ function unknownMacro(name: string, known: readonly string[]): string {
 
 /** A word as text. A variable that `variables` does not give stays a macro, so that records hold no secrets. */
 export function showWord(word: Word, interpreter: string, variables?: Record<string, string | undefined>): string {
-  const showVariable = (name: string): string => (variables ? (variables[name] ?? name) : `\${envvar:${name}}`);
+  const showVariable = (name: string): string => variables?.[name] ?? `\${envvar:${name}}`;
   return word
     .map((part) => (typeof part === 'string' ? part : 'variable' in part ? showVariable(part.variable) : interpreter))
     .join('');

@@ -5,11 +5,14 @@ export function quote(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
-/** One shell word. As in W&B, a variable that is not set stands for its own name. */
-export function quoteWord(word: Word): string {
+const unset = 'is not set. Export it before you start the run, or set it in setup';
+
+/** One shell word. A variable that is not set ends the shell, before the command starts. */
+export function quoteWord(word: Word, { unsetVariableIsName = false } = {}): string {
   const parts = word.map((part) => {
     if (typeof part === 'string') return quote(part);
-    return 'variable' in part ? `"\${${part.variable}-${part.variable}}"` : '"$(interpreter)"';
+    if (!('variable' in part)) return '"$(interpreter)"';
+    return `"\${${part.variable}${unsetVariableIsName ? `-${part.variable}` : `?${unset}`}}"`;
   });
   return parts.join('') || "''";
 }

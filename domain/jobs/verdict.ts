@@ -43,6 +43,8 @@ export interface Verdict extends Judgement, Measured {
   queued?: number;
   /** SHA-256 by path in the job's folder. */
   outputs?: Record<string, string>;
+  /** A stamp of each of the `outputs` that a failed attempt left, perhaps half written. */
+  leftovers?: Record<string, string>;
   /** A digest of the job's files and metrics, to tell whether the next attempt got any further. */
   progress?: string;
   stalled?: boolean;

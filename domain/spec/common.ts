@@ -33,6 +33,8 @@ export interface CommonSpec {
   program?: string;
   /** For a Kubernetes backend that names none. */
   image?: string;
+  /** An `${envvar:X}` that is not set gives the text X, as in the run folder's first format. */
+  unsetVariableIsName?: boolean;
   /** Every kind of job that the run has, in the order of their first use. */
   jobs: JobSettings[];
 }

@@ -4,6 +4,8 @@ import { checkSpec, type Spec } from './index.js';
 /** Format 1 froze only what the user wrote. This fills in what that meant then, wherever it means something else now. */
 export function specOfFormat1(document: ValueMap, path: string): Spec {
   const spec = checkSpec(document, path);
+  spec.unsetVariableIsName = true;
+  if ('maxFailuresInARow' in spec) delete spec.maxFailuresInARow;
   if ('models' in spec) spec.models.filesByStem = true;
   if ('wandb' in spec) Object.assign(spec, { pythonValues: true, wandb: { ...spec.wandb, withoutIds: true } });
   return spec;

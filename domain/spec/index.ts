@@ -4,6 +4,7 @@ import { isMap, type ValueMap } from '../values.js';
 import { readDocument } from './document.js';
 import { evalSpec } from './eval.js';
 import { jobSpec } from './job.js';
+import { sweepObjections } from './objections.js';
 import { applyOverride } from './overrides.js';
 import { probeTrainSpec } from './probe-train.js';
 import { explainIssue, SpecError, type KeyPath, type Problem } from './problems.js';
@@ -20,6 +21,8 @@ export interface ParsedSpec {
   spec: Spec;
   /** The spec as written, with the overrides applied. This is what a run freezes. */
   document: ValueMap;
+  /** Why no new run may start from it. */
+  objection?: SpecError;
 }
 
 /** Reads a spec's text. Every error names `source`, the line and the key. */
@@ -35,7 +38,9 @@ export function parseSpec(text: string, source: string, overrides: readonly stri
     overridden.some((path) => path.every((step, index) => problem.path[index] === step))
       ? { ...problem, message: `(from --set) ${problem.message}` }
       : { ...problem, line: file.lineOf(problem.path) ?? 1 };
-  return { document, spec: checkSpec(document, source, locate) };
+  const spec = checkSpec(document, source, locate);
+  const objections = spec.kind === 'sweep' ? sweepObjections(spec, document).map(locate) : [];
+  return { document, spec, objection: objections.length > 0 ? new SpecError(source, objections) : undefined };
 }
 
 export function checkSpec(document: ValueMap, source: string, locate = (problem: Problem): Problem => problem): Spec {

@@ -31,6 +31,8 @@ export interface SweepSpec extends CommonSpec {
   repeats: number;
   /** The sweep fails once this many of its first trials have. Zero never does. */
   maxInitialFailures: number;
+  /** So it does after this many in a row, at any time. */
+  maxFailuresInARow?: number;
   /** Hydra's macros print values as Python does, as in the run folder's first format. */
   pythonValues?: boolean;
   /** `withoutIds` gives W&B's client no sweep id or run id, as in that format. */
@@ -90,6 +92,7 @@ export const sweepSpec: z.ZodType<SweepSpec> = section(keys).transform((written,
     concurrency: written.concurrency ?? written.scheduler?.num_workers,
     repeats: written.repeats,
     maxInitialFailures: written.max_initial_failures,
+    maxFailuresInARow: written.max_initial_failures === 0 ? undefined : Math.max(20, written.max_initial_failures),
     program: written.program,
     image: written.image_uri,
     wandb: { project: written.project, entity: written.entity },

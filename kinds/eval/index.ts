@@ -50,7 +50,8 @@ export const evalHandler: KindHandler<EvalSpec, EvalSummary> = {
   export: evaluationTable,
   retry(run, only) {
     const keys = readRoster(run)
-      .present.filter(({ key, name }) => only === undefined || only === key || only === name)
+      .models.filter(({ lost }) => lost === undefined || lost === 'unreadable')
+      .filter(({ key, name }) => only === undefined || only === key || only === name)
       .flatMap(({ key }) => ([undefined, 'completed'].includes(readEvaluation(run, key)?.state) ? [] : [key]));
     return { units: keys, keys, takesUpEndedRun: true };
   },

@@ -8,7 +8,10 @@ export function measurementsOf(run: ProbeTrainRun): Measurements {
   const verdict = latestVerdict(run, 'probe');
   if (verdict?.outcome !== 'succeeded')
     throw new UserError('The probe has not succeeded, so there is nothing to go by.');
-  return readMeasurements(lastValues(verdict.metrics));
+  return readMeasurements(
+    lastValues(verdict.metrics),
+    (verdict.endedAt - (verdict.startedAt ?? verdict.endedAt)) / 1000,
+  );
 }
 
 /** The schedule to train with: the recorded one if training was launched or it still fits, or else a new one. */

@@ -37,10 +37,12 @@ async function close(run: SweepRun, conclusion: Conclusion): Promise<EndRecord> 
   const trials = readTrials(run);
   if (run.spec.jobs.some(({ pin, outputs }) => pin.length + outputs.length > 0)) writeReceipt(run);
   if (conclusion.state === 'failed') {
-    const first =
-      trials.find(({ result }) => result?.isAmbiguous) ?? trials.find(({ result }) => result?.state === 'failed');
-    const example = first ? ` ${first.key}: ${first.result?.reason}` : '';
-    return { ...conclusion, reason: `${conclusion.reason}${example}`, job: first?.result?.job };
+    const failed = trials.filter(({ result }) => result?.state === 'failed');
+    // In a sweep that has worked, an early failure may have had another cause.
+    const hasWorked = trials.some(({ result }) => result?.state === 'completed');
+    const culprit = failed.find(({ result }) => result?.isAmbiguous) ?? failed.at(hasWorked ? -1 : 0);
+    const example = culprit ? ` ${culprit.key}: ${culprit.result?.reason}` : '';
+    return { ...conclusion, reason: `${conclusion.reason}${example}`, job: culprit?.result?.job };
   }
   const { rules } = planAfter(run.spec, run.journal.events());
   const endedEarly = conclusion.state !== 'completed' || reasonToHalt(tallyOf(trials, rules), rules) !== undefined;

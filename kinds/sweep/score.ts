@@ -18,7 +18,8 @@ type Shortfall = Pick<TrialResult, 'state' | 'reason' | 'blameless' | 'job' | 'i
 
 /** Records the result of a trial that has no more jobs to run. */
 export async function scoreTrial(run: SweepRun, { key, round }: TrialRef): Promise<Score> {
-  if (readValues(run, key) === undefined || !Number.isSafeInteger(round)) throw noSuchJob(run);
+  const values = readValues(run, key);
+  if (values === undefined || !Number.isSafeInteger(round)) throw noSuchJob(run);
   const stages: Measured[] = [];
   const verdicts: Verdict[] = [];
   let shortfall: Shortfall | undefined;
@@ -43,7 +44,7 @@ export async function scoreTrial(run: SweepRun, { key, round }: TrialRef): Promi
     startedAt: run.attempts(stageKey(key, run.spec.stages[0] ?? {}))[0]?.verdict()?.startedAt,
     endedAt: verdicts.reduce((latest, { endedAt }) => Math.max(latest, endedAt), 0) || Date.now(),
   });
-  return toScore(key, result);
+  return toScore({ key, ...values }, result);
 }
 
 /** Why a trial whose jobs all succeeded has no score, if it has none. */

@@ -50,21 +50,26 @@ export async function nextTrials(
   return trials.slice(count);
 }
 
-/** The last point's next repeat, or else a point that a user added, or else the search's own. */
+/** A point that a user added goes first, with all its repeats. Then the search goes on where it was. */
 async function nextValues(
   run: SweepRun,
   trials: readonly Trial[],
   nextPoint: NextPoint,
   added: readonly string[],
 ): Promise<TrialValues | undefined> {
-  const previous = trials.at(-1);
-  if (previous && previous.repeat + 1 < run.spec.repeats) {
-    return { params: previous.params, point: previous.point, added: previous.added, repeat: previous.repeat + 1 };
-  }
+  const repeatOf = (trial?: Trial): TrialValues | undefined =>
+    trial && trial.repeat + 1 < run.spec.repeats
+      ? { params: trial.params, point: trial.point, added: trial.added, repeat: trial.repeat + 1 }
+      : undefined;
+  const lastOwn = trials.findLast((trial) => trial.added === undefined);
+  const lastAdded = added.length > 0 ? trials.findLast((trial) => trial.added !== undefined) : undefined;
   const key = added.find((key) => trials.findLast((trial) => trial.added === key) === undefined);
+  const repeat = repeatOf(lastAdded) ?? (key === undefined ? repeatOf(lastOwn) : undefined);
+  if (repeat) return repeat;
+
   const params =
     key === undefined
       ? await nextPoint(trials)
       : (parsePythonJson(readFileSync(addedPointPath(run, key), 'utf8')) as Params);
-  return params && { params, point: (previous?.point ?? 0) + 1, repeat: 0, added: key };
+  return params && { params, point: Math.max(lastOwn?.point ?? 0, lastAdded?.point ?? 0) + 1, repeat: 0, added: key };
 }

@@ -1,4 +1,3 @@
-import { groupBy } from '../../domain/collections.js';
 import { unitOf } from '../../domain/jobs/keys.js';
 import { hasEnded } from '../../domain/lifecycle.js';
 import { mean } from '../../domain/math/statistics.js';
@@ -10,8 +9,9 @@ import type { LiveJob } from '../../store/live-jobs.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { observationsOf } from './rules/observations.js';
 import { expectedTrials, planAfter } from './rules/plan.js';
+import { rankPoints, type PointScore, type Ranking } from './rules/ranking.js';
 import type { TrialMeasures } from './rules/stage-metrics.js';
-import { lossOf, type Trial, type TrialEnd } from './rules/trial.js';
+import type { Trial, TrialEnd } from './rules/trial.js';
 import { readTrials } from './trials.js';
 
 export type TrialState = 'pending' | 'running' | TrialEnd;
@@ -45,8 +45,7 @@ export interface SweepSummary {
   total?: number;
   counts: Record<TrialState, number>;
   concurrency: number;
-  /** With repeats, `value` is the mean over the best point's trials, and `trial` is the first of them. */
-  best?: { trial: string; value: number; params: Params };
+  best?: PointScore & { params: Params };
   secondsLeft?: number;
   /** Of a sweep that has ended; empty if its trials do not tell. */
   importance?: Importance[];
@@ -98,7 +97,7 @@ export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob
     total,
     counts,
     concurrency,
-    best: metric && bestPoint(readTrials(run), metric),
+    best: plan.rules.metric && bestPoint(readTrials(run), plan.rules.metric),
     secondsLeft: total === undefined || isOver ? undefined : estimateSecondsLeft(rows, jobs, total, concurrency),
     warnings: distinctWarnings(readTrials(run).map(({ result }) => result)),
     importance: isOver ? importanceOf(run) : undefined,
@@ -113,15 +112,9 @@ export function importanceOf(run: RunFolder<SweepSpec>): Importance[] {
   return parameterImportance(run.spec.search, observationsOf(readTrials(run), run.spec.metric));
 }
 
-function bestPoint(trials: readonly Trial[], metric: Metric): SweepSummary['best'] {
-  const scored = trials.filter(({ result }) => result?.state === 'completed' && Number.isFinite(result.value));
-  let best: SweepSummary['best'];
-  for (const repeats of groupBy(scored, ({ point }) => point)) {
-    const [first, value] = [repeats[0] as Trial, mean(repeats.map(({ result }) => result?.value ?? NaN))];
-    if (best === undefined || lossOf(value, metric) < lossOf(best.value, metric))
-      best = { trial: first.key, value, params: first.params };
-  }
-  return best;
+function bestPoint(trials: readonly Trial[], ranking: Ranking): SweepSummary['best'] {
+  const [best] = rankPoints(trials, ranking);
+  return best && { ...best.score, params: (best.trials[0] as Trial).params };
 }
 
 /** The work that is left at the pace of the recent trials, shared among the slots. */

@@ -24,6 +24,8 @@ export interface RunInput {
   spec?: string;
   /** Signals that the execution before this one had no time to record. */
   requests?: Request[];
+  /** How many signals the executions before this one had. */
+  signals?: number;
 }
 
 type Procedure<Position> = (run: Run, position: Position) => Promise<Conclusion>;
@@ -41,7 +43,7 @@ export async function inFrame<Position>(
   if (schedule !== undefined) return tick(kind, schedule, input?.spec);
 
   const name = workflowInfo().workflowId;
-  const steering = new Steering(input?.requests);
+  const steering = new Steering(input?.requests, input?.signals);
   steering.listen();
   let details = (): object => ({});
   const status = (): RunStatus => {
@@ -54,7 +56,7 @@ export async function inFrame<Position>(
   const run = new Run(name, opened, steering);
   details = () => ({ dir: opened.dir, ...run.progress });
   const hasLeft = await runToEnd(run, steering, opened, () => procedure(run, opened.position as Position));
-  if (!hasLeft) return continueAsNew({ requests: steering.requests });
+  if (!hasLeft) return continueAsNew({ requests: steering.requests, signals: steering.signals });
 
   const { phase, reason } = steering.controls;
   if (phase === 'cancelled') throw new CancelledFailure(`${name} was cancelled.`);

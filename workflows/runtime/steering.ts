@@ -1,4 +1,4 @@
-import { CancellationScope, condition, defineSignal, setHandler, uuid4 } from '@temporalio/workflow';
+import { CancellationScope, condition, defineSignal, setHandler, uuid4, workflowInfo } from '@temporalio/workflow';
 import { hasEnded, nextPhase, requestTypes, type Controls, type Phase, type Request } from '../../domain/lifecycle.js';
 import type { Activities } from './activities.js';
 import { signalDescriptions } from './describe.js';
@@ -10,7 +10,11 @@ export class Steering {
   onNews?: () => void;
   readonly requests: Request[] = [];
 
-  constructor(carriedOver?: unknown) {
+  /** How many signals the workflow has had, in this execution and those before it. */
+  signals: number;
+
+  constructor(carriedOver?: unknown, signals?: unknown) {
+    this.signals = Number(signals) || 0;
     for (const request of Array.isArray(carriedOver) ? (carriedOver as (Request | undefined)[]) : [])
       if (request && requestTypes.includes(request.type)) this.ask(request.type, request.argument, request.id);
   }
@@ -19,10 +23,19 @@ export class Steering {
   listen(): void {
     CancellationScope.current().cancelRequested.catch(() => this.ask('cancel'));
     for (const type of requestTypes) {
-      setHandler(defineSignal<[argument?: unknown]>(type), (argument) => this.ask(type, argument), {
-        description: signalDescriptions[type],
-      });
+      setHandler(
+        defineSignal<[argument?: unknown]>(type),
+        (argument) => this.ask(type, argument, this.nextKey(type, argument)),
+        {
+          description: signalDescriptions[type],
+        },
+      );
     }
+  }
+
+  /** A reset delivers the signals again, in their order, so each gets the key that it had and counts once. */
+  private nextKey(type: Request['type'], argument: unknown): string {
+    return [workflowInfo().firstExecutionRunId, ++this.signals, type, asShortText(argument)].join(' ');
   }
 
   get isOver(): boolean {

@@ -54,15 +54,15 @@ function shortfall(measured: Measurements, settings: ScheduleSettings, secondsLe
   );
 }
 
-/** Checks the probe's last reported values. */
-export function readMeasurements(reported: Record<string, number>): Measurements {
+/** Checks the probe's last reported values. `probeSeconds` is how long it was seen to run. */
+export function readMeasurements(reported: Record<string, number>, probeSeconds: number): Measurements {
   const named = Object.entries(reported).map(([name, value]) => ({ name, value }));
   const read = (name: string): number | undefined => {
     const [match, rival] = matchName(name, named).matches;
     if (rival) throw new UserError(`The probe's ${name} could be ${match?.name} or ${rival.name}. Print only one.`);
     return match?.value;
   };
-  const [seconds_per_update, startup_seconds = 0, validation_seconds = 0] = [
+  const [seconds_per_update, startup, validation_seconds = 0] = [
     'seconds_per_update',
     'startup_seconds',
     'validation_seconds',
@@ -73,7 +73,9 @@ export function readMeasurements(reported: Record<string, number>): Measurements
       `The probe did not report seconds_per_update (it reported ${names}). Print seconds_per_update=0.25.`,
     );
   }
-  const measured = { seconds_per_update, startup_seconds, validation_seconds };
+  // A probe that does not say has made one update at least, and may have spent all the rest on starting.
+  const unexplained = Math.max(0, probeSeconds - seconds_per_update - validation_seconds) || 0;
+  const measured = { seconds_per_update, startup_seconds: startup ?? unexplained, validation_seconds };
   for (const [name, seconds] of Object.entries(measured)) {
     const mayBeZero = name !== 'seconds_per_update';
     if (!Number.isFinite(seconds) || seconds < 0 || (seconds === 0 && !mayBeZero)) {

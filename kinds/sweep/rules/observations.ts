@@ -25,7 +25,8 @@ function observe({ params, result }: Trial, metric: Metric | undefined): Observa
 
 function mergeRepeats(repeats: Observation[]): Observation {
   const { params } = repeats[0] as Observation;
-  const states = ['running', 'completed', 'pruned', 'failed', 'lost'] as const;
+  // As in the ranking, a seed that did not complete counts against its point.
+  const states = ['running', 'failed', 'pruned', 'completed', 'lost'] as const;
   const state = states.find((state) => repeats.some((repeat) => repeat.state === state)) ?? 'lost';
   const losses = repeats.flatMap((repeat) =>
     repeat.state === state && repeat.loss !== undefined ? [repeat.loss] : [],

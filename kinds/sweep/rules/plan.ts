@@ -13,9 +13,10 @@ export interface SweepPlan {
   rules: SweepRules;
 }
 
-export function planAfter(spec: SweepSpec, events: readonly RunEvent[]): SweepPlan {
-  const metric = spec.metric && { goal: spec.metric.goal, target: spec.metric.target };
-  const rules = { metric, maxInitialFailures: spec.maxInitialFailures };
+export function planAfter(spec: SweepSpec, events: readonly (RunEvent & { at?: string })[]): SweepPlan {
+  const { repeats, maxInitialFailures, maxFailuresInARow } = spec;
+  const metric = spec.metric && { goal: spec.metric.goal, target: spec.metric.target, repeats };
+  const rules: SweepRules = { metric, maxInitialFailures, maxFailuresInARow };
   const plan: SweepPlan = { cap: spec.runCap, concurrency: spec.concurrency, added: [], rules };
   let lastEnd: Extract<RunEvent, { type: 'end' }> | undefined;
   const grow = (trials: number): void => {
@@ -33,6 +34,7 @@ export function planAfter(spec: SweepSpec, events: readonly RunEvent[]): SweepPl
     }
     if (event.type === 'end') {
       plan.cap = event.trials ?? plan.cap;
+      rules.lastEndedAt = Date.parse(event.at ?? '') || undefined;
       lastEnd = event;
     }
   }

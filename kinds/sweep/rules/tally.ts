@@ -2,76 +2,111 @@ import { trialNumber } from '../../../domain/jobs/keys.js';
 import type { Conclusion } from '../../../domain/lifecycle.js';
 import type { Metric } from '../../../domain/spec/sweep.js';
 import { describeCounts, plural } from '../../../domain/text.js';
-import { lossOf, type Trial, type TrialEnd } from './trial.js';
+import { bestFirst, isWhole, meanNote, withTrial, type PointScore, type Ranking } from './ranking.js';
+import { lossOf, type Trial, type TrialEnd, type TrialResult } from './trial.js';
 
 /** The little that a workflow learns of a finished trial. `value` is finite, since payloads cannot carry NaN. */
 export interface Score {
   trial: string;
+  point?: number;
   state: TrialEnd;
   value?: number;
   isAmbiguous?: boolean;
 }
 
 export interface SweepRules {
-  metric?: Pick<Metric, 'goal' | 'target'>;
+  metric?: Ranking & Pick<Metric, 'target'>;
   maxInitialFailures: number;
+  maxFailuresInARow?: number;
+  /** When the sweep last ended. The failures before that have had their say. */
+  lastEndedAt?: number;
 }
 
 export interface Tally {
   counts: Record<TrialEnd, number>;
-  best?: { trial: string; value: number };
+  /** Of the points whose trials have all ended. */
+  best?: PointScore;
+  /** The points of which only some have, by their numbers. */
+  open?: Record<number, { ended: number; score?: PointScore }>;
   /** How many of the first `maxInitialFailures` trials have failed. */
   initialFailures: number;
+  /** It stays once it has reached its limit. */
+  failuresInARow?: number;
   /** A trial has shown that the sweep's metric could mean several series. */
   isAmbiguous?: boolean;
 }
 
 const emptyTally: Tally = { counts: { completed: 0, failed: 0, pruned: 0, cancelled: 0 }, initialFailures: 0 };
 
-export function toScore(trial: string, { state, value, isAmbiguous }: Omit<Score, 'trial'>): Score {
-  return { trial, state, value: Number.isFinite(value) ? value : undefined, isAmbiguous };
+export function toScore(
+  { key, point }: Pick<Trial, 'key' | 'point'>,
+  { state, value, isAmbiguous }: TrialResult,
+): Score {
+  return { trial: key, point, state, value: Number.isFinite(value) ? value : undefined, isAmbiguous };
 }
 
-export function withScore(
-  tally: Tally,
-  { trial, state, value, isAmbiguous }: Score,
-  { metric, maxInitialFailures }: SweepRules,
-): Tally {
-  const competes = metric !== undefined && state === 'completed' && value !== undefined;
-  const isBest = competes && (tally.best === undefined || lossOf(value, metric) < lossOf(tally.best.value, metric));
-  const isInitialFailure = state === 'failed' && trialNumber(trial) <= maxInitialFailures;
+export function withScore(tally: Tally, score: Score, rules: SweepRules): Tally {
+  const [{ trial, state, isAmbiguous }, { failuresInARow = 0 }] = [score, tally];
+  const isInitialFailure = state === 'failed' && trialNumber(trial) <= rules.maxInitialFailures;
+  const inARow = { failed: failuresInARow + 1, cancelled: failuresInARow, completed: 0, pruned: 0 }[state];
   return {
     counts: { ...tally.counts, [state]: tally.counts[state] + 1 },
-    best: isBest ? { trial, value } : tally.best,
+    ...(rules.metric && pointsAfter(tally, score, rules.metric)),
     initialFailures: tally.initialFailures + Number(isInitialFailure),
+    failuresInARow: keepsFailing(tally, rules) ? failuresInARow : inARow,
     isAmbiguous: tally.isAmbiguous ?? isAmbiguous,
   };
 }
 
-export function tallyOf(trials: readonly Trial[], rules: SweepRules): Tally {
-  return trials.reduce(
-    (tally, { key, result }) => (result ? withScore(tally, toScore(key, result), rules) : tally),
-    emptyTally,
-  );
+function pointsAfter({ best, open = {} }: Tally, ended: Score, ranking: Ranking): Pick<Tally, 'best' | 'open'> {
+  const { trial, point = 0 } = ended;
+  const { [point]: known, ...others } = open;
+  const [count, score] = [(known?.ended ?? 0) + 1, withTrial(known?.score, trial, ended, ranking)];
+  if (count < (ranking.repeats ?? 1)) return { best, open: { ...others, [point]: { ended: count, score } } };
+  return { best: bestAmong([best, score], ranking), open: others };
 }
 
-function hasReachedTarget({ best }: Tally, { metric }: SweepRules): boolean {
-  return (
-    best !== undefined && metric?.target !== undefined && lossOf(best.value, metric) <= lossOf(metric.target, metric)
-  );
+function bestAmong(scores: readonly (PointScore | undefined)[], ranking: Ranking): PointScore | undefined {
+  return scores.filter((score) => score !== undefined).sort(bestFirst(ranking))[0];
+}
+
+export function bestOf({ best, open = {} }: Tally, { metric }: SweepRules): PointScore | undefined {
+  return metric && bestAmong([best, ...Object.values(open).map(({ score }) => score)], metric);
+}
+
+/** As the workflow would have counted them, in the order of their ends. */
+export function tallyOf(trials: readonly Trial[], rules: SweepRules): Tally {
+  const ended = trials.flatMap(({ key, point, result }) => (result ? { key, point, result } : []));
+  return ended
+    .sort((one, other) => one.result.endedAt - other.result.endedAt)
+    .reduce((tally, trial) => {
+      const next = withScore(tally, toScore(trial, trial.result), rules);
+      return trial.result.endedAt > (rules.lastEndedAt ?? 0) ? next : { ...next, failuresInARow: 0 };
+    }, emptyTally);
+}
+
+function keepsFailing({ failuresInARow = 0 }: Tally, { maxFailuresInARow = Infinity }: SweepRules): boolean {
+  return failuresInARow >= maxFailuresInARow;
 }
 
 /** Why the sweep should start no more trials, if its results say so. */
 export function reasonToHalt(tally: Tally, rules: SweepRules): Conclusion | undefined {
-  const { maxInitialFailures } = rules;
-  if (hasReachedTarget(tally, rules))
-    return { state: 'completed', reason: `${tally.best?.trial} reached metric.target.` };
+  const [{ best }, { metric, maxInitialFailures }] = [tally, rules];
+  if (
+    best &&
+    metric?.target !== undefined &&
+    isWhole(best, metric) &&
+    lossOf(best.value, metric) <= lossOf(metric.target, metric)
+  )
+    return { state: 'completed', reason: `${best.trial} reached metric.target${meanNote(best)}.` };
   if (tally.isAmbiguous)
     return { state: 'failed', reason: 'metric.name is ambiguous, so no more trials were started.' };
   const nothingWorks = tally.counts.completed + tally.counts.pruned === 0;
   if (nothingWorks && maxInitialFailures > 0 && tally.initialFailures === maxInitialFailures) {
     return { state: 'failed', reason: `The first ${maxInitialFailures} trials all failed, so no more were started.` };
   }
+  if (keepsFailing(tally, rules))
+    return { state: 'failed', reason: `${rules.maxFailuresInARow} trials in a row failed, so no more were started.` };
   return undefined;
 }
 
@@ -86,10 +121,16 @@ export function conclusionOf(tally: Tally, rules: SweepRules): Conclusion {
 }
 
 /** In Markdown, for Temporal's UI. */
-export function describeTally({ counts, best }: Tally, running: number, cap: number, metric = ''): string {
+export function describeTally(
+  { counts }: Tally,
+  best: PointScore | undefined,
+  running: number,
+  cap: number,
+  metric = '',
+): string {
   const states = describeCounts({ running, ...counts }) || 'none yet';
   const progress = `${Number.isFinite(cap) ? `Of ${plural(cap, 'trial')}` : 'Trials'}: ${states}.`;
   // The name is the user's text, and stays text in a code span.
   const name = metric.replace(/[`\s]+/g, ' ');
-  return best ? `${progress} The best \`${name}\` is ${best.value}, in ${best.trial}.` : progress;
+  return best ? `${progress} The best \`${name}\` is ${best.value}${meanNote(best)}, in ${best.trial}.` : progress;
 }

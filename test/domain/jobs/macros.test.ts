@@ -25,7 +25,7 @@ test.each([
     ],
   ],
   ['${env} ${interpreter}', ['/usr/bin/env python']],
-  ['${envvar:SET}/${envvar:UNSET}', ['x/UNSET']],
+  ['${envvar:SET}/${envvar:UNSET}', ['x/${envvar:UNSET}']],
   ['${out}/${params.group.a.b}-$${out}', ['/out/1.0-${out}']],
 ])('%s', (macro, argv) => {
   expect(expand([macro])).toEqual(argv);

@@ -26,11 +26,11 @@ test('impute scores a failed trial by its own reports, and never by a zero that 
   expect(observe([crashed], { impute: 'latest' })).toEqual(['completed -2']);
 });
 
-test("a point's repeats count as their mean, once all are in", () => {
+test("a point's repeats count as their mean, once all are in and none has failed", () => {
   const done = (value) => ({ state: 'completed', value });
   expect(observe([done(1), done(3), done(1), undefined, done(4), crashed], {}, 2)).toEqual([
     'completed -2',
     'running',
-    'completed -4',
+    'failed',
   ]);
 });
