@@ -4,7 +4,7 @@ import { needsWorkflow } from '../kinds/notices.js';
 import { summarize } from '../kinds/summary.js';
 import { Home } from '../store/home.js';
 import { withController } from './control/service.js';
-import { answer, type JsonOption } from './output.js';
+import { answer, say, type JsonOption } from './output.js';
 import { dryRun } from './running/dry-run.js';
 import { showEnd } from './running/follow.js';
 import { draftFrom, openFolder, type StartOptions } from './running/start.js';
@@ -25,6 +25,7 @@ export async function run(specPath: string, options: RunOptions): Promise<void> 
   if (handlerOf(folder).newWork?.isSoughtByRun) await reopenForNewWork(folder);
   if (!needsWorkflow(folder)) return showEnd(folder, options);
 
+  for (const note of summarize(folder).notes) say(note);
   await withController(home, async (controller) => {
     await controller.wake(folder);
     if (!options.detach) return followToLastNotice(folder, controller, options);

@@ -22,8 +22,10 @@ export type RunEvent =
   | { type: 'concurrency'; limit: number }
   /** `key` names a file of values in the run folder. */
   | { type: 'add'; key: string }
-  /** The units get a new round, and their jobs go on past these attempts. */
-  | { type: 'retry'; units: string[]; attempts: string[] }
+  /** The units get a new round, and their jobs go on past these attempts. They run `code`, as do all others if `isForAll`. */
+  | { type: 'retry'; units: string[]; attempts: string[]; code?: string; isForAll?: boolean }
+  /** Stands for an event whose file is missing or damaged. It is never written. */
+  | { type: 'lost'; reason: string }
   /** `trials` is set when a sweep ended short of its cap, and becomes the cap. */
   | ({ type: 'end'; trials?: number } & Conclusion);
 
@@ -98,6 +100,12 @@ export function timesRetried(events: readonly RunEvent[], name: string): number 
 /** A unit's first run is round 1, and each `retry` that names it begins another. */
 export function roundOf(events: readonly RunEvent[], unit: string): number {
   return 1 + timesRetried(events, unit);
+}
+
+/** The id of the code that the last retry froze for this unit, if one did. */
+export function codeInForce(events: readonly RunEvent[], unit: string): string | undefined {
+  const retries = events.flatMap((event) => (event.type === 'retry' && event.code !== undefined ? [event] : []));
+  return retries.findLast((event) => event.isForAll || timesRetried([event], unit) > 0)?.code;
 }
 
 export const requestTypes = [

@@ -4,6 +4,7 @@ import { expandCommand, showWord, type MacroValues } from '../domain/jobs/macros
 import { pythonStr } from '../domain/python.js';
 import type { JobSettings } from '../domain/spec/job-settings.js';
 import type { Params } from '../domain/values.js';
+import { workDirOf } from '../store/code/frozen.js';
 import type { RunFolder } from '../store/run-folder.js';
 
 /** A deadline that several jobs share. Times are Unix milliseconds, and the wrapper adds its time in a queue to both. */
@@ -48,7 +49,7 @@ export function planSingleJob(run: RunFolder, key: string, settings: JobSettings
   return {
     key,
     settings,
-    macros: { params, named: { ...named, out: run.jobPath(key, 'out'), spec_dir: run.workDir } },
+    macros: { params, named: { ...named, out: run.jobPath(key, 'out'), spec_dir: workDirOf(run, key) } },
     paramsFile: run.jobPath(key, 'params.json'),
   };
 }

@@ -70,6 +70,7 @@ export type Reopening = Extract<RunEvent, { type: 'reopen' }>;
 export interface Preview {
   jobs: JobPlan[];
   warnings: string[];
+  notes?: string[];
   /** Whatever else a user would check before starting, such as the number of trials. */
   facts?: Record<string, unknown>;
   /** The jobs' values are the user's own parameters, and are shown too. */
@@ -104,6 +105,12 @@ export interface CommonSummary {
   notifyFailure?: string;
   /** How the jobs' reports were read, where the user might think otherwise. */
   warnings: string[];
+  /** What Longhaul has decided for the user, and where things are. */
+  notes: string[];
+  /** In a git checkout, the latest code that the run has taken. */
+  code?: { commit: string; dirty: boolean };
+  /** Where commands run, if that is a frozen copy of the spec's folder. */
+  workDir?: string;
   jobs: LiveJob[];
 }
 

@@ -18,7 +18,11 @@ export class NoticeFolder extends RunFolder<JobSpec> {
     readonly owner: RunFolder,
     job: JobSettings,
   ) {
-    super(owner.path('notices'), owner.record, { kind: 'job', job, jobs: [job], rehash: false });
+    super(
+      owner.path('notices'),
+      { ...owner.record, code: undefined },
+      { kind: 'job', job, jobs: [job], rehash: false },
+    );
   }
 }
 

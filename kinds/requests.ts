@@ -5,6 +5,8 @@ import { readTimetable } from '../store/timetable.js';
 import { handlerOf, handlers } from './index.js';
 import type { KindHandler, OwnRequest, RequestReader } from './kind.js';
 
+type RetryEvent = Extract<RunEvent, { type: 'retry' }>;
+
 /** Asking for what is so already is no error. */
 const alreadyDone: Partial<Record<Request['type'], Phase[]>> = {
   pause: ['paused'],
@@ -33,9 +35,9 @@ function isBetweenTicks(run: RunFolder): boolean {
   return nextPhase(run.journal.controls().phase, { type: 'reopen' }) !== undefined && readTimetable(run) !== undefined;
 }
 
-function eventFor(run: RunFolder, { type, argument = '' }: Request): RunEvent | Promise<undefined> {
+function eventFor(run: RunFolder, { type, argument = '' }: Request): RunEvent | Promise<RunEvent | undefined> {
   if (type === 'pause' || type === 'resume' || type === 'stop' || type === 'cancel') return { type };
-  if (type === 'retry') return planRetry(run, argument || undefined);
+  if (type === 'retry') return withFreshCode(run, planRetry(run, argument || undefined));
   const readerOf = ({ requests = {} }: KindHandler): RequestReader | undefined =>
     Object.hasOwn(requests, type) ? requests[type as OwnRequest] : undefined;
   const read = readerOf(handlerOf(run));
@@ -47,7 +49,7 @@ function eventFor(run: RunFolder, { type, argument = '' }: Request): RunEvent | 
 }
 
 /** What `retry` runs again: every failed job, or those of one unit that did not complete. */
-export function planRetry(run: RunFolder, only?: string): RunEvent {
+export function planRetry(run: RunFolder, only?: string): RetryEvent {
   const handler = handlerOf(run);
   if (only !== undefined && !handler.retriesOne)
     throw new UserError(`${run.name} has no trials or evaluations to choose from. Give "retry" the run's name alone.`);
@@ -55,4 +57,12 @@ export function planRetry(run: RunFolder, only?: string): RunEvent {
   const goesOn = takesUpEndedRun && only === undefined && hasEndedEarly(run.journal.controls().phase);
   if (units.length === 0 && !goesOn) throw new UserError(`${only ?? run.name} has nothing failed to run again.`);
   return { type: 'retry', units, attempts: keys.flatMap((key) => run.attempts(key).at(-1)?.id ?? []) };
+}
+
+/** A retry is how a fix gets in. While the run goes on, its other trials keep the code that they are compared by. */
+async function withFreshCode(run: RunFolder, retry: RetryEvent): Promise<RetryEvent> {
+  if (!run.spec.freezesCode) return retry;
+  const { freezeCode } = await import('../store/code/freeze.js');
+  const code = await freezeCode(run);
+  return code === undefined ? retry : { ...retry, code, isForAll: hasEnded(run.journal.controls().phase) || undefined };
 }

@@ -1,4 +1,6 @@
 import { hasEnded, publicState } from '../domain/lifecycle.js';
+import { workDirOf } from '../store/code/frozen.js';
+import { summarizeCode } from '../store/code/versions.js';
 import { liveJobs } from '../store/live-jobs.js';
 import { logTail } from '../store/log-files.js';
 import { isPresent, readPresence } from '../store/presence.js';
@@ -17,6 +19,12 @@ export function summarize(run: RunFolder): RunSummary {
   const presence = readPresence(run);
   const hasController = !end && presence !== undefined && isPresent(presence);
   const jobs = liveJobs(run, presence);
+  const own = handlerOf(run).summarize(run, jobs) as KindSummary & Partial<Pick<CommonSummary, 'warnings' | 'notes'>>;
+  const { code, warnings } = summarizeCode(run);
+  const lostEvents = run.journal
+    .events()
+    .flatMap((event) => (event.type === 'lost' ? `${event.reason}, so a request or an end is forgotten.` : []));
+  const workDir = workDirOf(run) === run.specDir ? undefined : workDirOf(run);
   return {
     name: run.name,
     dir: run.dir,
@@ -31,8 +39,15 @@ export function summarize(run: RunFolder): RunSummary {
     trouble: hasController ? presence.trouble : undefined,
     scheduled: readTimetable(run),
     notifyFailure: noticeFailure(run),
-    warnings: [],
-    ...(handlerOf(run).summarize(run, jobs) as KindSummary),
+    ...own,
+    warnings: [...lostEvents, ...(own.warnings ?? []), ...warnings],
+    notes: [...(own.notes ?? []), ...(workDir === undefined ? [] : [whereFilesLand(workDir)])],
+    code,
+    workDir,
     jobs,
   };
+}
+
+function whereFilesLand(workDir: string): string {
+  return `The code is frozen. New files that jobs write by a relative path are in ${workDir}`;
 }

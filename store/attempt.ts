@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { attemptId, type AttemptRef } from '../domain/jobs/keys.js';
 import type { ExitRecord, Verdict, Why } from '../domain/jobs/verdict.js';
+import { formatJson } from '../domain/json.js';
 import { measuredFromJson } from '../domain/metrics/stats.js';
-import { createOnce, readRecord, readText, recordOnce } from './files.js';
+import { readOrStandIn } from './damage.js';
+import { createOnce, readText } from './files.js';
 import { signalGroup, type ProcessId } from './processes.js';
 
 /** Who took an attempt. The fields are written in stages, so any of them may be missing. */
@@ -28,6 +30,8 @@ export interface MetricFiles {
 interface Notes {
   argv: string[];
   metrics_from: MetricFiles[];
+  /** Its `id` names a folder in the run's `code/`. */
+  code: { id: string; commit?: string; dirty?: boolean };
 }
 
 export function formatNote<Name extends keyof Notes>(name: Name, value: Notes[Name]): string {
@@ -67,9 +71,14 @@ export class AttemptFiles implements AttemptRef {
 
   note<Name extends keyof Notes>(name: Name): Notes[Name] | undefined {
     const line = readText(this.script)
-      ?.split('\n', 3)
+      ?.split('\n', 4)
       .find((line) => line.startsWith(`# ${name}: `));
-    return line === undefined ? undefined : (JSON.parse(line.slice(`# ${name}: `.length)) as Notes[Name]);
+    try {
+      return line === undefined ? undefined : (JSON.parse(line.slice(`# ${name}: `.length)) as Notes[Name]);
+    } catch {
+      // A script that has been cut short says nothing.
+      return undefined;
+    }
   }
 
   claim(): Claim | undefined {
@@ -140,12 +149,14 @@ export class AttemptFiles implements AttemptRef {
   }
 
   verdict(): Verdict | undefined {
-    const verdict = readRecord<Verdict>(`${this.stem}.json`);
+    // No one can say what the attempt did, so only the user may have it run again.
+    const standIn = (reason: string): Verdict => ({ outcome: 'refused', reason, endedAt: 0, metrics: {} });
+    const verdict = readOrStandIn<Verdict>(`${this.stem}.json`, 'outcome', standIn);
     return verdict && { ...verdict, ...measuredFromJson(verdict) };
   }
 
   async recordVerdict(verdict: Verdict): Promise<Verdict> {
-    await recordOnce(`${this.stem}.json`, verdict);
+    await createOnce(`${this.stem}.json`, `${formatJson(verdict, 2)}\n`);
     return this.verdict() as Verdict;
   }
 }

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { attemptId, type AttemptRef } from '../domain/jobs/keys.js';
 import type { Resources } from '../domain/spec/job-settings.js';
-import { listFolder, readRecord, recordOnce } from './files.js';
+import { readOrStandIn, recordAnew } from './damage.js';
+import { listFolder, readCache } from './files.js';
 import type { RunFolder } from './run-folder.js';
 
 /** One submission of attempts with the same settings. It is recorded before it is submitted. */
@@ -45,7 +46,7 @@ export function recordBatch(
 ): Promise<BatchRecord> {
   const name = nameBatch(run, attempts);
   const refs = attempts.map(({ key, attempt }) => ({ key, attempt }));
-  return recordOnce(run.path('live', `${name}.json`), { name, attempts: refs, resources, createdAt });
+  return recordAnew(run.path('live', `${name}.json`), { name, attempts: refs, resources, createdAt });
 }
 
 export function liveBatchNames(run: RunFolder): string[] {
@@ -55,15 +56,15 @@ export function liveBatchNames(run: RunFolder): string[] {
 }
 
 export function readBatch(run: RunFolder, name: string): BatchRecord | undefined {
-  return readRecord(run.path('live', `${name}.json`));
+  return readOrStandIn<BatchRecord, undefined>(run.path('live', `${name}.json`), 'attempts', () => undefined);
 }
 
 export function readSubmission(run: RunFolder, name: string): Submission | undefined {
-  return readRecord(run.path('live', `${name}.submitted`));
+  return readCache(run.path('live', `${name}.submitted`));
 }
 
 export function recordSubmission(run: RunFolder, name: string, submission: Submission): Promise<Submission> {
-  return recordOnce(run.path('live', `${name}.submitted`), submission);
+  return recordAnew(run.path('live', `${name}.submitted`), submission);
 }
 
 /** The shell text by which a scheduler's task finds its attempt's script. */
@@ -74,6 +75,12 @@ export function taskListPath(run: RunFolder, name: string): string {
 export function removeBatch(run: RunFolder, name: string): void {
   for (const extension of ['json', 'submitted', 'tasks'])
     rmSync(run.path('live', `${name}.${extension}`), { force: true });
+}
+
+/** The batches of which some file is left, but no record that can be read. */
+export function lostBatchNames(run: RunFolder): string[] {
+  const names = new Set(listFolder(run.path('live')).map((file) => file.replace(/\.\w+$/, '')));
+  return [...names].filter((name) => readBatch(run, name) === undefined);
 }
 
 /** The attempts that have been launched and have no verdict yet. */

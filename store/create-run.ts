@@ -7,6 +7,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../domain/errors.js';
 import { checkRunName } from '../domain/jobs/keys.js';
 import { differences, type Difference } from '../domain/spec/overrides.js';
+import { freezeCode } from './code/freeze.js';
+import { currentVersion } from './code/record.js';
 import { defaultConcurrency } from './default-concurrency.js';
 import { hashText } from './digests/hash.js';
 import { checkLock, frozenLockPath, type PinOptions } from './digests/pins.js';
@@ -106,9 +108,15 @@ export async function createRun(
   const mode = modeOfCopy(file.path, draft.dir);
   if (mode !== 0o666) await chmod(draft.dir, statSync(draft.dir).mode & (0o7000 | withSearch(mode)));
   await takeSnapshot(draft);
+  const code = await fixCode(draft);
   if (!RunFolder.open(draft.dir)) await rm(frozenLockPath(draft), { force: true });
   if (lock !== undefined) await createOnce(frozenLockPath(draft), lock);
   replaceFile(draft.path(`spec${extname(file.path)}`), file.bytes, { mode });
-  await createOnce(draft.path('run.json'), formatRecord(draft.record, draft.spec), mode);
+  await createOnce(draft.path('run.json'), formatRecord({ ...draft.record, code }, draft.spec), mode);
   return findRepeatedRun(home, draft) as RunFolder;
+}
+
+async function fixCode(draft: RunFolder): Promise<string | undefined> {
+  if (draft.spec.freezesCode) return freezeCode(draft);
+  return draft.workDir === draft.specDir ? undefined : (await currentVersion(draft)).id;
 }

@@ -25,6 +25,8 @@ export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
+export class DamagedRecord extends Error {}
+
 export interface Fact {
   path: string;
   text: string | Uint8Array;
@@ -176,7 +178,7 @@ function parseJson<T>(path: string, text: string, revive?: Parameters<JSON['pars
   try {
     return JSON.parse(text, revive) as T;
   } catch {
-    throw new Error(`${path} is damaged: it is not JSON. Mend it, or restore it from a backup.`);
+    throw new DamagedRecord(`${path} is damaged: it is not JSON. Mend it, or restore it from a backup.`);
   }
 }
 

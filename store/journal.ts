@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { controlsAfter, nextPhase, type Controls, type RunEvent } from '../domain/lifecycle.js';
+import { describeDamage, readOrStandIn } from './damage.js';
+import { listFolder } from './files.js';
 import { NumberedLog } from './numbered-log.js';
 
 export type RecordedEvent = RunEvent & { at?: string; id?: string };
@@ -15,7 +17,14 @@ export class Journal {
 
   constructor(dir: string) {
     const pathOf = (number: number): string => join(dir, `${String(number).padStart(4, '0')}.json`);
-    this.log = new NumberedLog({ pathOf }, () => new Events());
+    const lost = (reason: string): RecordedEvent => ({ type: 'lost', reason });
+    let last: number | undefined;
+    const read = (number: number): RecordedEvent | undefined => {
+      last ??= listFolder(dir).reduce((most, name) => Math.max(most, Number(/^\d+(?=\.json$)/.exec(name)) || 0), 0);
+      const event = readOrStandIn<RecordedEvent>(pathOf(number), 'type', lost);
+      return event ?? (number < last ? lost(describeDamage(pathOf(number), 'missing')) : undefined);
+    };
+    this.log = new NumberedLog({ pathOf, read }, () => new Events());
   }
 
   events(): readonly RecordedEvent[] {

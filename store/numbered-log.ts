@@ -6,8 +6,10 @@ import { createOnce, readCache, readRecord, replaceFile } from './files.js';
 const entriesPerFolder = 1000;
 const entriesPerSnapshot = 200;
 
-interface Layout {
+interface Layout<Entry = never> {
   pathOf(number: number): string;
+  /** For a log that can do without an entry. */
+  read?(number: number): Entry | undefined;
   /** Where to cache the state, which spares readers the whole past. */
   snapshot?: string;
 }
@@ -30,7 +32,7 @@ export class NumberedLog<Entry, Saved, State extends { apply(entry: Entry): void
   private count: number;
 
   constructor(
-    private readonly layout: Layout,
+    private readonly layout: Layout<Entry>,
     restore: (saved?: Saved) => State,
   ) {
     const snapshot =
@@ -40,7 +42,7 @@ export class NumberedLog<Entry, Saved, State extends { apply(entry: Entry): void
   }
 
   state(): State {
-    for (let next; (next = readRecord<Entry>(this.layout.pathOf(this.count + 1))); this.count++) this.known.apply(next);
+    for (let next; (next = this.read(this.count + 1)); this.count++) this.known.apply(next);
     return this.known;
   }
 
@@ -51,7 +53,7 @@ export class NumberedLog<Entry, Saved, State extends { apply(entry: Entry): void
 
   /** The entries that the last `state()` took in. */
   *newestFirst(): Generator<Entry> {
-    for (let number = this.count; number > 0; number--) yield readRecord<Entry>(this.layout.pathOf(number)) as Entry;
+    for (let number = this.count; number > 0; number--) yield this.read(number) as Entry;
   }
 
   /** Records what `decide` makes of the state, if anything, and asks it again if another writer came first. */
@@ -64,6 +66,10 @@ export class NumberedLog<Entry, Saved, State extends { apply(entry: Entry): void
       if (number % entriesPerSnapshot === 0 && this.layout.snapshot) this.saveTo(this.layout.snapshot);
       return entry;
     }
+  }
+
+  private read(number: number): Entry | undefined {
+    return this.layout.read ? this.layout.read(number) : readRecord(this.layout.pathOf(number));
   }
 
   private saveTo(path: string): void {

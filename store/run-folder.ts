@@ -40,7 +40,7 @@ export class RunFolder<S extends Spec = Spec> {
     return dirname(this.record.specPath);
   }
 
-  /** The spec's folder as commands see it, and where they run unless `cwd` says otherwise. */
+  /** The spec's folder, or its copy if `snapshot` names paths. */
   get workDir(): string {
     return this.spec.jobs.some((job) => job.snapshot.length > 0) ? this.path('snapshot') : this.specDir;
   }

@@ -22,6 +22,8 @@ export interface RunRecord {
   concurrency: number;
   /** Never trust a file's size, times and inode in place of hashing it. */
   rehash: boolean;
+  /** The id of the code as it was at the start, if the run has a copy of it. */
+  code?: string;
   /** The spec as it was written, with its overrides. */
   document: ValueMap;
 }

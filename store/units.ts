@@ -3,7 +3,7 @@ import { hasStalled, mostStalls, wasCutShort, type Ending } from '../domain/jobs
 import type { Verdict } from '../domain/jobs/verdict.js';
 import { roundOf, timesRetried } from '../domain/lifecycle.js';
 import type { AttemptFiles } from './attempt.js';
-import { readRecord, recordOnce } from './files.js';
+import { readOrStandIn, recordAnew } from './damage.js';
 import type { RunFolder } from './run-folder.js';
 
 /** An order to end one trial's jobs and start no more of them. */
@@ -28,11 +28,14 @@ export function roundPath(
 }
 
 export function readStopOrder(run: RunFolder, key: string): StopOrder | undefined {
-  return readRecord(roundPath(run, unitOf(key), 'stop'));
+  return readOrStandIn<StopOrder>(roundPath(run, unitOf(key), 'stop'), 'state', (reason) => ({
+    state: 'cancelled',
+    reason,
+  }));
 }
 
 export function recordStopOrder(run: RunFolder, unit: string, order: StopOrder): Promise<StopOrder> {
-  return recordOnce(roundPath(run, unit, 'stop'), order);
+  return recordAnew(roundPath(run, unit, 'stop'), order);
 }
 
 export function wasReopened(run: RunFolder, ref: AttemptRef): boolean {

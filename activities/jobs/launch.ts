@@ -13,7 +13,7 @@ import type { Home } from '../../store/home.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { endingsOf, readStopOrder } from '../../store/units.js';
 import { pythonOn } from '../programs.js';
-import { prepare } from './prepare.js';
+import { beginLaunch, prepare } from './prepare.js';
 import { settle } from './settle.js';
 import type { Watcher } from './watcher.js';
 
@@ -44,6 +44,7 @@ export async function launch(
   const settleUnstarted = (files: AttemptFiles, judgement: Judgement): Promise<unknown> =>
     settle(run, files, settingsOf(files), judgement);
   const unlaunched = (): AttemptFiles[] => asked.filter((files) => !jobs.task(files.id) && !files.verdict());
+  await jobs.recoverOnce();
   jobs.refresh();
 
   const isWanted = unlaunched().some((files) => !isCalledOff(run, files));
@@ -55,11 +56,11 @@ export async function launch(
     { concurrency: 16 },
   );
   if (run.journal.controls().phase !== 'paused') {
-    const interpreter = pythonOn(home.environmentOf(run).PATH);
+    const launch = await beginLaunch(run, pythonOn(home.environmentOf(run).PATH));
     const prepareOrRefuse = async (files: AttemptFiles): Promise<[AttemptFiles, JobSettings][]> => {
       try {
         if (mismatch) throw mismatch;
-        return [[files, await prepare(run, files, interpreter)]];
+        return [[files, await prepare(run, files, launch)]];
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
         await settleUnstarted(files, { outcome: 'refused', reason: error.message });

@@ -4,6 +4,7 @@ import { plannerOf } from '../../kinds/notices.js';
 import type { AttemptFiles } from '../../store/attempt.js';
 import {
   liveBatchNames,
+  lostBatchNames,
   nameBatch,
   readBatch,
   readSubmission,
@@ -22,6 +23,7 @@ export class LiveJobs {
   private readonly batchesByName = new Map<string, LiveBatch>();
   private readonly tasksById = new Map<string, Task>();
   private readonly queuesByName = new Map<string, Queue>();
+  private recovery?: Promise<void>;
 
   constructor(
     private readonly home: Home,
@@ -61,6 +63,25 @@ export class LiveJobs {
       const record = readBatch(this.run, name);
       if (record !== undefined) this.adopt(record);
     }
+  }
+
+  /** Gives a batch of its own to each attempt that has lost its batch's record. Its claim keeps it from running twice. */
+  recoverOnce(): Promise<void> {
+    this.recovery ??= this.recover().catch((error: unknown) => {
+      this.recovery = undefined;
+      throw error;
+    });
+    return this.recovery;
+  }
+
+  private async recover(): Promise<void> {
+    const { run } = this;
+    const lost = lostBatchNames(run);
+    if (lost.length === 0) return;
+    this.refresh();
+    for (const files of run.jobKeys().flatMap((key) => run.attempts(key).at(-1) ?? []))
+      if (!files.verdict() && !this.task(files.id)) await this.add([files], plannerOf(run).settingsOf(run, files.key));
+    for (const name of lost) if (!this.batchesByName.has(name)) removeBatch(run, name);
   }
 
   /** Records the attempts as one batch. It is submitted after this. */

@@ -2,17 +2,36 @@ import { wasCutShort } from '../../domain/jobs/policy.js';
 import type { Verdict } from '../../domain/jobs/verdict.js';
 import { formatPythonJson } from '../../domain/json.js';
 import type { JobSettings } from '../../domain/spec/job-settings.js';
-import { plannerOf } from '../../kinds/notices.js';
+import { NoticeFolder, plannerOf } from '../../kinds/notices.js';
 import { installHook } from '../../metrics/install-hook.js';
 import type { AttemptFiles } from '../../store/attempt.js';
+import { allFrozenCode, codeIdOf } from '../../store/code/frozen.js';
+import { currentVersion } from '../../store/code/record.js';
+import { readVersion, type CodeVersion } from '../../store/code/versions.js';
 import { createOnce, makeFolder, readText, replaceFile } from '../../store/files.js';
 import { modeOfCopy } from '../../store/modes.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { wasReopened } from '../../store/units.js';
 import { renderScript } from './script.js';
 
+/** What the attempts of one launch share. */
+export interface Launch {
+  interpreter: string;
+  /** The code as it is now, for a job whose code is not fixed. */
+  liveCode(): Promise<CodeVersion | undefined>;
+}
+
+export async function beginLaunch(run: RunFolder, interpreter: string): Promise<Launch> {
+  for (const code of allFrozenCode(run)) await code.linkNewData();
+  let version: Promise<CodeVersion> | undefined;
+  return {
+    interpreter,
+    liveCode: async () => (run instanceof NoticeFolder ? undefined : (version ??= currentVersion(run))),
+  };
+}
+
 /** Writes everything that an attempt needs into its folder, and returns the settings to submit it with. */
-export async function prepare(run: RunFolder, files: AttemptFiles, interpreter: string): Promise<JobSettings> {
+export async function prepare(run: RunFolder, files: AttemptFiles, launch: Launch): Promise<JobSettings> {
   const plan = await plannerOf(run).planJob(run, files.key);
   for (const folder of [files.out, ...(plan.folders ?? [])]) await makeFolder(folder);
   await installHook(run.path('python'));
@@ -24,7 +43,10 @@ export async function prepare(run: RunFolder, files: AttemptFiles, interpreter: 
   const sinceRetry = earlier.slice(earlier.findLastIndex((attempt) => wasReopened(run, attempt)) + 1);
   const verdictsOf = (attempts: AttemptFiles[]): Verdict[] => attempts.flatMap((attempt) => attempt.verdict() ?? []);
   const usedMs = plan.settings.resumable ? timeInChain(verdictsOf(sinceRetry)) : 0;
-  await createOnce(files.script, renderScript(plan, { run, files, usedMs, interpreter }), mode);
+  const id = codeIdOf(run, files.key);
+  const version = id === undefined ? await launch.liveCode() : readVersion(run, id);
+  const { interpreter } = launch;
+  await createOnce(files.script, renderScript(plan, { run, files, usedMs, interpreter, version }), mode);
   return withGrownMemory(plan.settings, verdictsOf(earlier));
 }
 

@@ -1,10 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { installsProject } from '../../domain/code-files.js';
 import { expandCommand, expandWord, type Word } from '../../domain/jobs/macros.js';
 import { quote, quoteWord } from '../../domain/jobs/shell.js';
 import { showCommand, type JobPlan } from '../../kinds/job-plan.js';
 import { metricFilesOf } from '../../metrics/named-files.js';
 import { formatNote, type AttemptFiles } from '../../store/attempt.js';
+import { frozenCodeOf, workDirOf, type FrozenCode } from '../../store/code/frozen.js';
+import type { CodeVersion } from '../../store/code/versions.js';
 import { pinnedPaths } from '../../store/digests/pins.js';
 import type { RunFolder } from '../../store/run-folder.js';
 
@@ -17,11 +20,12 @@ export interface ScriptContext {
   usedMs: number;
   /** What `${interpreter}` will probably be, for the record. */
   interpreter: string;
+  version?: CodeVersion;
 }
 
 /** One attempt's script: its own settings and command, then the wrapper. All of the user's text is quoted here, once. */
 export function renderScript(plan: JobPlan, context: ScriptContext): string {
-  const { files, interpreter } = context;
+  const { files, interpreter, version } = context;
   const results = [files.log, files.metrics, ...plan.settings.outputs.map((path) => join(files.out, path))];
   const metricsFrom = metricFilesOf(plan.settings.metricsFrom, plan.macros);
   const settings = Object.entries(wrapperSettings(plan, context)).map(
@@ -31,6 +35,7 @@ export function renderScript(plan: JobPlan, context: ScriptContext): string {
     '#!/bin/sh',
     formatNote('argv', showCommand(plan, interpreter)),
     ...(metricsFrom.length > 0 ? [formatNote('metrics_from', metricsFrom)] : []),
+    ...(version ? [formatNote('code', { id: version.id, commit: version.commit, dirty: version.dirty })] : []),
     ...settings,
     '',
     'run_command() {',
@@ -70,13 +75,20 @@ function wrapperSettings(
 
 function commandLines(plan: JobPlan, { run, files }: ScriptContext): string[] {
   const { settings, macros } = plan;
-  const inShell = (word: Word): string => quoteWord(word, run.spec);
+  const code = frozenCodeOf(run, plan.key);
+  const inShell = (word: Word): string =>
+    quoteWord(
+      word.map((part) => (code && typeof part === 'string' ? code.redirect(part) : part)),
+      run.spec,
+    );
+  const setsUpInProject = code !== undefined && installsProject(settings.setup ?? '');
   const variables = {
     ...plan.variables,
     LONGHAUL_OUT: files.out,
     LONGHAUL_PARAMS: plan.paramsFile,
     LONGHAUL_METRICS: files.metrics,
     LONGHAUL_ATTEMPT: String(files.attempt),
+    ...(code && { LONGHAUL_CODE: [code.tree, ...code.manifest.roots].join('\n') }),
   };
   const defaults = {
     // Python holds back what it prints to a file, and metrics are read from there as they come.
@@ -86,13 +98,14 @@ function commandLines(plan: JobPlan, { run, files }: ScriptContext): string[] {
     ...plan.defaults,
   };
   return [
-    `cd ${quote(run.workDir)} || exit`,
+    `cd ${quote(setsUpInProject ? run.specDir : workDirOf(run, plan.key))} || exit`,
     ...cwdLines(plan, inShell),
     ...Object.entries(defaults).map(([name, value]) => `[ -n "\${${name}-}" ] || export ${name}=${quote(value)}`),
     ...Object.entries(variables).map(([name, value]) => `export ${name}=${quote(value)}`),
     ...(settings.resources.nodes === undefined ? [] : ['join_nodes']),
     ...Object.entries(settings.env).map(([name, value]) => `export ${name}=${inShell(expandWord(value, macros))}`),
     ...(settings.setup === undefined ? [] : setupLines(settings.setup)),
+    ...(code && (settings.cwd ?? settings.setup) !== undefined ? [enterLine(code)] : []),
     `export PYTHONPATH=${quote(run.path('python'))}"\${PYTHONPATH:+:$PYTHONPATH}"`,
     `exec ${expandCommand(settings.command, macros).map(inShell).join(' ')}`,
   ];
@@ -103,6 +116,12 @@ function cwdLines({ settings: { cwd }, macros }: JobPlan, inShell: (word: Word) 
   if (cwd === undefined) return [];
   const folder = inShell(expandWord(cwd, macros));
   return [...(/^\$\{(out|trial_dir)\}\//.test(cwd) ? [`mkdir -p ${folder}`] : []), `CDPATH= cd -- ${folder} || exit`];
+}
+
+/** A `cwd` or a `setup` that has led into the project leads to the same place in its copy. */
+function enterLine({ tree, manifest: { roots } }: FrozenCode): string {
+  const [patterns, copy] = [roots.map((root) => `${quote(root)}/*`).join(' | '), `${quote(tree)}"$(pwd -P)"`];
+  return `case $(pwd -P)/ in ${patterns}) [ ! -d ${copy} ] || cd -P ${copy} ;; esac`;
 }
 
 // An ERR trap stops at a failing line as `set -e` would, without reaching into functions such as `conda` and `module`.

@@ -6,6 +6,7 @@ import { JobMetrics } from '../../metrics/job-metrics.js';
 import { measure } from '../../metrics/measure.js';
 import type { Reported } from '../../metrics/reader.js';
 import type { AttemptFiles } from '../../store/attempt.js';
+import { markCodeUsed } from '../../store/code/versions.js';
 import { hashText } from '../../store/digests/hash.js';
 import { explainFault } from '../../store/faults.js';
 import { errorCode } from '../../store/files.js';
@@ -55,6 +56,11 @@ export async function settle(
     if (errorCode(error) !== 'EACCES') throw error;
     if (verdict.outcome === 'succeeded') Object.assign(verdict, { outcome: 'failed', reason: explainFault(error) });
   }
+  // A result also rests on the attempts that the last one went on from.
+  const wentInto = (attempt: AttemptFiles): boolean =>
+    attempt.attempt === files.attempt || attempt.verdict()?.progress !== undefined;
+  for (const attempt of verdict.outcome === 'succeeded' ? attempts.filter(wentInto) : [])
+    await markCodeUsed(run, attempt);
   return files.recordVerdict(verdict);
 }
 

@@ -1,6 +1,7 @@
 import type { Ending } from '../../domain/jobs/policy.js';
 import type { Controls, Phase } from '../../domain/lifecycle.js';
 import { plannerOf } from '../../kinds/notices.js';
+import { allFrozenCode } from '../../store/code/frozen.js';
 import type { Home } from '../../store/home.js';
 import { presenceEveryMs, writePresence } from '../../store/presence.js';
 import type { RunFolder } from '../../store/run-folder.js';
@@ -45,6 +46,7 @@ export class Watcher {
 
   /** Waits until an attempt has ended or the run's controls are past `revision`. An ending comes again until it is `seen`. */
   async nextNews(seen: readonly string[], revision: number, signal: AbortSignal): Promise<News> {
+    await this.jobs.recoverOnce();
     const seenIds = new Set(seen);
     this.outbox.acknowledge(({ files }) => seenIds.has(files.id));
     for (;;) {
@@ -62,6 +64,7 @@ export class Watcher {
    * up if the run's plan changes after `revision`.
    */
   async drain(revision: number, signal: AbortSignal): Promise<void> {
+    await this.jobs.recoverOnce();
     this.jobs.refresh();
     const attempts = new Set(this.jobs.batches.flatMap(({ attempts }) => attempts.map(({ id }) => id)));
     const isHeld = ({ files }: Task): boolean => attempts.has(files.id);
@@ -126,9 +129,10 @@ export class Watcher {
     });
   }
 
-  /** Lets the run's kind look at what its jobs are doing. */
+  /** Shows frozen jobs the data that has appeared, and lets the run's kind look at what they are doing. */
   private async review(tasks: readonly Task[]): Promise<void> {
     const began = Date.now();
+    for (const code of allFrozenCode(this.run)) await code.linkNewData([code.manifest.workDir]);
     await plannerOf(this.run).watch?.(
       this.run,
       tasks.flatMap(({ files, verdict }) => (verdict ? [] : [files])),

@@ -7,7 +7,7 @@ import type { Home } from '../../store/home.js';
 import { digestOutputs, writeReceipt } from '../../store/receipt.js';
 import { updateTimetable } from '../../store/timetable.js';
 import { guard, type Activity } from '../guard.js';
-import { closeRun } from './close.js';
+import { closeRun, despiteDamage } from './close.js';
 import type { OpenRuns } from './open-runs.js';
 import { checkKind, ensureRun, recordRequests, type RequestsTaken } from './open.js';
 import { reopenForNewWork } from './reopen.js';
@@ -22,6 +22,8 @@ export interface WorkerFacts {
 export interface Opened<Position = unknown> extends RequestsTaken, WorkerFacts {
   dir: string;
   position: Position;
+  /** It is being cancelled, and has no position that can be read. */
+  isDamaged?: boolean;
   /** Only a run with a `notify` command has it. */
   notifyPolicy?: RetryPolicy;
 }
@@ -45,9 +47,16 @@ export function runActivities(home: Home, runs: OpenRuns, worker: WorkerFacts): 
       checkKind(run.spec.kind, kind);
       // The controls come first, so that whatever changes the position after them shows as news.
       const taken = await recordRequests(run, requests);
-      const position = await launches(() => handlerOf(run).position(run));
+      const found = await despiteDamage(run, () => launches(() => ({ position: handlerOf(run).position(run) })));
       const notifyPolicy = run.spec.notify && retryPolicy(run.spec.notify);
-      return { ...taken, ...worker, dir: run.dir, position, notifyPolicy };
+      return {
+        ...taken,
+        ...worker,
+        dir: run.dir,
+        position: found?.position,
+        isDamaged: found ? undefined : true,
+        notifyPolicy,
+      };
     }),
     reopenRun: guard(async ({ run: name, kind, spec }) => {
       await ensureRun(home, name, kind, spec);

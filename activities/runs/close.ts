@@ -2,6 +2,8 @@ import { UserError } from '../../domain/errors.js';
 import { checkKey } from '../../domain/jobs/keys.js';
 import { hasEnded, type Conclusion, type Controls } from '../../domain/lifecycle.js';
 import { handlerOf } from '../../kinds/index.js';
+import { DamagedRecord } from '../../store/files.js';
+import type { RunFolder } from '../../store/run-folder.js';
 import { explainFailure } from '../../store/units.js';
 import type { OpenRun } from './open-runs.js';
 
@@ -24,11 +26,19 @@ export async function closeRun(
 
   const { state, job, reason = job && `${job}: ${explainFailure(run, job)}` } = checkConclusion(conclusion);
   const explained = { state, job, reason };
-  await run.journal.appendAfter(revision, {
-    type: 'end',
-    ...((await handlerOf(run).close?.(run, explained)) ?? explained),
-  });
+  const end = await despiteDamage(run, () => handlerOf(run).close?.(run, explained));
+  await run.journal.appendAfter(revision, { type: 'end', ...(end ?? explained) });
   return run.journal.controls();
+}
+
+/** A damaged record holds a run up until it is mended, but never its cancel. */
+export async function despiteDamage<T>(run: RunFolder, work: () => T): Promise<Awaited<T> | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof DamagedRecord && run.journal.controls().phase === 'cancelling') return undefined;
+    throw error;
+  }
 }
 
 /** It has come through Temporal, and must not be able to put any other event in the journal. */

@@ -19,7 +19,13 @@ const mostJobs = 10;
 
 /** Shows what a run would do. It needs no server, and writes nothing. */
 export async function dryRun(home: Home, run: RunFolder, options: JsonOption): Promise<void> {
-  const { jobs: plans, facts = {}, warnings: own, showsParams } = await handlerOf(run).preview(run, mostJobs);
+  const {
+    jobs: plans,
+    facts = {},
+    warnings: own,
+    notes = [],
+    showsParams,
+  } = await handlerOf(run).preview(run, mostJobs);
   const lock = lockPathOf(run.record.specPath);
   const noLock =
     pinnedPaths(run.spec).length > 0 && !existsSync(lock)
@@ -36,7 +42,7 @@ export async function dryRun(home: Home, run: RunFolder, options: JsonOption): P
     submission: submissions[index]?.text,
   }));
 
-  answer(options, { name: run.name, kind: run.spec.kind, dir: run.dir, ...facts, jobs, warnings }, () => {
+  answer(options, { name: run.name, kind: run.spec.kind, dir: run.dir, ...facts, jobs, warnings, notes }, () => {
     const firstOfEachKind = jobs.filter(
       (_, index) => plans.findIndex(({ settings }) => settings === plans[index]?.settings) === index,
     );
@@ -51,7 +57,8 @@ export async function dryRun(home: Home, run: RunFolder, options: JsonOption): P
       ...firstOfEachKind.flatMap(({ job, submission }) =>
         submission === undefined ? [] : ['', `${job} would be submitted as:`, submission],
       ),
-      ...(warnings.length > 0 ? [''] : []),
+      ...(warnings.length + notes.length > 0 ? [''] : []),
+      ...notes,
       ...warnings.map((warning) => `Warning: ${warning}`),
     ].join('\n');
   });

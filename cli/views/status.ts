@@ -20,6 +20,11 @@ export function statusText(summary: RunSummary): string {
     ...labelled('trouble', trouble?.split('\n')),
     ...labelled('log', log && [`the end of "longhaul logs ${name} ${failedJob?.job}":`, ...log]),
     ...labelled('warning', warnings),
+    ...labelled('note', summary.notes),
+    ...labelled(
+      'commit',
+      summary.code && [summary.code.commit.slice(0, 7) + (summary.code.dirty ? ', with changes' : '')],
+    ),
     ...labelled('notify', notifyFailure?.split('\n')),
     ...labelled('schedule', scheduled && [timetableText(scheduled)]),
     ...labelled('controller', endedAt ? [] : [controllerText(summary)]),

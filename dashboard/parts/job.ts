@@ -1,6 +1,7 @@
 import { quote } from '../../domain/jobs/shell.js';
 import { handlerOf } from '../../kinds/index.js';
 import { attemptHistory, type AttemptHistory } from '../../store/attempt-history.js';
+import { workDirOf } from '../../store/code/frozen.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { formatCount, formatDuration, formatTime } from '../format.js';
 import { html, type Content, type Html } from '../html.js';
@@ -17,7 +18,9 @@ export function jobPanels(run: RunFolder, key: string, site: Site): Html[] {
   const argv = run.attempts(key).at(-1)?.note('argv');
   const command = argv ? html`<pre class="command">${argv.map(quote).join(' ')}</pre>` : empty('Not launched yet.');
   return [
-    panel('Command', command, { note: argv && `${key}, in ${handlerOf(run).settingsOf(run, key).cwd ?? run.workDir}` }),
+    panel('Command', command, {
+      note: argv && `${key}, in ${handlerOf(run).settingsOf(run, key).cwd ?? workDirOf(run, key)}`,
+    }),
     attemptsPanel(run, key, site),
     logPanel(run, key, site),
   ];

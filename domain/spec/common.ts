@@ -9,6 +9,11 @@ import type { Problem } from './problems.js';
 /** The keys that every kind of spec has. */
 export const commonKeys = {
   ...jobKeys,
+  snapshot: z
+    .union([z.boolean(), jobKeys.snapshot], {
+      error: 'must be true, false, or relative paths with no ".." and no macro.',
+    })
+    .optional(),
   kind: anyValue.optional(),
   name: text.optional(),
   description: text.optional(),
@@ -35,13 +40,20 @@ export interface CommonSpec {
   image?: string;
   /** An `${envvar:X}` that is not set gives the text X, as in the run folder's first format. */
   unsetVariableIsName?: boolean;
+  /** Its jobs run a copy of the project's code, which Longhaul finds itself. */
+  freezesCode?: boolean;
   /** Every kind of job that the run has, in the order of their first use. */
   jobs: JobSettings[];
 }
 
-export function commonSpec(written: z.output<z.ZodObject<typeof commonKeys>>, jobs: JobSettings[]): CommonSpec {
+export function commonSpec(
+  written: z.output<z.ZodObject<typeof commonKeys>>,
+  jobs: JobSettings[],
+  { freezesCode: byDefault = false } = {},
+): CommonSpec {
   const { output, notes, rehash, notify } = written;
-  return { output, notes, rehash, notify, jobs };
+  const freezesCode = (written.snapshot ?? byDefault) === true && jobs.every(({ snapshot }) => snapshot.length === 0);
+  return { output, notes, rehash, notify, freezesCode: freezesCode || undefined, jobs };
 }
 
 export function report(context: z.RefinementCtx, problems: Problem[]): void {

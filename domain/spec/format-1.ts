@@ -5,7 +5,8 @@ import { checkSpec, type Spec } from './index.js';
 export function specOfFormat1(document: ValueMap, path: string): Spec {
   const spec = checkSpec(document, path);
   spec.unsetVariableIsName = true;
-  if ('maxFailuresInARow' in spec) delete spec.maxFailuresInARow;
+  delete spec.freezesCode;
+  if ('stages' in spec) Object.assign(spec, { maxFailuresInARow: undefined, takesTurns: undefined });
   if ('models' in spec) spec.models.filesByStem = true;
   if ('wandb' in spec) Object.assign(spec, { pythonValues: true, wandb: { ...spec.wandb, withoutIds: true } });
   return spec;

@@ -65,7 +65,7 @@ export const jobKeys = {
   snapshot: listOf(innerPath).optional(),
 };
 
-export type WrittenJob = z.output<z.ZodObject<typeof jobKeys>>;
+export type WrittenJob = Omit<z.output<z.ZodObject<typeof jobKeys>>, 'snapshot'> & { snapshot?: string[] | boolean };
 
 /** Memory is in mebibytes, and every time in seconds. */
 export type Resources = z.output<typeof resources>;
@@ -115,7 +115,7 @@ export function resolveJob(defaults: WrittenJob, own: WrittenJob = {}): JobSetti
     metricsFrom: job.metrics_from ?? [],
     metricsPatterns: job.metrics_pattern ?? [],
     pin: [...(defaults.pin ?? []), ...(own.pin ?? [])],
-    snapshot: [...(defaults.snapshot ?? []), ...(own.snapshot ?? [])],
+    snapshot: [defaults.snapshot, own.snapshot].flatMap((paths) => (Array.isArray(paths) ? paths : [])),
   };
 }
 

@@ -1,6 +1,5 @@
 import { readLeaves, type Leaf } from '../search/space/leaves.js';
 import { createStoppingRule } from '../stopping/index.js';
-import type { Numbers } from './distributions.js';
 import type { EarlyTerminate } from './early-terminate.js';
 import type { SearchSpec } from './search.js';
 
@@ -21,7 +20,7 @@ function parameterWarnings({ distribution, dimension }: Leaf, inGrid: boolean): 
   }
   const { name, min = 0, max = 0, q } = distribution;
   const [lowest, highest] = [0, 1].map((unit) => Number(dimension.quantile(unit))) as [number, number];
-  if (exponentsLookLikeValues(distribution)) {
+  if (name.endsWith('log_uniform') && min >= 0 && max <= 1) {
     const range = `${Number(lowest.toPrecision(4))} and ${highest.toPrecision(4)}`;
     return [`${name} reads its bounds as exponents, so draws will lie between ${range}. Did you mean ${name}_values?`];
   }
@@ -34,12 +33,6 @@ function parameterWarnings({ distribution, dimension }: Leaf, inGrid: boolean): 
       : [];
   }
   return lowest === 0 && min > 0 ? ['rounding to a multiple of q can give 0, which is below min. Raise min to q.'] : [];
-}
-
-function exponentsLookLikeValues({ name, min = 0, max = 0 }: Numbers): boolean {
-  if (!name.endsWith('log_uniform') || min < 0) return false;
-  // The draws would be near 1, or beyond any setting's size.
-  return max <= 1 || (min > 0 && min < 0.1) || max > 25;
 }
 
 function hyperbandWarnings(settings: EarlyTerminate): string[] {

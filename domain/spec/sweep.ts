@@ -28,6 +28,8 @@ export interface SweepSpec extends CommonSpec {
   stages: Stage[];
   runCap?: number;
   concurrency?: number;
+  /** One trial runs at a time, since a script that was written for one agent may save to fixed paths. */
+  takesTurns?: boolean;
   repeats: number;
   /** The sweep fails once this many of its first trials have. Zero never does. */
   maxInitialFailures: number;
@@ -73,6 +75,7 @@ export const sweepSpec: z.ZodType<SweepSpec> = section(keys).transform((written,
   const stages = resolveStages({ ...written, command }, written.stages);
   const { method, parameters, seed, initial, shuffle, early_terminate } = written;
   const search = { method, parameters, seed, initial, shuffle, early_terminate };
+  const concurrency = written.concurrency ?? written.scheduler?.num_workers;
   const nothingToRun = command === undefined && written.stages === undefined;
   report(context, [
     ...(nothingToRun ? [noCommand(written)] : stageProblems(stages, macrosOf(written))),
@@ -84,12 +87,14 @@ export const sweepSpec: z.ZodType<SweepSpec> = section(keys).transform((written,
     ...commonSpec(
       written,
       stages.map((stage) => stage.job),
+      { freezesCode: true },
     ),
     search,
     metric: written.metric,
     stages,
     runCap: written.run_cap,
-    concurrency: written.concurrency ?? written.scheduler?.num_workers,
+    concurrency,
+    takesTurns: (concurrency === undefined && stages.every(saysNothingOfSharing)) || undefined,
     repeats: written.repeats,
     maxInitialFailures: written.max_initial_failures,
     maxFailuresInARow: written.max_initial_failures === 0 ? undefined : Math.max(20, written.max_initial_failures),
@@ -98,6 +103,10 @@ export const sweepSpec: z.ZodType<SweepSpec> = section(keys).transform((written,
     wandb: { project: written.project, entity: written.entity },
   };
 });
+
+function saysNothingOfSharing({ concurrency, job: { backend, resources } }: Stage): boolean {
+  return backend.type === 'local' && (concurrency ?? resources.cpus ?? resources.gpus) === undefined;
+}
 
 function macrosOf(written: WrittenSweep): string[] {
   const program = written.program === undefined ? [] : ['program'];

@@ -1,4 +1,5 @@
-import { readMetricRecord, recordOnce } from '../../store/files.js';
+import { readOrStandIn, recordAnew } from '../../store/damage.js';
+import { readMetricRecord } from '../../store/files.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { roundPath } from '../../store/units.js';
 
@@ -12,9 +13,10 @@ export interface Evaluation {
 }
 
 export function readEvaluation(run: RunFolder, key: string): Evaluation | undefined {
-  return readMetricRecord(roundPath(run, key, 'result'));
+  const standIn = (reason: string): Evaluation => ({ state: 'failed', metrics: {}, reason, endedAt: 0 });
+  return readOrStandIn<Evaluation>(roundPath(run, key, 'result'), 'state', standIn, readMetricRecord);
 }
 
 export async function recordEvaluation(run: RunFolder, key: string, evaluation: Evaluation): Promise<void> {
-  await recordOnce(roundPath(run, key, 'result'), evaluation);
+  await recordAnew(roundPath(run, key, 'result'), evaluation);
 }

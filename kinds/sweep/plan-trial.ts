@@ -3,12 +3,14 @@ import type { Environment } from '../../domain/jobs/environment.js';
 import { unitOf } from '../../domain/jobs/keys.js';
 import type { Stage } from '../../domain/spec/stages.js';
 import type { SweepSpec } from '../../domain/spec/sweep.js';
+import { workDirOf } from '../../store/code/frozen.js';
 import { hashText } from '../../store/digests/hash.js';
 import { perRun, type RunFolder } from '../../store/run-folder.js';
 import { noSuchJob, type JobPlan } from '../job-plan.js';
 import type { TrialValues } from './rules/trial.js';
 import { wandbConfig } from './rules/wandb.js';
-import { readItems, readValues } from './trials.js';
+import { readItems } from './trials.js';
+import { readValues } from './values.js';
 
 export type SweepRun = RunFolder<SweepSpec>;
 
@@ -34,7 +36,7 @@ export function planWithValues(run: SweepRun, key: string, { params, repeat }: T
   const [paramsFile, wandbFile] = [run.jobPath(trial, 'params.json'), run.jobPath(trial, 'wandb.yaml')];
   const named = {
     out,
-    spec_dir: run.workDir,
+    spec_dir: workDirOf(run, key),
     trial_dir: trialDir,
     item: join(trialDir, item),
     seed: String(repeat),
@@ -49,6 +51,7 @@ export function planWithValues(run: SweepRun, key: string, { params, repeat }: T
     folders: [trialDir],
     files: { [wandbFile]: wandbConfig(params) },
     variables: {
+      LONGHAUL_TRIAL: `${run.name}-${key.replaceAll('/', '-')}`,
       WANDB_SWEEP_PARAM_PATH: wandbFile,
       ...wandbIdentity(run, key),
       ...(project !== undefined && { WANDB_PROJECT: project }),

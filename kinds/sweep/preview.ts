@@ -5,10 +5,12 @@ import { planWithValues, type SweepRun } from './plan-trial.js';
 import { expectedTrials, planAfter } from './rules/plan.js';
 import { stageKey } from './rules/stage-keys.js';
 import { nextTrials } from './suggest.js';
+import { howToShare } from './summary.js';
 
 export async function previewSweep(run: SweepRun, most: number): Promise<Preview> {
   const { spec } = run;
-  const total = expectedTrials(spec, planAfter(spec, []));
+  const plan = planAfter(spec, []);
+  const total = expectedTrials(spec, plan);
   const trials = await nextTrials(run, [], Math.min(Math.ceil(most / spec.stages.length), total ?? Infinity));
   const jobs = trials.flatMap((trial) =>
     spec.stages.map((stage) =>
@@ -16,10 +18,11 @@ export async function previewSweep(run: SweepRun, most: number): Promise<Preview
     ),
   );
   const bands = spec.search.early_terminate && createStoppingRule(spec.search.early_terminate).bands();
-  const facts = { trials: total ?? null, concurrency: spec.concurrency ?? run.record.concurrency, bands };
+  const facts = { trials: total ?? null, concurrency: plan.concurrency ?? run.record.concurrency, bands };
   return {
     jobs: jobs.slice(0, most),
     warnings: [...warningsOf(run, total), ...searchWarnings(spec.search)],
+    notes: spec.takesTurns ? [howToShare(run)] : [],
     facts,
     showsParams: true,
   };

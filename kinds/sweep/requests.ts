@@ -63,7 +63,7 @@ export function trialsToRetry(run: SweepRun, typed?: string): Retry {
     only === undefined
       ? result?.state === 'failed'
       : key === unitOf(only) && result !== undefined && result.state !== 'completed';
-  const trials = readTrials(run).filter(isWanted);
+  const trials = readTrials(run).filter((trial) => !trial.isUnknown && isWanted(trial));
   if (only && trials.length === 0) throw new UserError(`${only} has nothing failed to run again.`);
   return { units: trials.map(({ key }) => key), keys: trials.flatMap((trial) => jobsOfTrial(run, trial)) };
 }
@@ -73,5 +73,5 @@ function jobsOfTrial(run: SweepRun, { key, result }: Trial): string[] {
   const keys =
     run.spec.stages.map((stage) => run.jobKeys(stageKey(key, stage))).findLast((keys) => keys.length > 0) ?? [];
   const failed = keys.filter((key) => didNotSucceed(run, key));
-  return failed.length > 0 || result?.state !== 'failed' ? failed : keys;
+  return failed.length > 0 || result?.state !== 'failed' || result.isLost ? failed : keys;
 }

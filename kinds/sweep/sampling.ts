@@ -27,7 +27,10 @@ export function pointSource(run: SweepRun): NextPoint {
   const history: Observation[] = [];
   let trialsSeen = 0;
   return (trials) => {
-    for (const { params, point } of trials.slice(trialsSeen)) history[point - 1] ??= { params, state: 'running' };
+    for (const { params, point, isUnknown } of trials.slice(trialsSeen)) {
+      // The same sequence tells again what a lost trial was given, so that it is not tried twice.
+      history[point - 1] ??= { params: (isUnknown && sampler.suggest(history)) || params, state: 'running' };
+    }
     trialsSeen = trials.length;
     return Promise.resolve(sampler.suggest(history));
   };

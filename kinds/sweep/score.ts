@@ -1,8 +1,10 @@
+import { trialNumber } from '../../domain/jobs/keys.js';
 import type { Verdict } from '../../domain/jobs/verdict.js';
 import { loosened } from '../../domain/metrics/names.js';
 import type { Measured, Reading } from '../../domain/metrics/stats.js';
 import type { Stage } from '../../domain/spec/stages.js';
 import { nearestWord } from '../../domain/text.js';
+import { describeDamage } from '../../store/damage.js';
 import { explainFailure, latestVerdict, readStopOrder } from '../../store/units.js';
 import { noSuchJob } from '../job-plan.js';
 import { matchItems, mostItems } from './fan-out.js';
@@ -12,14 +14,14 @@ import { hasPassed, itemKeys, stageKey } from './rules/stage-keys.js';
 import { meanOfItems, measuresOf, type TrialMeasures } from './rules/stage-metrics.js';
 import { toScore, type Score } from './rules/tally.js';
 import type { TrialResult } from './rules/trial.js';
-import { readItems, readValues, recordResult } from './trials.js';
+import { itemsPath, readItems, readNewTrials, recordResult } from './trials.js';
 
 type Shortfall = Pick<TrialResult, 'state' | 'reason' | 'blameless' | 'job' | 'isAmbiguous'>;
 
 /** Records the result of a trial that has no more jobs to run. */
 export async function scoreTrial(run: SweepRun, { key, round }: TrialRef): Promise<Score> {
-  const values = readValues(run, key);
-  if (values === undefined || !Number.isSafeInteger(round)) throw noSuchJob(run);
+  const trial = readNewTrials(run)[trialNumber(key) - 1];
+  if (trial?.key !== key || !Number.isSafeInteger(round)) throw noSuchJob(run);
   const stages: Measured[] = [];
   const verdicts: Verdict[] = [];
   let shortfall: Shortfall | undefined;
@@ -44,7 +46,7 @@ export async function scoreTrial(run: SweepRun, { key, round }: TrialRef): Promi
     startedAt: run.attempts(stageKey(key, run.spec.stages[0] ?? {}))[0]?.verdict()?.startedAt,
     endedAt: verdicts.reduce((latest, { endedAt }) => Math.max(latest, endedAt), 0) || Date.now(),
   });
-  return toScore({ key, ...values }, result);
+  return toScore(trial, result);
 }
 
 /** Why a trial whose jobs all succeeded has no score, if it has none. */
@@ -83,6 +85,7 @@ function stageShortfall(
 }
 
 async function explainNoItems(run: SweepRun, key: string, { name, forEach }: Stage): Promise<Shortfall> {
+  if (readItems(run, key)) return { state: 'failed', reason: describeDamage(itemsPath(run, key)), blameless: true };
   const matches = (await matchItems(run, key)).length;
   if (matches > 0 && matches <= mostItems) return calledOff(run, key);
   const found = matches === 0 ? 'nothing' : `more than ${mostItems} paths`;

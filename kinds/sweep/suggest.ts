@@ -8,7 +8,8 @@ import type { SweepRun } from './plan-trial.js';
 import { planAfter } from './rules/plan.js';
 import type { Trial, TrialValues } from './rules/trial.js';
 import { pointSource, type NextPoint } from './sampling.js';
-import { addedPointPath, readNewTrials, readTrials, recordValues } from './trials.js';
+import { addedPointPath, readNewTrials, readTrials } from './trials.js';
+import { recordValues } from './values.js';
 
 const mostWritesAtOnce = 32;
 

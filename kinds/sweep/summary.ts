@@ -52,6 +52,7 @@ export interface SweepSummary {
   /** The last few. */
   failures: { trial: string; reason: string | null }[];
   warnings: string[];
+  notes: string[];
 }
 
 export function trialRows(run: RunFolder<SweepSpec>, jobs: readonly LiveJob[]): TrialRow[] {
@@ -70,7 +71,7 @@ export function trialRows(run: RunFolder<SweepSpec>, jobs: readonly LiveJob[]): 
       dir: `${jobsDir}/${key}/out`,
       reason: (result ? result.reason : reasons.get(key)) ?? null,
       startedAt: result?.startedAt,
-      endedAt: result?.endedAt,
+      endedAt: result?.endedAt || undefined,
     };
   });
 }
@@ -99,13 +100,22 @@ export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob
     concurrency,
     best: plan.rules.metric && bestPoint(readTrials(run), plan.rules.metric),
     secondsLeft: total === undefined || isOver ? undefined : estimateSecondsLeft(rows, jobs, total, concurrency),
-    warnings: distinctWarnings(readTrials(run).map(({ result }) => result)),
+    warnings: distinctWarnings(
+      readTrials(run).flatMap(({ result, damage }) =>
+        damage === undefined ? [result] : [{ warnings: [`${damage}.`] }, result],
+      ),
+    ),
+    notes: run.spec.takesTurns && concurrency === 1 && !isOver ? [howToShare(run)] : [],
     importance: isOver ? importanceOf(run) : undefined,
     failures: rows
       .filter(({ state }) => state === 'failed')
       .slice(-5)
       .map(({ trial, reason }) => ({ trial, reason })),
   };
+}
+
+export function howToShare({ name }: RunFolder): string {
+  return `Trials run one at a time. If they write no file in common, "longhaul concurrency ${name} 4" runs more, as does "concurrency: 4" in a spec.`;
 }
 
 export function importanceOf(run: RunFolder<SweepSpec>): Importance[] {
@@ -125,7 +135,7 @@ function estimateSecondsLeft(
   concurrency: number,
 ): number | undefined {
   const finished = rows.flatMap(({ startedAt, endedAt }) =>
-    endedAt === undefined ? [] : [{ startedAt: startedAt ?? endedAt, endedAt }],
+    !endedAt ? [] : [{ startedAt: startedAt ?? endedAt, endedAt }],
   );
   const [recent, left] = [finished.slice(-Math.max(50, 3 * concurrency)), total - finished.length];
   if (recent.length === 0 || left <= 0) return undefined;

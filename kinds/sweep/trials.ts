@@ -1,12 +1,12 @@
 import { checkKey, trialKey, trialNumber } from '../../domain/jobs/keys.js';
-import { formatPythonJson, parsePythonJson } from '../../domain/json.js';
-import { roundOf } from '../../domain/lifecycle.js';
-import type { Params, ValueMap } from '../../domain/values.js';
-import { createInOrder, readMetricRecord, readRecord, readText, recordOnce } from '../../store/files.js';
+import { hasEnded, roundOf } from '../../domain/lifecycle.js';
+import { describeDamage, readOrStandIn, recordAnew } from '../../store/damage.js';
+import { exists, readMetricRecord, recordOnce } from '../../store/files.js';
 import { perRun, type RunFolder } from '../../store/run-folder.js';
 import { roundPath } from '../../store/units.js';
-import type { Trial, TrialResult, TrialValues } from './rules/trial.js';
+import type { Trial, TrialResult } from './rules/trial.js';
 import { readPage, trialsOnPage, writePage } from './trial-pages.js';
+import { lastTrialNumber, listedValues, readOwnValues } from './values.js';
 
 /** A sweep's trials. It remembers finished ones, so keeping up with a long sweep costs only what is new. */
 class TrialTable {
@@ -14,6 +14,8 @@ class TrialTable {
   private readonly unfinished = new Set<Trial>();
   private eventsSeen = 0;
   private pagesCached = 0;
+  private last?: number;
+  private listed?: ReturnType<typeof listedValues>;
 
   constructor(private readonly run: RunFolder) {
     for (let page; (page = readPage(run, this.pagesCached)); this.pagesCached++) this.trials.push(...page);
@@ -21,10 +23,18 @@ class TrialTable {
 
   /** Every trial as it stands now, in order. */
   read(): readonly Trial[] {
+    const { run } = this;
+    const isOver = hasEnded(run.journal.controls().phase);
     this.readNew();
     for (const trial of this.unfinished) {
-      trial.result = readMetricRecord<TrialResult>(roundPath(this.run, trial.key, 'result', trial.round));
+      const { key, round, damage, isUnknown } = trial;
+      const hasRun = (): boolean => run.jobKeys(key).length > 0;
+      const isLost = damage !== undefined && (isUnknown || (!wasRetriedSinceEnd(run, trial) && !hasRun()));
+      trial.result = readResult(run, key, round) ?? (isLost ? lostResult(damage) : undefined);
       if (trial.result) this.unfinished.delete(trial);
+      // A sweep that goes on works such a result out again, from the jobs' records.
+      else if (isOver && hasRun() && hasEnded(run.journal.controls().phase))
+        trial.result = lostResult(describeDamage(roundPath(run, key, 'result', round), 'missing'));
     }
     this.cacheFullPages();
     return this.trials;
@@ -39,21 +49,48 @@ class TrialTable {
     }
     this.eventsSeen = events.length;
 
-    for (let values, key; (values = readValues(this.run, (key = trialKey(this.trials.length + 1))));) {
+    const keyOfNext = (): string => trialKey(this.trials.length + 1);
+    for (let key = keyOfNext(); ; key = keyOfNext()) {
+      const values = readOwnValues(this.run, key) ?? this.recover(key);
+      if (values === undefined) return this.trials;
       const trial = { ...values, key, round: roundOf(events, key) };
       this.trials.push(trial);
       this.unfinished.add(trial);
     }
-    return this.trials;
+  }
+
+  /** What is known of a trial that was made, but whose own record cannot be read. */
+  private recover(key: string): Omit<Trial, 'key' | 'round'> | undefined {
+    const [{ run }, previous] = [this, this.trials.at(-1)];
+    const path = run.jobPath(key, 'trial.json');
+    this.last ??= lastTrialNumber(run, this.trials.length);
+    const isThere = exists(path);
+    if (!isThere && trialNumber(key) > this.last) return undefined;
+    // It may have been written since the first look.
+    const own = readOwnValues(run, key);
+    if (own) return own;
+
+    const damage = describeDamage(path, isThere ? 'damaged' : 'missing');
+    const listed = (this.listed ??= listedValues(run)).get(key)?.();
+    if (listed) return { ...listed, damage };
+    const isRepeat = previous !== undefined && previous.repeat + 1 < run.as('sweep').spec.repeats;
+    const { params = {}, point = 0, repeat = 0 } = previous ?? {};
+    const place = isRepeat ? { params, point, repeat: repeat + 1 } : { params: {}, point: point + 1, repeat: 0 };
+    return { ...place, damage, isUnknown: true };
   }
 
   private cacheFullPages(): void {
     for (; this.trials.length >= (this.pagesCached + 1) * trialsOnPage; this.pagesCached++) {
       const page = this.trials.slice(this.pagesCached * trialsOnPage, (this.pagesCached + 1) * trialsOnPage);
-      if (page.some((trial) => this.unfinished.has(trial))) return;
+      if (page.some((trial) => this.unfinished.has(trial) || trial.result?.isLost)) return;
       writePage(this.run, this.pagesCached, page);
     }
   }
+}
+
+function wasRetriedSinceEnd({ journal }: RunFolder, { key, round }: Trial): boolean {
+  const events = journal.events();
+  return roundOf(events.slice(0, events.findLastIndex(({ type }) => type === 'end') + 1), key) < round;
 }
 
 const tableOf = perRun((run) => new TrialTable(run));
@@ -67,21 +104,12 @@ export function readNewTrials(run: RunFolder): readonly Trial[] {
   return tableOf(run).readNew();
 }
 
-export function readValues(run: RunFolder, key: string): TrialValues | undefined {
-  const text = readText(run.jobPath(key, 'trial.json'));
-  if (text === undefined) return undefined;
-  const { params, point, repeat, added } = parsePythonJson(text) as ValueMap;
-  return { params: params as Params, point: Number(point), repeat: Number(repeat), added: added as string | undefined };
+function readResult(run: RunFolder, key: string, round: number): TrialResult | undefined {
+  return readOrStandIn<TrialResult>(roundPath(run, key, 'result', round), 'state', lostResult, readMetricRecord);
 }
 
-/** Records the trials' values in order, up to the first that has some already, and says how many. */
-export function recordValues(run: RunFolder, trials: readonly (TrialValues & { key: string })[]): Promise<number> {
-  return createInOrder(
-    trials.map(({ key, params, point, repeat, added }) => {
-      const record = { point: BigInt(point), repeat: BigInt(repeat), ...(added !== undefined && { added }), params };
-      return { path: run.jobPath(key, 'trial.json'), text: `${formatPythonJson(record)}\n` };
-    }),
-  );
+function lostResult(reason: string): TrialResult {
+  return { state: 'failed', reason, warnings: [`${reason}.`], isLost: true, blameless: true, metrics: {}, endedAt: 0 };
 }
 
 export async function recordResult(
@@ -90,18 +118,21 @@ export async function recordResult(
   round: number,
   result: TrialResult,
 ): Promise<TrialResult> {
-  const path = roundPath(run, key, 'result', round);
-  await recordOnce(path, result);
-  return readMetricRecord<TrialResult>(path) as TrialResult;
+  await recordAnew(roundPath(run, key, 'result', round), result);
+  return readResult(run, key, round) as TrialResult;
 }
 
 /** The paths that a stage's `for_each` matched, relative to the trial's folder. Item N is the job `STAGE/N`. */
 export function readItems(run: RunFolder, stageKey: string): string[] | undefined {
-  return readRecord(run.jobPath(stageKey, 'items.json'));
+  return readOrStandIn<string[]>(itemsPath(run, stageKey), 'length', () => []);
 }
 
 export function recordItems(run: RunFolder, stageKey: string, items: string[]): Promise<string[]> {
-  return recordOnce(run.jobPath(stageKey, 'items.json'), items);
+  return recordOnce(itemsPath(run, stageKey), items);
+}
+
+export function itemsPath(run: RunFolder, stageKey: string): string {
+  return run.jobPath(stageKey, 'items.json');
 }
 
 export function addedPointPath(run: RunFolder, key: string): string {

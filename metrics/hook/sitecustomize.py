@@ -13,11 +13,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 _LOGGER_CONNECTOR = "trainer.connectors.logger_connector.logger_connector"
+_CALLBACK_CONNECTOR = "trainer.connectors.callback_connector"
 
 # Each module, and the function of _longhaul that patches it once it has loaded.
 _PATCHES = {
     "lightning.pytorch." + _LOGGER_CONNECTOR: "trainers.patch_lightning",
     "pytorch_lightning." + _LOGGER_CONNECTOR: "trainers.patch_lightning",
+    "lightning.pytorch." + _CALLBACK_CONNECTOR: "folders.patch_lightning",
+    "pytorch_lightning." + _CALLBACK_CONNECTOR: "folders.patch_lightning",
     "lightning.fabric.fabric": "trainers.patch_fabric",
     "lightning_fabric.fabric": "trainers.patch_fabric",
     "transformers.trainer_callback": "trainers.patch_transformers",
@@ -32,6 +35,7 @@ _PATCHES = {
     "tensorflow.python.ops.summary_ops_v2": "tensorboard.patch_tf_writers",
     "argparse": "settings.patch_argparse",
     "hydra.core.utils": "settings.patch_hydra",
+    "shutil": "frozen.patch_shutil",
 }
 
 
@@ -96,4 +100,6 @@ def _load_hidden_sitecustomize() -> None:
 # A run that was started from within another's job has that one's hook on its path too.
 if not any(type(finder).__name__ == _AfterImport.__name__ for finder in sys.meta_path):
     sys.meta_path.insert(0, _AfterImport())
+    if os.environ.get("LONGHAUL_CODE"):
+        __import__("_longhaul.frozen", fromlist=["redirect"]).redirect()
 _load_hidden_sitecustomize()

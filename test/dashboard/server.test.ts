@@ -133,5 +133,8 @@ test('a damaged folder is told from an unknown name, and both pages lead back to
 
 test('a page with a damaged record names the file, and does not call its run missing', async () => {
   writeFileSync((await writeSweep(home, lab.dir, 'cut', 1)).jobPath('trial-0001', 'attempt-1.json'), '{"out');
-  expect((await ask('/runs/cut/jobs/trial-0001')).body).toMatch(/cannot be drawn<\/h1>[^]*attempt-1.json is damaged/);
+  expect(await ask('/runs/cut/jobs/trial-0001')).toMatchObject({
+    status: 200,
+    body: expect.stringContaining('attempt-1.json is damaged'),
+  });
 });

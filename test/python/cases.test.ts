@@ -34,6 +34,7 @@ test.each([
   ['wandb-tensorboard', 'sweep.yaml', [0.25]],
   ['wandb-preempting', 'sweep.yaml', [0.2]],
   ['spec-in-subfolder', 'sweeps/sweep.yaml', [0.25, 0.5]],
+  ['shared-checkpoint', 'sweep.yaml', [0.9, 0.6]],
   ['list-values', 'sweep.yaml', [96, 224]],
   ['hydra', 'now.yaml', [1]],
   ['hydra', 'values.yaml', [1, 1, 1, 1, 1]],

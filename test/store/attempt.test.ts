@@ -63,7 +63,7 @@ test('a verdict reads back as it was recorded: "NaN" as text, and NaN as a numbe
     fc.constantFrom(NaN, Infinity, -Infinity),
   );
   const stat = fc.record({ last: number, min: number, max: number }, { requiredKeys: ['last'] });
-  const verdict = fc.record({ argv: fc.array(text), host: text, metrics: fc.dictionary(text, stat) });
+  const verdict = fc.record({ outcome: text, argv: fc.array(text), host: text, metrics: fc.dictionary(text, stat) });
   const verdicts = sample(verdict, 20);
   expect(await Promise.all(verdicts.map((one) => newAttempt().recordVerdict(one)))).toEqual(verdicts);
 });

@@ -84,7 +84,7 @@ test("a job gets its values, its folder, its variables and the user's environmen
   const out = join(project.runDir, 'jobs/trial-0001/out');
   const seen = project.record('jobs/trial-0001/out/seen.json');
   expect(seen.argv).toEqual(['--rate=1e-05', `--text=${awkward}`, awkward, out, '${out}', '', 'hunter2']);
-  expect(seen.cwd).toBe(project.dir);
+  expect(seen.cwd).toBe((await lab.json('status', project.name)).workDir);
   expect(JSON.parse(seen.params)).toEqual({ text: awkward, rate: 0.00001 });
   expect(seen.env).toMatchObject({
     LONGHAUL_OUT: out,

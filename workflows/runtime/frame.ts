@@ -79,7 +79,7 @@ async function runToEnd(
   procedure: () => Promise<Conclusion>,
 ): Promise<boolean> {
   try {
-    const conclusion = steering.isOver ? undefined : await follow(run, steering, opened, procedure);
+    const conclusion = steering.isOver || opened.isDamaged ? undefined : await follow(run, steering, opened, procedure);
     await CancellationScope.nonCancellable(() => finish(run, steering, conclusion));
     return steering.isOver;
   } catch (error) {

@@ -1,5 +1,6 @@
-import type { AttemptFiles } from '../../../store/attempt.js';
-import { isAlive, isOnThisHost, signalProcess } from '../../../store/processes.js';
+import type { AttemptFiles, Claim } from '../../../store/attempt.js';
+import { exists } from '../../../store/files.js';
+import { isAlive, isOnThisHost, signalGroup, signalProcess } from '../../../store/processes.js';
 import type { Backend, Batch, Pace, Selection, TaskStatus } from '../backend.js';
 import { LocalGpus, type LocalContext } from './gpus.js';
 import { Launcher } from './launcher.js';
@@ -10,6 +11,7 @@ export class LocalBackend implements Backend {
   readonly explainsEndings = false;
   readonly programs = [];
   private readonly children = new Set<string>();
+  private readonly claims = new WeakMap<AttemptFiles, Claim>();
   private readonly gpus: LocalGpus;
   private readonly launcher: Launcher;
 
@@ -51,8 +53,12 @@ export class LocalBackend implements Backend {
 
   cancel(selections: readonly Selection[]): Promise<void> {
     const attempts = selections.flatMap(({ batch, tasks }) => tasks.map((task) => batch.attempts[task]));
-    for (const wrapper of attempts.flatMap((attempt) => attempt?.claim()?.wrapper ?? []))
-      signalProcess(wrapper, 'SIGTERM');
+    for (const attempt of attempts.flatMap((attempt) => attempt ?? [])) {
+      const { wrapper, command } = this.claimOf(attempt) ?? {};
+      if (wrapper) signalProcess(wrapper, 'SIGTERM');
+      // A wrapper whose folder has been deleted cannot pass the signal on.
+      if (command && !exists(attempt.script)) signalGroup(command, 'SIGKILL');
+    }
     return Promise.resolve();
   }
 
@@ -70,11 +76,18 @@ export class LocalBackend implements Backend {
   }
 
   statusOf(attempt: AttemptFiles): TaskStatus {
+    const wrapper = this.claimOf(attempt)?.wrapper;
     if (this.children.has(attempt.id)) return { state: 'running' };
-    const wrapper = attempt.claim()?.wrapper;
     if (wrapper === undefined) return { state: 'ended' };
     if (isOnThisHost(wrapper)) return { state: isAlive(wrapper) ? 'running' : 'ended' };
     // Nothing here can prove that a process on another host is gone, but its own record or that host's word can.
     return attempt.exitRecord() || attempt.isGone() ? { state: 'ended' } : { state: 'running' };
+  }
+
+  /** A whole claim is remembered, so that a job stays within reach if its file goes. */
+  private claimOf(attempt: AttemptFiles): Claim | undefined {
+    const claim = this.claims.get(attempt) ?? attempt.claim();
+    if (claim?.command) this.claims.set(attempt, claim);
+    return claim;
   }
 }

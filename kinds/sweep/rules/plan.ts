@@ -17,7 +17,8 @@ export function planAfter(spec: SweepSpec, events: readonly (RunEvent & { at?: s
   const { repeats, maxInitialFailures, maxFailuresInARow } = spec;
   const metric = spec.metric && { goal: spec.metric.goal, target: spec.metric.target, repeats };
   const rules: SweepRules = { metric, maxInitialFailures, maxFailuresInARow };
-  const plan: SweepPlan = { cap: spec.runCap, concurrency: spec.concurrency, added: [], rules };
+  const concurrency = spec.takesTurns ? 1 : spec.concurrency;
+  const plan: SweepPlan = { cap: spec.runCap, concurrency, added: [], rules };
   let lastEnd: Extract<RunEvent, { type: 'end' }> | undefined;
   const grow = (trials: number): void => {
     if (plan.cap !== undefined) plan.cap += trials;

@@ -34,6 +34,8 @@ export interface TrialResult {
   isAmbiguous?: boolean;
   /** It failed for a cause that its values had no part in, such as a lost node. */
   blameless?: boolean;
+  /** This stands in for a result whose record is missing or damaged. */
+  isLost?: boolean;
   /** The job whose log explains a failure. */
   job?: string;
   startedAt?: number;
@@ -44,6 +46,10 @@ export interface Trial extends TrialValues {
   key: string;
   round: number;
   result?: TrialResult;
+  /** What is wrong with the record of its values. */
+  damage?: string;
+  /** No other record says what they were. */
+  isUnknown?: boolean;
 }
 
 /** A metric's value turned so that lower is better. */

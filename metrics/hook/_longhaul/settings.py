@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .folders import separate_hydra_folder
 from .report import after, before, note
 
 TYPE_CHECKING = False
@@ -32,5 +33,6 @@ def patch_hydra(module: Any) -> None:
     def run_job(task_function: Any, config: Any, *args: Any, **kwargs: Any) -> None:
         settings = module.OmegaConf.to_container(config, resolve=False)
         _note({key: value for key, value in settings.items() if key != "hydra"})
+        separate_hydra_folder(module, config)
 
     before(module, "run_job", run_job)

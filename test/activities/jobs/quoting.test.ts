@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { prepare } from '../../../activities/jobs/prepare.js';
+import { beginLaunch, prepare } from '../../../activities/jobs/prepare.js';
 import { draftRun } from '../../../store/create-run.js';
 import { loadSpec } from '../../../store/spec-file.js';
 import { useScratch } from '../../support/scratch.js';
@@ -26,7 +26,7 @@ test.each(cases)('words, variables and paths reach the command unchanged (%#)', 
   writeFileSync(join(dir, 'spec.json'), JSON.stringify({ kind: 'job', command, env }));
   const run = draftRun(loadSpec(join(dir, 'spec.json')), 'name');
   const files = run.attempt({ key: 'job', attempt: 1 });
-  await prepare(run, files, 'python3');
+  await prepare(run, files, await beginLaunch(run, 'python3'));
 
   execFileSync('/bin/sh', [files.script, 'run'], { stdio: 'ignore' });
   expect(readFileSync(join(dir, 'seen'), 'utf8').split('\0')).toEqual([

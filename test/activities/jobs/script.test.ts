@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
-import { prepare } from '../../../activities/jobs/prepare.js';
+import { beginLaunch, prepare } from '../../../activities/jobs/prepare.js';
 import { useJobRuns } from './support.js';
 
 const newRun = useJobRuns();
@@ -18,7 +18,7 @@ test('a job script is the golden one, and then the wrapper', async () => {
     outputs: ['model.pt'],
   });
   const files = run.attempt({ key: 'job', attempt: 1 });
-  await prepare(run, files, 'python3');
+  await prepare(run, files, await beginLaunch(run, 'python3'));
   expect(read(files.script).replaceAll(run.specDir, '/project')).toBe(
     `${read('./golden-script.txt')}\n${read('../../../activities/jobs/wrapper.sh')}`,
   );

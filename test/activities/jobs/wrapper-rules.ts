@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync
 import { join } from 'node:path';
 import { afterEach, expect, test } from '@jest/globals';
 import { execa } from 'execa';
-import { prepare } from '../../../activities/jobs/prepare.js';
+import { beginLaunch, prepare } from '../../../activities/jobs/prepare.js';
 import { judge } from '../../../domain/jobs/verdict.js';
 import { readText } from '../../../store/files.js';
 import { identify, isAlive, signalGroup } from '../../../store/processes.js';
@@ -23,7 +23,7 @@ export function wrapperRules(PATH) {
   async function job(script, settings) {
     const run = newRun({ command: ['sh', '-c', script], ...settings });
     const files = run.attempt({ key: 'job', attempt: 1 });
-    await prepare(run, files, 'python');
+    await prepare(run, files, await beginLaunch(run, 'python'));
     attempts.push(files);
     return Object.assign(files, {
       start: (...args) => execa('sh', [files.script, ...args], { env: { PATH }, detached: true, reject: false }),

@@ -71,8 +71,7 @@ describe('warnings', () => {
     searchWarnings(specOf(`{method: ${method}, parameters: {x: {${parameter}}}}`));
 
   test.each([
-    ['random', 'distribution: log_uniform, min: 1e-6, max: 0.01', 'draws will lie between 1 and 1.010. Did you mean'],
-    ['random', 'distribution: q_log_uniform, min: 32, max: 256', 'Did you mean q_log_uniform_values?'],
+    ['random', 'distribution: log_uniform, min: 0, max: 1', 'draws will lie between 1 and 2.718. Did you mean'],
     ['random', 'min: 0, max: 1', 'whole bounds give only 0 and 1.'],
     ['random', 'distribution: q_uniform, min: 1, max: 64, q: 8', 'can give 0, which is below min.'],
     ['random', 'distribution: q_uniform, min: 0.0, max: 0.3', 'every trial gets 0.'],

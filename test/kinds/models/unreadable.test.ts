@@ -41,6 +41,7 @@ test('an eval fails an unreadable model with the remedy, is not reopened for it,
   expect(await evalHandler.newWork.find(run)).toBeUndefined();
 
   fs.chmodSync(path, 0o600);
+  expect(evalHandler.retry(run, 'b').units).toEqual(['model-0002']);
   expect((await evalHandler.planJob(run, 'model-0002')).macros.named.model_name).toBe('b');
   expect((await findModels(run)).count).toBe(2);
 });

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { costOf, fitSchedule, launchSeconds } from '../../../kinds/probe-train/rules/schedule.js';
+import { costOf, fitSchedule, launchSeconds, readMeasurements } from '../../../kinds/probe-train/rules/schedule.js';
 import { check } from '../../support/values.js';
 
 const between = (min, max) => fc.double({ min, max, noNaN: true });
@@ -59,4 +59,10 @@ test('more time never gives fewer updates', () => {
     const updatesIn = (seconds) => fitSchedule(measured, given, seconds).max_updates;
     expect(updatesIn(20_000 + more)).toBeGreaterThanOrEqual(updatesIn(20_000));
   });
+});
+
+test('a probe that does not report its start-up is taken to have spent its unexplained time on it', () => {
+  const reported = { seconds_per_update: 0.5, validation_seconds: 1 };
+  expect(readMeasurements(reported, 15.5).startup_seconds).toBe(14);
+  expect(readMeasurements({ ...reported, startup_seconds: 2 }, 15.5).startup_seconds).toBe(2);
 });

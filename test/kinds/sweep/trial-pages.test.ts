@@ -1,7 +1,8 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { trialKey } from '../../../domain/jobs/keys.js';
 import { trialsOnPage } from '../../../kinds/sweep/trial-pages.js';
-import { readTrials, recordResult, recordValues } from '../../../kinds/sweep/trials.js';
+import { readTrials, recordResult } from '../../../kinds/sweep/trials.js';
+import { recordValues } from '../../../kinds/sweep/values.js';
 import { createRun, draftRun } from '../../../store/create-run.js';
 import { makeFolder } from '../../../store/files.js';
 import { Home } from '../../../store/home.js';

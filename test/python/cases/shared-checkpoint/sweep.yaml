@@ -1,0 +1,5 @@
+program: train.py
+method: grid
+metric: { name: test_acc, goal: maximize }
+parameters:
+  depth: { values: [8, 2] }
