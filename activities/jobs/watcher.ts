@@ -100,7 +100,7 @@ export class Watcher {
       this.inBackground(queue.batches, () => this.retire(queue));
       if (queue.isPollDue) this.inBackground(queue, () => queue.poll());
     }
-    if (began >= this.nextReviewAt) this.inBackground(this, () => this.review(tasks));
+    if (began >= this.nextReviewAt && phase !== 'cancelling') this.inBackground(this, () => this.review(tasks));
     this.showPresence();
     const share = areSomeEnding ? lookingShare.whileSomeEnd : lookingShare.whileAllWait;
     this.nextLookAt = began + Math.max(everyMs, (Date.now() - began) / share);

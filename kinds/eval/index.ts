@@ -26,7 +26,7 @@ export const evalHandler: KindHandler<EvalSpec, EvalSummary> = {
   workflowType: 'evaluate',
   position,
   settingsOf(run, key) {
-    modelOf(run, key);
+    if (!/^model-\d+$/.test(key)) throw noSuchJob(run);
     return run.spec.job;
   },
   async planJob(run, key) {

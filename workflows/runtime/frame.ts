@@ -16,7 +16,7 @@ import { finish } from './finish.js';
 import { Run } from './run.js';
 import { raceAndCancel } from './scope.js';
 import { statusQuery, type RunStatus } from './status.js';
-import { Steering } from './steering.js';
+import { Steering, type SignalCounts } from './steering.js';
 import { scheduleId, tick } from './tick.js';
 
 export interface RunInput {
@@ -25,7 +25,7 @@ export interface RunInput {
   /** Signals that the execution before this one had no time to record. */
   requests?: Request[];
   /** How many signals the executions before this one had. */
-  signals?: number;
+  signals?: SignalCounts;
 }
 
 type Procedure<Position> = (run: Run, position: Position) => Promise<Conclusion>;

@@ -3,6 +3,8 @@ import { hasEnded, nextPhase, requestTypes, type Controls, type Phase, type Requ
 import type { Activities } from './activities.js';
 import { signalDescriptions } from './describe.js';
 
+export type SignalCounts = Partial<Record<Request['type'], number>>;
+
 /** The run's controls as the workflow last heard them, and the signals that its folder has yet to record. */
 export class Steering {
   controls: Controls = { phase: 'running', revision: 0, plan: 0 };
@@ -10,11 +12,11 @@ export class Steering {
   onNews?: () => void;
   readonly requests: Request[] = [];
 
-  /** How many signals the workflow has had, in this execution and those before it. */
-  signals: number;
+  /** How many signals of each type the workflow has had, in this execution and those before it. */
+  readonly signals: SignalCounts;
 
-  constructor(carriedOver?: unknown, signals?: unknown) {
-    this.signals = Number(signals) || 0;
+  constructor(carriedOver?: unknown, signals?: SignalCounts) {
+    this.signals = Object.fromEntries(requestTypes.map((type) => [type, Number(signals?.[type]) || 0]));
     for (const request of Array.isArray(carriedOver) ? (carriedOver as (Request | undefined)[]) : [])
       if (request && requestTypes.includes(request.type)) this.ask(request.type, request.argument, request.id);
   }
@@ -33,9 +35,10 @@ export class Steering {
     }
   }
 
-  /** A reset delivers the signals again, in their order, so each gets the key that it had and counts once. */
+  /** A reset delivers the signals again, each type's in their order, so each gets the key that it had and counts once. */
   private nextKey(type: Request['type'], argument: unknown): string {
-    return [workflowInfo().firstExecutionRunId, ++this.signals, type, asShortText(argument)].join(' ');
+    this.signals[type] = (this.signals[type] ?? 0) + 1;
+    return [workflowInfo().firstExecutionRunId, type, this.signals[type], asShortText(argument)].join(' ');
   }
 
   get isOver(): boolean {
