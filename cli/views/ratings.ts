@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { formatRows, signed } from '../../domain/ratings/format.js';
+import { formatRows, repeatsNote, signed } from '../../domain/ratings/format.js';
 import type { RatingTable } from '../../domain/ratings/table.js';
 import { plural } from '../../domain/text.js';
 import type { Imported } from '../../store/games/import.js';
@@ -15,6 +15,7 @@ export function describeRatings(table: RatingTable): string {
   const notes = [
     `${plural(games, 'game')}, ${plural(players.length, 'player')}. ` +
       `Elo and its standard error (SE) are relative to ${anchor === undefined ? 'the mean' : anchor}.`,
+    ...repeatsNote(table),
   ];
   if (advantage) notes.push(`Moving first is worth ${signed(advantage.elo)} Elo (SE ${advantage.se.toFixed(0)}).`);
   if (groups > 1) {

@@ -1,3 +1,4 @@
+import { repeatsNote } from '../../domain/ratings/format.js';
 import type { Rating } from '../../domain/ratings/table.js';
 import { Tally } from '../../domain/ratings/tally.js';
 import type { ZooSpec } from '../../domain/spec/zoo.js';
@@ -50,8 +51,9 @@ function zooPanels(run: ZooRun, summary: ZooSummary, site: Site): Content {
   ];
 }
 
-function zooWarnings({ models, importProblems, skippedGames }: ZooSummary): Html[] {
+function zooWarnings({ models, importProblems, skippedGames, ratings }: ZooSummary): Html[] {
   return [
+    ...repeatsNote(ratings),
     ...(skippedGames > 0 ? [`Left out: ${plural(skippedGames, 'unfinished or broken game')}.`] : []),
     ...models.flatMap(({ name, reason }) => (reason ? [`${name} was set aside: ${reason}`] : [])).reverse(),
     ...importProblems.map(({ path, line, message }) => `${path}${line ? `:${line}` : ''}: ${message}`),

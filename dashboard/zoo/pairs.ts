@@ -15,7 +15,13 @@ interface PairRow extends Fixture {
 }
 
 const mostPairs = 100;
-const causes: Record<Cause, string> = { request: 'asked for', newcomer: 'new model', gate: 'gate', refill: 'ratings' };
+const causes: Record<Cause, string> = {
+  request: 'asked for',
+  newcomer: 'new model',
+  gate: 'gate',
+  refill: 'ratings',
+  check: 'failures',
+};
 const columns = ['Pair', 'State', 'Model', 'Against', 'Won, drawn, lost', 'Why', 'Reason'].map((name) => ({ name }));
 
 export function pairsPanel(run: ZooRun, site: Site): Html {

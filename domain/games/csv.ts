@@ -1,12 +1,13 @@
 import Papa from 'papaparse';
 import type { GameRecord } from './record.js';
-import { parseResult, recordOfRow } from './result.js';
+import { parseResult } from './result.js';
+import { recordOfRow, rowKeys, type Row, type RowKey } from './row.js';
 
 export interface CsvLayout {
   delimiter: string;
   width: number;
-  /** Positions in a row, or -1 for a column that is absent. */
-  columns: { first: number; second: number; result: number };
+  /** Positions in a row, of the columns that there are. */
+  columns: Partial<Record<RowKey, number>> & { result: number };
 }
 
 /** The layout for which `text` is the header or, if it is the file's first row, a game in the usual three columns. */
@@ -14,8 +15,10 @@ export function layoutOf(text: string, isFirstRow: boolean): CsvLayout | undefin
   const { data, meta } = Papa.parse<string[]>(text, { delimitersToGuess: [',', ';', '\t', '|'] });
   const cells = data[0]?.map((cell) => cell.replaceAll('"', '').trim().toLowerCase()) ?? [];
   const [delimiter, width] = [meta.delimiter, cells.length];
-  const columns = { first: cells.indexOf('first'), second: cells.indexOf('second'), result: cells.indexOf('result') };
-  if (columns.result >= 0) return { delimiter, width, columns };
+  const columns = Object.fromEntries(
+    rowKeys.filter((key) => cells.includes(key)).map((key) => [key, cells.indexOf(key)]),
+  );
+  if (columns.result !== undefined) return { delimiter, width, columns: { ...columns, result: columns.result } };
   const isGame = isFirstRow && width === 3 && typeof parseResult(cells[2]!) === 'number';
   return isGame ? { delimiter, width, columns: { first: 0, second: 1, result: 2 } } : undefined;
 }
@@ -30,5 +33,8 @@ export function recordOfCells(cells: string[], { columns, width }: CsvLayout, li
     const problem = `The row has ${used} cells where ${width} are expected. Quote names and numbers that hold a comma.`;
     return { kind: 'broken', line, problem };
   }
-  return recordOfRow({ first: cells[columns.first], second: cells[columns.second], result }, cells.join('\t'), line);
+  const row: Row = { result };
+  for (const key of Object.keys(columns) as RowKey[]) row[key] = cells[columns[key]!] ?? '';
+  // A table that starts with White scores as chess does.
+  return recordOfRow(row, cells.join('\t'), line, (columns.white ?? Infinity) < (columns.black ?? 0));
 }

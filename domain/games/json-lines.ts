@@ -1,12 +1,13 @@
 import { UserError } from '../errors.js';
 import { parsePythonJson } from '../json.js';
+import { pythonStr } from '../python.js';
 import { isMap, type Value } from '../values.js';
 import type { GameRecord, LineParser, OnRecord } from './record.js';
-import { recordOfRow } from './result.js';
+import { recordOfRow, type Row } from './row.js';
 
 const example = '{"first": "a", "second": "b", "result": 1}';
 
-/** Reads one game a line. Only `result` is needed, and other keys are ignored. */
+/** Reads one game a line. Only `result` is needed, and unknown keys are ignored. */
 export class JsonLinesParser implements LineParser {
   #started = false;
   /** A line that is not JSON: broken if another follows it, and else still being written. */
@@ -44,11 +45,19 @@ function parseJson(text: string): Value | undefined {
 }
 
 function recordOf(value: Value, text: string, line: number): GameRecord {
-  const { first, second, result } = isMap(value) ? value : {};
+  const game = isMap(value) ? value : {};
+  const { result } = game;
   if (result === undefined) return { kind: 'broken', line, problem: `There is no "result". Write ${example}.` };
-  const row = { first: scalarText(first), second: scalarText(second), result: scalarText(result) };
-  if (result === null) return { kind: 'unfinished', line };
-  return recordOfRow({ ...row, result: row.result ?? (Array.isArray(result) ? '[…]' : '{…}') }, text, line);
+  const row: Row = { result: result === null ? '' : (scalarText(result) ?? (Array.isArray(result) ? '[…]' : '{…}')) };
+  for (const key of ['first', 'second', 'white', 'black'] as const) row[key] = scalarText(game[key]);
+  for (const key of ['moves', 'opening', 'fen'] as const) row[key] = listText(game[key]);
+  // Keys have no order, so nothing says that a bare score is White's.
+  return recordOfRow(row, text, line, false);
+}
+
+function listText(value: Value | undefined): string | undefined {
+  if (typeof value !== 'object' || value === null) return scalarText(value);
+  return Object.keys(value).length === 0 ? undefined : pythonStr(value);
 }
 
 function scalarText(value: Value | undefined): string | undefined {

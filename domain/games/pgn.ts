@@ -1,8 +1,9 @@
-import { playerName, type GameRecord, type LineParser, type OnRecord } from './record.js';
+import { playOf } from './pgn-moves.js';
+import { playerName, type GameRecord, type LineParser, type OnRecord, type Players } from './record.js';
 import { parseResult, unknownResult } from './result.js';
 
 /** The tags that matter. A second of any of them starts a new game. */
-const rosterTags = ['Event', 'White', 'Black', 'Result'] as const;
+const rosterTags = ['Event', 'White', 'Black', 'Result', 'FEN'] as const;
 
 interface Game {
   line: number;
@@ -10,6 +11,8 @@ interface Game {
   pieces: string[];
   tags: Partial<Record<(typeof rosterTags)[number], string>>;
   hasMoves: boolean;
+  /** The moves outside variations, as written. */
+  mainLine: string;
   openVariations: number;
 }
 
@@ -46,7 +49,7 @@ export class PgnParser implements LineParser {
   end(): void {
     if (!this.#game) return;
     // With no closing result the game is still being written, unless this file holds nothing but tags.
-    if (this.#game.hasMoves || this.#lastGameHadMoves) this.onRecord({ kind: 'unfinished', line: this.#game.line });
+    if (this.#game.hasMoves || this.#lastGameHadMoves) this.onRecord(unfinished(this.#game));
     else this.#finish(this.#game);
   }
 
@@ -66,6 +69,7 @@ export class PgnParser implements LineParser {
     if (game && moves !== '') {
       game.hasMoves = true;
       game.pieces.push(moves);
+      if (game.openVariations === 0) game.mainLine += ` ${moves}`;
     }
     if (!match || match[0] === ';') return text.length;
     if (match[0] === '[') return match.index;
@@ -106,19 +110,27 @@ function unescaped(value: string): string {
 }
 
 function newGame(line: number): Game {
-  return { line, pieces: [], tags: {}, hasMoves: false, openVariations: 0 };
+  return { line, pieces: [], tags: {}, hasMoves: false, mainLine: '', openVariations: 0 };
 }
 
-function recordOf({ line, pieces, tags }: Game, closingResult = '*'): GameRecord {
+function playersOf({ tags }: Game): Players {
+  return { first: playerName(tags.White), second: playerName(tags.Black) };
+}
+
+function unfinished(game: Game): GameRecord {
+  return { kind: 'unfinished', line: game.line, ...playersOf(game) };
+}
+
+function recordOf(game: Game, closingResult = '*'): GameRecord {
+  const { line, pieces, tags, mainLine } = game;
   const resultTag = tags.Result ?? '*';
   const [tagged, closing = 'unfinished'] = [parseResult(resultTag), parseResult(closingResult)];
   if (tagged === undefined) return unknownResult(resultTag, line);
   const score = tagged === 'unfinished' ? closing : tagged;
-  if (score === 'unfinished') return { kind: 'unfinished', line };
+  if (score === 'unfinished') return unfinished(game);
   if (closing !== 'unfinished' && closing !== score) {
     const problem = `The Result tag says ${resultTag}, but the moves end with ${closingResult}. Correct one of them.`;
     return { kind: 'broken', line, problem };
   }
-  const [first, second] = [playerName(tags.White), playerName(tags.Black)];
-  return { kind: 'game', line, first, second, score, text: pieces.join(' ') };
+  return { kind: 'game', line, ...playersOf(game), score, text: pieces.join(' '), play: playOf(mainLine, tags.FEN) };
 }

@@ -1,19 +1,26 @@
 import type { Score } from '../ratings/tally.js';
 
-export interface FinishedGame {
-  kind: 'game';
-  /** Where the record starts, counting from 1. */
-  line: number;
+export interface Players {
   /** Who moved first: White in PGN, Black in SGF. A name is absent if the file gives none. */
   first?: string;
   second?: string;
+  /** The names of Black and White, in place of the others where the record does not say whose its score is. */
+  colours?: string;
+}
+
+export interface FinishedGame extends Players {
+  kind: 'game';
+  /** Where the record starts, counting from 1. */
+  line: number;
   score: Score;
   /** The record as written, by which a file is recognised later. */
   text: string;
+  /** The opening position and the moves, without comments or layout. Absent if the record has no moves. */
+  play?: string;
 }
 
 export type GameRecord =
-  FinishedGame | { kind: 'unfinished'; line: number } | { kind: 'broken'; line: number; problem: string };
+  FinishedGame | ({ kind: 'unfinished'; line: number } & Players) | { kind: 'broken'; line: number; problem: string };
 
 export type OnRecord = (record: GameRecord) => void;
 

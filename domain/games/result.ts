@@ -1,6 +1,5 @@
-import { UserError } from '../errors.js';
 import type { Score } from '../ratings/tally.js';
-import { playerName, quoted, type GameRecord } from './record.js';
+import { quoted, type GameRecord } from './record.js';
 
 type Result = Score | 'unfinished';
 
@@ -17,7 +16,7 @@ export function parseResult(written: string): Result | undefined {
   return results.get(written) ?? results.get(plainSpelling(written));
 }
 
-function plainSpelling(written: string): string {
+export function plainSpelling(written: string): string {
   const text = written
     .normalize('NFKC')
     .toLowerCase()
@@ -33,24 +32,9 @@ export function unknownResult(written: string, line: number): GameRecord {
   return { kind: 'broken', line, problem };
 }
 
-/** A game in CSV or JSON Lines. */
-export interface Row {
-  first?: string;
-  second?: string;
-  result: string;
-}
-
-export function recordOfRow(row: Row, text: string, line: number): GameRecord {
-  const score = parseResult(row.result);
-  if (score === 'unfinished') return { kind: 'unfinished', line };
-  if (score !== undefined) {
-    return { kind: 'game', line, first: playerName(row.first), second: playerName(row.second), score, text };
-  }
-  // Skipping only these rows would drop every loss and count every draw as one.
-  if (plainSpelling(row.result) === '-1') {
-    throw new UserError(
-      `Line ${line} has the result -1, so 0 may mean a draw. Write 1, 0.5 and 0 for win, draw and loss.`,
-    );
-  }
-  return unknownResult(row.result, line);
+/** Black's score, from a result as Go writes it. */
+export function parseGoResult(result: string): Score | undefined {
+  if (/^(0|d|draw|jigo)$/i.test(result)) return 0.5;
+  const winner = /^(b|w|black|white)\s*(?:$|\+|wins\b|won\b)/i.exec(result)?.[1];
+  return winner === undefined ? undefined : /^b/i.test(winner) ? 1 : 0;
 }

@@ -1,15 +1,22 @@
 import { playerName, quoted, type GameRecord, type LineParser, type OnRecord } from './record.js';
+import { parseGoResult } from './result.js';
 
 interface Game {
   line: number;
   text: string;
   openTrees: number;
   properties: Map<string, string>;
+  /** The stones that are placed and not played. */
+  setup: string[];
+  moves: string;
+  /** The main line takes the first branch each time, so it ends where the first tree does. */
+  isOnMainLine: boolean;
 }
 
 const token = /[()[]|[A-Za-z]+/g;
 const escapeOrClose = /\\.?|\]/gs;
-const wantedProperties = new Set(['PB', 'PW', 'RE']);
+const wantedProperties = new Set(['PB', 'PW', 'RE', 'SZ', 'KM']);
+const setupProperties = new Set(['AB', 'AW', 'AE']);
 
 /** Reads the players and result of each game tree in an SGF collection. Black is the first player. */
 export class SgfParser implements LineParser {
@@ -38,7 +45,7 @@ export class SgfParser implements LineParser {
   #seekGame(text: string, position: number, line: number): number {
     const character = text.charAt(position);
     if (character === ';' && this.#afterParenthesis)
-      this.#game = { line, text: '', openTrees: 1, properties: new Map() };
+      this.#game = { line, text: '', openTrees: 1, properties: new Map(), setup: [], moves: '', isOnMainLine: true };
     if (character.trim() !== '') this.#afterParenthesis = character === '(';
     return position + 1;
   }
@@ -54,6 +61,7 @@ export class SgfParser implements LineParser {
     // Old files spell names out, as in PlayerBlack, and only the capitals count.
     else this.#property = found.length === 1 ? found : found.replace(/[a-z]/g, '');
 
+    if (found === ')') game.isOnMainLine = false;
     if (game.openTrees === 0) {
       this.#game = undefined;
       this.onRecord(recordOf(game));
@@ -67,7 +75,10 @@ export class SgfParser implements LineParser {
     this.#value = close === undefined ? value : undefined;
     if (close === undefined) return text.length;
 
-    game.text += `${this.#property}[${value}]`;
+    const written = `${this.#property}[${value}]`;
+    game.text += written;
+    if (game.isOnMainLine && (this.#property === 'B' || this.#property === 'W')) game.moves += written;
+    else if (game.isOnMainLine && setupProperties.has(this.#property)) game.setup.push(written);
     if (wantedProperties.has(this.#property) && !game.properties.has(this.#property)) {
       game.properties.set(this.#property, value.replace(/\\\n|\\(.)/gs, '$1'));
     }
@@ -82,19 +93,15 @@ function closingBracket(text: string, position: number): number | undefined {
   return undefined;
 }
 
-function recordOf({ line, text, properties }: Game): GameRecord {
+function recordOf({ line, text, properties, setup, moves }: Game): GameRecord {
   const result = properties.get('RE')?.trim() ?? '';
-  if (/^(|\?|void|unknown|unfinished|no result|none)$/i.test(result)) return { kind: 'unfinished', line };
-  const score = scoreOf(result);
+  const players = { first: playerName(properties.get('PB')), second: playerName(properties.get('PW')) };
+  if (/^(|\?|void|unknown|unfinished|no result|none)$/i.test(result)) return { kind: 'unfinished', line, ...players };
+  const score = parseGoResult(result);
   if (score === undefined) {
     return { kind: 'broken', line, problem: `${quoted(result)} is not an SGF result. Write B+, W+, Draw or Void.` };
   }
-  const [first, second] = [playerName(properties.get('PB')), playerName(properties.get('PW'))];
-  return { kind: 'game', line, first, second, score, text };
-}
-
-function scoreOf(result: string): 0 | 0.5 | 1 | undefined {
-  if (/^(0|d|draw|jigo)$/i.test(result)) return 0.5;
-  const winner = /^(b|w|black|white)\s*(?:$|\+|wins\b|won\b)/i.exec(result)?.[1];
-  return winner === undefined ? undefined : /^b/i.test(winner) ? 1 : 0;
+  const board = `${properties.get('SZ')?.trim() ?? 19} ${Number(properties.get('KM') ?? 0)}`;
+  const play = moves === '' ? undefined : `${board} ${setup.sort().join()}\n${moves}`;
+  return { kind: 'game', line, ...players, score, text, play };
 }

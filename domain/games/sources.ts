@@ -1,5 +1,5 @@
 import { Tally, type PairOutcomes } from '../ratings/tally.js';
-import type { GameFormat } from './format.js';
+import { unpackedName, type GameFormat } from './format.js';
 
 /** The games that one file held when it was last read. Plain data, fit for JSON. */
 export interface GameSource {
@@ -67,19 +67,22 @@ function separateCopies(readings: readonly Reading[]): { originals: Reading[]; c
   const copies: Reconciled['copies'] = [];
   for (const reading of readings.toReversed()) {
     const { source, beginsWith } = reading;
-    const holder = isDistinctive(source) ? holders.get(source.digest) : undefined;
+    const twin = `${source.digest} ${unpackedName(source.path)}`;
+    const holder = holders.get(isDistinctive(source) ? source.digest : twin);
     if (holder !== undefined) {
       copies.push({ path: source.path, of: holder });
     } else {
       originals.push(reading);
       for (const digest of beginsWith) holders.set(digest, source.path);
+      // A packed file beside its original is a copy, however few its games.
+      holders.set(twin, source.path);
     }
   }
   return { originals: originals.reverse(), copies: copies.reverse() };
 }
 
-function isDistinctive({ format, games }: GameSource): boolean {
-  return format === 'pgn' || format === 'sgf' || games >= rowsBeyondChance;
+function isDistinctive({ pairs, games }: GameSource): boolean {
+  return pairs.some(({ fingerprints }) => fingerprints) || games >= rowsBeyondChance;
 }
 
 /** Each file succeeds one source at most, so two short files with the same rows are still two after both have moved. */

@@ -4,7 +4,8 @@ import { BradleyTerry, type Meeting } from './bradley-terry.js';
 import { groupsOf } from './groups.js';
 import { invert, type Matrix } from './matrix.js';
 import { minimize } from './newton.js';
-import { gamesIn, type Outcomes, type Tally } from './tally.js';
+import { distinctOutcomes, repeatsIn, type Repeats } from './repeats.js';
+import { gamesIn, type Outcomes, type PairOutcomes, type Tally } from './tally.js';
 
 export const defaultPrior = 1000;
 export const priorRange = { min: 1, max: 100_000 };
@@ -40,6 +41,8 @@ export interface Fit {
   /** A game's variance as a share of what it would be with no draws. */
   dispersion: number;
   prior: number;
+  /** Each is fitted once. The players' counts of games have them all. */
+  repeats?: Repeats;
   /** How many Newton steps the fit took. */
   steps: number;
 }
@@ -49,7 +52,8 @@ export function fitRatings(tally: Tally, { advantage = true, prior = defaultPrio
   checkPrior(prior);
   checkPlayerCount(names.length);
 
-  const meetings = meetingsOf(tally, names);
+  const pairs = tally.pairs();
+  const meetings = meetingsOf(pairs, names, distinctOutcomes);
   const priorPrecision = Float64Array.from([...names.map(() => prior), advantagePrior], (width) => width ** -2);
   const model = new BradleyTerry(meetings, priorPrecision, advantage ? 1 : 0);
   const { point, steps } = minimize(model, startingPoint(names, start));
@@ -60,11 +64,16 @@ export function fitRatings(tally: Tally, { advantage = true, prior = defaultPrio
 
   const count = names.length;
   return {
-    players: describePlayers(names, elos, meetings),
+    players: describePlayers(
+      names,
+      elos,
+      meetingsOf(pairs, names, (pair) => pair),
+    ),
     covariance: covariance.slice(0, count).map((row) => row.subarray(0, count)),
     advantage: advantage ? { elo: elos[count]!, se: Math.sqrt(covariance[count]![count]!) } : undefined,
     dispersion,
     prior,
+    repeats: repeatsIn(pairs),
     steps,
   };
 }
@@ -84,10 +93,15 @@ export function checkPlayerCount(count: number): void {
   );
 }
 
-function meetingsOf(tally: Tally, names: readonly string[]): Meeting[] {
+function meetingsOf(
+  pairs: readonly PairOutcomes[],
+  names: readonly string[],
+  count: (pair: PairOutcomes) => Outcomes,
+): Meeting[] {
   const positions = new Map(names.map((name, position) => [name, position]));
-  return tally.pairs().map(({ first, second, wins, draws, losses }) => {
-    return { first: positions.get(first)!, second: positions.get(second)!, wins, draws, losses };
+  return pairs.map((pair) => {
+    const { wins, draws, losses } = count(pair);
+    return { first: positions.get(pair.first)!, second: positions.get(pair.second)!, wins, draws, losses };
   });
 }
 

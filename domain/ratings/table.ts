@@ -2,6 +2,7 @@ import { UserError } from '../errors.js';
 import { nearestWord } from '../text.js';
 import { chancesOfBeingBest } from './chance-of-best.js';
 import type { Fit, FittedPlayer } from './fit.js';
+import type { Repeats } from './repeats.js';
 
 export interface TableOptions {
   /** The player to put at 0, with no error. Default: the mean rating is 0. */
@@ -28,6 +29,8 @@ export interface RatingTable {
   anchor?: string;
   /** How many groups never met. They are numbered from 1, largest first, and their ratings cannot be compared. */
   groups: number;
+  /** Absent if no game is repeated. */
+  repeats?: Repeats;
 }
 
 export function ratingTable(fit: Fit, { anchor, seed = 0 }: TableOptions = {}): RatingTable {
@@ -39,6 +42,7 @@ export function ratingTable(fit: Fit, { anchor, seed = 0 }: TableOptions = {}): 
     advantage: fit.advantage,
     anchor,
     groups: new Set(ranked.map(({ group }) => group)).size,
+    repeats: fit.repeats,
   };
 }
 

@@ -11,7 +11,11 @@ export interface Outcomes {
 export interface PairOutcomes extends Outcomes {
   first: string;
   second: string;
+  /** Of the games whose moves are known, run together by result. Equal fingerprints mean a repeated game. */
+  fingerprints?: Record<keyof Outcomes, string>;
 }
+
+export const outcomeKinds = ['wins', 'draws', 'losses'] as const;
 
 const noGames: Readonly<Outcomes> = { wins: 0, draws: 0, losses: 0 };
 
@@ -19,7 +23,11 @@ export function gamesIn({ wins, draws, losses }: Outcomes): number {
   return wins + draws + losses;
 }
 
-/** Results by ordered pair. They are all that a fit needs, so memory follows pairs and not games. */
+function fingerprintsOf(pair: PairOutcomes): Record<keyof Outcomes, string> {
+  return (pair.fingerprints ??= { wins: '', draws: '', losses: '' });
+}
+
+/** Results by ordered pair. They are all that a fit needs, so a game takes no more memory than its fingerprint. */
 export class Tally {
   readonly #players = new Map<string, { name: string; asFirst: Map<string, PairOutcomes> }>();
   #games = 0;
@@ -37,17 +45,20 @@ export class Tally {
     return this.#players.size;
   }
 
-  add(first: string, second: string, score: Score): void {
-    this.#pair(first, second)[score === 1 ? 'wins' : score === 0 ? 'losses' : 'draws']++;
+  add(first: string, second: string, score: Score, fingerprint?: string): void {
+    const [pair, kind] = [this.#pair(first, second), score === 1 ? 'wins' : score === 0 ? 'losses' : 'draws'] as const;
+    pair[kind]++;
+    if (fingerprint) fingerprintsOf(pair)[kind] += fingerprint;
     this.#games++;
   }
 
   addPair(added: PairOutcomes): void {
     if (gamesIn(added) === 0) return;
     const pair = this.#pair(added.first, added.second);
-    pair.wins += added.wins;
-    pair.draws += added.draws;
-    pair.losses += added.losses;
+    for (const kind of outcomeKinds) {
+      pair[kind] += added[kind];
+      if (added.fingerprints) fingerprintsOf(pair)[kind] += added.fingerprints[kind];
+    }
     this.#games += gamesIn(added);
   }
 
@@ -60,6 +71,12 @@ export class Tally {
       draws: asFirst.draws + asSecond.draws,
       losses: asFirst.losses + asSecond.wins,
     };
+  }
+
+  /** The games of two players, by who moved first. */
+  sidesOf(one: string, other: string): Readonly<PairOutcomes>[] {
+    const sides = [this.#players.get(one)?.asFirst.get(other), this.#players.get(other)?.asFirst.get(one)];
+    return sides.filter((side) => side !== undefined);
   }
 
   /** Sorted, as `pairs` is, so that nothing computed from a tally depends on the order in which games arrived. */

@@ -8,6 +8,8 @@ export function specOfFormat1(document: ValueMap, path: string): Spec {
   delete spec.freezesCode;
   if ('stages' in spec) Object.assign(spec, { maxFailuresInARow: undefined, takesTurns: undefined });
   if ('models' in spec) spec.models.filesByStem = true;
+  if (spec.kind === 'zoo') spec.countsRepeats = true;
+  if (spec.kind === 'zoo' && spec.gate) spec.gate.prefersFormerChampion = true;
   if ('wandb' in spec) Object.assign(spec, { pythonValues: true, wandb: { ...spec.wandb, withoutIds: true } });
   return spec;
 }

@@ -16,6 +16,8 @@ export interface GateSettings extends Gate {
   maxGames: number;
   /** Where the champion's name is kept. Default: `champion.txt` in the run's folder. */
   file?: string;
+  /** As in format 1: a champion that can no longer play yields to the one before it, however that is rated. */
+  prefersFormerChampion?: boolean;
 }
 
 export interface ZooSpec extends CommonSpec {
@@ -31,6 +33,8 @@ export interface ZooSpec extends CommonSpec {
   ratings: { advantage: boolean; prior?: number; anchor?: string };
   gate?: GateSettings;
   seed?: number;
+  /** As in format 1: a repeated game counts each time. */
+  countsRepeats?: boolean;
 }
 
 const lead = real.refine((elo) => Math.abs(elo) <= 1000, 'must be within 1000 Elo of 0.');

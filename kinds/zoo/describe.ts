@@ -1,5 +1,6 @@
 import { labelled, lastFew, mostShown } from '../../domain/format.js';
-import { formatRows, signed } from '../../domain/ratings/format.js';
+import { formatRows, repeatsNote, signed } from '../../domain/ratings/format.js';
+import { gamesIn } from '../../domain/ratings/tally.js';
 import { describeCounts, plural } from '../../domain/text.js';
 import type { CommonSummary, Description } from '../kind.js';
 import type { GateSummary, ZooSummary } from './summary.js';
@@ -23,11 +24,15 @@ export function describeZoo(summary: CommonSummary & ZooSummary): Description {
         ...table,
         ...(hidden > 0 ? [`... and ${hidden} more, which "longhaul export" lists`] : []),
         ...(ratings.groups > 1 ? [`${ratings.groups} groups have not met, and cannot be compared.`] : []),
+        ...repeatsNote(ratings),
       ]),
       ...(gate ? gateDetails(gate) : []),
       ...labelled('left out', lastFew(whyOut)),
       ...labelled('skipped', skippedGames > 0 ? [plural(skippedGames, 'unfinished or broken game')] : []),
-      ...labelled('import', problems),
+      ...labelled('import', [
+        ...problems.slice(0, mostShown),
+        ...(problems.length > mostShown ? [`... and ${problems.length - mostShown} more, which --json lists`] : []),
+      ]),
     ],
   };
 }
@@ -38,8 +43,13 @@ function whyIdle({ phase, controller, pairs, models }: CommonSummary & ZooSummar
   return [canPair ? 'Nothing is worth playing until a model comes or goes.' : 'It waits for two models that can play.'];
 }
 
-function gateDetails({ champion, challenge, waiting }: GateSummary): Description['details'] {
-  const reign = labelled('champion', [champion ?? 'none yet']);
+function gateDetails({ champion, challenge, waiting, rulings }: GateSummary): Description['details'] {
+  const repeated = rulings.flatMap(({ model, crowned, outcomes, distinctGames }) =>
+    !crowned && outcomes && distinctGames !== undefined && distinctGames < gamesIn(outcomes) / 2
+      ? [`${model}: only ${distinctGames} of its ${gamesIn(outcomes)} games differed. Vary the openings with \${seed}.`]
+      : [],
+  );
+  const reign = [...labelled('champion', [champion ?? 'none yet']), ...labelled('rejected', lastFew(repeated))];
   if (challenge === undefined) return reign;
   const { challenger, outcomes, logLikelihoodRatio, lower, upper } = challenge;
   const score = `${outcomes.wins} won, ${outcomes.draws} drawn, ${outcomes.losses} lost`;

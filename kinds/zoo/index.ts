@@ -47,7 +47,10 @@ export const zooHandler: KindHandler<ZooSpec, ZooSummary> = {
   },
   champions: (run) => readLeague(run).rulings.flatMap(({ model, crowned }) => (crowned ? [model] : [])),
   // Failed pairs are not run again as they were. The models that were set aside are paired anew.
-  retry: (run) => ({ units: readField(run).setAside.length > 0 ? [leagueUnit] : [], keys: [], takesUpEndedRun: true }),
+  retry(run) {
+    const { setAside, failure } = readField(run);
+    return { units: setAside.length > 0 || failure ? [leagueUnit] : [], keys: [], takesUpEndedRun: true };
+  },
   requests: { setConcurrency },
   newWork: {
     find: findNewWork,

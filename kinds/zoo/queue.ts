@@ -38,8 +38,8 @@ export async function refillQueue(run: ZooRun, room: number): Promise<void> {
 /** Gives keys to the next pairs, up to number `last`. Returns the last number reached, lower if they ran out. */
 export async function startPairs(run: ZooRun, last: number): Promise<number> {
   await leagueLogOf(run).append((league) => {
-    const { playable, pairsLeft } = readField(run, league);
-    const fixtures = drawFixtures(league, playable, Math.min(last - league.counts.started, pairsLeft, 1000));
+    const field = readField(run, league);
+    const fixtures = drawFixtures(league, field, Math.min(last - league.counts.started, field.pairsLeft, 1000));
     return fixtures.length > 0 ? { type: 'start', fixtures } : undefined;
   });
   return readLeague(run).counts.started;

@@ -1,6 +1,7 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { checkPlayerCount, type Fit } from '../../domain/ratings/fit.js';
 import { perRun } from '../../store/run-folder.js';
+import { readRoster } from '../models/roster.js';
 import { inThread } from '../thread.js';
 import { readImports } from './imports.js';
 import type * as tasks from './league-thread.js';
@@ -16,7 +17,9 @@ const latestOf = perRun((): { fits: LimitFunction; of?: string; fit?: Fit } => (
 export function rateModels(run: ZooRun): Promise<Fit> {
   const latest = latestOf(run);
   return latest.fits(async () => {
-    const games = `${readLeague(run).tally.games} ${readImports(run)?.fingerprint}`;
+    const imports = readImports(run);
+    // A new model may be a player of the imported games.
+    const games = `${readLeague(run).tally.games} ${imports?.fingerprint} ${imports && readRoster(run).models.length}`;
     if (latest.fit && latest.of === games) return latest.fit;
     const question = ratingQuestion(run);
     // The thread would throw this too, but could not say that only the user can mend it.

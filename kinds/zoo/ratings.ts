@@ -1,17 +1,18 @@
 import { mkdirSync } from 'node:fs';
-import { tallyOf } from '../../domain/games/sources.js';
 import type { RatingTable } from '../../domain/ratings/table.js';
-import type { Tally } from '../../domain/ratings/tally.js';
+import { Tally, type PairOutcomes } from '../../domain/ratings/tally.js';
 import { readCache, replaceFile } from '../../store/files.js';
-import { readImports } from './imports.js';
+import { importedPairs } from './imports.js';
 import { readLeague, type ZooRun } from './league.js';
 import { rate, type RatingQuestion } from './rules/rate.js';
 
 /** The zoo's own games and its imported ones. */
 export function allGames(run: ZooRun): Tally {
-  const tally = tallyOf(readImports(run)?.sources ?? []);
-  for (const pair of readLeague(run).tally.pairs()) tally.addPair(pair);
-  return tally;
+  return new Tally([...asCounted(run, importedPairs(run)), ...readLeague(run).tally.pairs()]);
+}
+
+export function asCounted({ spec }: ZooRun, pairs: readonly PairOutcomes[]): readonly PairOutcomes[] {
+  return spec.countsRepeats ? pairs.map((pair) => ({ ...pair, fingerprints: undefined })) : pairs;
 }
 
 export function seedOf(run: ZooRun): number {

@@ -1,7 +1,7 @@
-import { judgeChallenger, type Verdict } from '../../domain/ratings/gate.js';
+import type { Gate, Verdict } from '../../domain/ratings/gate.js';
 import type { RatingTable } from '../../domain/ratings/table.js';
 import type { PairOutcomes } from '../../domain/ratings/tally.js';
-import type { Problem } from '../../store/games/import.js';
+import type { Problem } from '../../store/games/find.js';
 import { readRoster } from '../models/roster.js';
 import { oldestFirst, type Loss } from '../models/rules/roster.js';
 import { readImports } from './imports.js';
@@ -11,7 +11,7 @@ import { gateFixture, waitingFixtures } from './rules/draw.js';
 import type { Ruling } from './rules/entries.js';
 import { gameLimit, type Field } from './rules/field.js';
 import type { Challenge } from './rules/league.js';
-import { untested } from './rules/succession.js';
+import { untested, verdictOn } from './rules/succession.js';
 
 export interface ZooModel {
   name: string;
@@ -27,7 +27,7 @@ export interface GateSummary {
   /** Holds the champion's name. */
   file: string;
   /** The test under way. It ends when `logLikelihoodRatio` reaches `lower` or `upper`. */
-  challenge?: Challenge & Verdict;
+  challenge?: Omit<Challenge, 'sides'> & Verdict;
   /** The models that have yet to be judged, the challenger among them. */
   waiting: string[];
   /** Oldest first. */
@@ -47,7 +47,6 @@ export interface ZooSummary {
   /** As last fitted, which may be a few games behind. */
   ratings: RatingTable;
   gate?: GateSummary;
-  /** The first few. */
   importProblems: Problem[];
 }
 
@@ -65,7 +64,7 @@ export function summarizeZoo(run: ZooRun): ZooSummary {
     models: modelsOf(run, field),
     ratings: readRatings(run) ?? currentRatings(run),
     gate: summarizeGate(run, field),
-    importProblems: imports?.problems.slice(0, 10) ?? [],
+    importProblems: imports?.problems ?? [],
   };
 }
 
@@ -82,6 +81,11 @@ function modelsOf(run: ZooRun, { setAside }: Field): ZooModel[] {
   });
 }
 
+function summarizeChallenge(challenge: Challenge, gate: Gate): GateSummary['challenge'] {
+  const { challenger, champion, outcomes, pairs } = challenge;
+  return { challenger, champion, outcomes, pairs, ...verdictOn(challenge, gate) };
+}
+
 function summarizeGate(run: ZooRun, { playable }: Field): GateSummary | undefined {
   const { gate } = run.spec;
   if (gate === undefined) return undefined;
@@ -90,7 +94,7 @@ function summarizeGate(run: ZooRun, { playable }: Field): GateSummary | undefine
   return {
     champion: league.champion,
     file: championFile(run),
-    challenge: challenge && { ...challenge, ...judgeChallenger(challenge.outcomes, gate) },
+    challenge: challenge && summarizeChallenge(challenge, gate),
     waiting: untested(league, playable),
     rulings: league.rulings,
   };

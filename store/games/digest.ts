@@ -1,7 +1,14 @@
-import { createHash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
+import type { FinishedGame } from '../../domain/games/record.js';
 import type { GameSource } from '../../domain/games/sources.js';
+import { fingerprintLength } from '../../domain/ratings/repeats.js';
 
 const blockSize = 16_384;
+
+/** Equal for games with the same opening position and moves. A game with no moves has none. */
+export function fingerprintOf({ play }: FinishedGame): string | undefined {
+  return play && hash('sha256', play, 'base64').slice(0, fingerprintLength);
+}
 
 /** The sources seen so far, as far as is needed to recognise one at the start of another file. */
 export class KnownSources {

@@ -1,15 +1,18 @@
 import { createReadStream } from 'node:fs';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
 import { UserError } from '../../domain/errors.js';
-import { formatOfContent, formatOfName, type GameFormat } from '../../domain/games/format.js';
+import { formatOfContent, formatOfName, unpackedName, type GameFormat } from '../../domain/games/format.js';
 import { JsonLinesParser } from '../../domain/games/json-lines.js';
 import { PgnParser } from '../../domain/games/pgn.js';
 import type { GameRecord, LineParser, OnRecord } from '../../domain/games/record.js';
 import { SgfParser } from '../../domain/games/sgf.js';
+import { TwoGtpParser } from '../../domain/games/twogtp.js';
 import { readCsv } from './csv.js';
 import { readLines } from './lines.js';
 
 const maxGameMegabytes = 16;
-const lineParsers = { pgn: PgnParser, sgf: SgfParser, jsonl: JsonLinesParser };
+const lineParsers = { pgn: PgnParser, sgf: SgfParser, jsonl: JsonLinesParser, twogtp: TwoGtpParser };
 /** Any other fault, such as a stale NFS handle, may pass, and says nothing about the file. */
 const lastingFaults = new Map([
   ...['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG'].map(
@@ -24,11 +27,12 @@ const lastingFaults = new Map([
  * goes on; a file that can never be read as it is throws a UserError, whose message leaves the path to the caller.
  */
 export async function readGames(path: string, onRecord: OnRecord): Promise<GameFormat> {
-  const batches = readLines(createReadStream(path));
+  const batches = readLines(open(path));
   try {
     return await parse(batches, formatOfName(path), onRecord);
   } catch (error) {
     const { code, syscall, message } = error as NodeJS.ErrnoException;
+    if (code?.startsWith('Z_')) throw new UserError(`It cannot be unpacked (${message}). Pack or copy it again.`);
     if (!syscall) throw error;
     const problem = lastingFaults.get(code ?? '');
     if (problem) throw new UserError(problem, { cause: error });
@@ -38,6 +42,13 @@ export async function readGames(path: string, onRecord: OnRecord): Promise<GameF
   }
 }
 
+function open(path: string): Readable {
+  // A fault of either stream reaches whoever reads the last, so the callback has nothing to do.
+  if (/\.gz$/i.test(path)) return pipeline(createReadStream(path), createGunzip({ chunkSize: 65_536 }), () => {});
+  if (unpackedName(path) !== path) throw new UserError('Only gzip is unpacked. Unpack it, or pack it as .gz.');
+  return createReadStream(path);
+}
+
 async function parse(
   batches: AsyncGenerator<string[]>,
   named: GameFormat | undefined,
@@ -45,7 +56,8 @@ async function parse(
 ): Promise<GameFormat> {
   const first = await batches.next();
   const firstLines = first.done ? [] : first.value;
-  const format = named ?? formatOfContent(firstLines);
+  // All sorts of files end in .dat.
+  const format = named === undefined || named === 'twogtp' ? formatOfContent(firstLines) : named;
 
   // Parsers hold the current game, so one that never ends would fill the memory.
   let heldCharacters = 0;

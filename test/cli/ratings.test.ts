@@ -1,5 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
 import { afterEach, expect, jest, test } from '@jest/globals';
 import { ratings, type RatingsOptions } from '../../cli/ratings.js';
+import type { RatingTable } from '../../domain/ratings/table.js';
 import { pgn, useScratch } from '../store/games/support.js';
 
 const scratch = useScratch();
@@ -54,4 +58,31 @@ test('a name with control characters is exact in JSON and harmless in a terminal
   expect(out).toContain('"engine\\u001b\\u009b"');
   expect(JSON.parse(out)).toMatchObject({ players: [{ name }, { name: 'b' }] });
   expect((await run([file])).out).toContain('  engine\ufffd\ufffd\n');
+});
+
+const sample = (name: string): string => fileURLToPath(new URL(`games/${name}`, import.meta.url));
+const tableOf = async (path: string): Promise<RatingTable> =>
+  JSON.parse((await run([path], { json: true })).out) as RatingTable;
+
+test('two games that are played ten times each have the errors and chances of two', async () => {
+  const once = readFileSync(sample('repeated.pgn'), 'utf8').split('[Round "2"]')[0]!;
+  const { elo, se, chanceOfBest } = (await tableOf(scratch.write('once.pgn', once))).players[0]!;
+  const { players } = await tableOf(sample('repeated.pgn'));
+  expect(players[0]).toMatchObject({ name: 'alpha', wins: 10, draws: 10, losses: 0, elo, se, chanceOfBest });
+  expect((await run([sample('repeated.pgn')])).out).toContain('2 games were each repeated 10 times');
+});
+
+test("a folder's packed games are rated with the others", async () => {
+  scratch.write('new.pgn', readFileSync(sample('new.pgn')));
+  scratch.write('old.pgn.gz', gzipSync(readFileSync(sample('old.pgn'))));
+  const { games, players } = await tableOf(scratch.path());
+  expect([games, players[0]]).toMatchObject([8, { name: 'beta', wins: 6, losses: 2 }]);
+});
+
+test.each([
+  ['colours.csv', { wins: 2, draws: 1, losses: 1 }],
+  ['twogtp.dat', { wins: 3, draws: 0, losses: 1 }],
+])('the table %s is rated', async (name, record) => {
+  const { games, players } = await tableOf(sample(name));
+  expect([games, players[0]]).toMatchObject([4, { name: 'alpha', ...record }]);
 });

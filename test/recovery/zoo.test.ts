@@ -1,4 +1,4 @@
-import { renameSync, rmSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRunning, useLab } from '../support/lab.js';
 import { modelFiles, putModel, sidesAreEven, strongerWins, zooSpec } from '../support/league.js';
@@ -110,4 +110,34 @@ test("a model's name stays text", async () => {
   putModel(project, odd, 2);
   await lab.json('run', project.spec);
   expect((await lab.json('export', project.name)).players).toMatchObject([{ name: odd, wins: 4 }, { name: 'm1' }]);
+});
+
+test('a program that changes sides under its own labels fails the zoo, and is rated once it names the models', async () => {
+  const play = (one, other) => `
+    if [ "$(cat "$FIRST")" -gt "$(cat "$SECOND")" ]; then set -- 1-0 0-1; else set -- 0-1 1-0; fi
+    printf '[White "%s"]\\n[Black "%s"]\\n\\n1. e4 e5 %s\\n\\n' ${one} ${other} $1 ${other} ${one} $2 >"$LONGHAUL_OUT/games.pgn"`;
+  const project = lab.project((ledger) => zooSpec(ledger, { work: 'sh play.sh', max_games: 16 }), {
+    ...modelFiles(1, 2),
+    'play.sh': play('new', 'base'),
+  });
+  expect(await lab.cli(['run', project.spec])).toMatchObject({ exitCode: 1 });
+  expect(await lab.json('status', project.name)).toMatchObject({
+    games: 0,
+    reason: expect.stringContaining('cannot tell which models "new" and "base" are'),
+  });
+
+  project.write('play.sh', play('"$FIRST"', '"$SECOND"'));
+  await lab.json('retry', project.name);
+  const { ratings } = await lab.json('wait', project.name);
+  expect(ratings).toMatchObject({ repeats: { distinct: 2 }, players: [{ name: 'm2', wins: 16 }, { wins: 0 }] });
+});
+
+test('of two models, a champion that crashes is set aside and the other is crowned', async () => {
+  const project = lab.project((ledger) => zooSpec(ledger, { gate: true, max_games: 40 }), modelFiles('crash', 1));
+  expect(await lab.cli(['run', project.spec])).toMatchObject({ exitCode: 1 });
+  expect((await lab.json('status', project.name)).models).toMatchObject([
+    { state: 'set aside' },
+    { state: 'playable' },
+  ]);
+  expect(readFileSync(join(project.runDir, 'champion.txt'), 'utf8')).toBe('m2\n');
 });

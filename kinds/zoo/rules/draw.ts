@@ -1,4 +1,5 @@
 import type { Fixture } from './entries.js';
+import type { Field } from './field.js';
 import type { League } from './league.js';
 
 /** The queued pairs whose models can both play: those asked for by hand, then the newest models', then refills. */
@@ -16,11 +17,12 @@ export function gateFixture({ challenge }: League, playable: readonly string[]):
   return models.every((model) => playable.includes(model)) ? { models, cause: 'gate' } : undefined;
 }
 
-/** The next pairs to start. The gate takes turns with the refills, so that neither starves the other. */
-export function drawFixtures(league: League, playable: readonly string[], count: number): Fixture[] {
+/** The next pairs to start. Checks go first. The gate takes turns with the refills, so that neither starves the other. */
+export function drawFixtures(league: League, { playable, checks }: Field, count: number): Fixture[] {
   const waiting = waitingFixtures(league, playable);
   const gate = gateFixture(league, playable);
-  const drawn: Fixture[] = [];
+  const inCheck = Object.values(league.playing).flatMap(({ cause, models }) => (cause === 'check' ? [models[0]] : []));
+  const drawn = checks.filter(({ models }) => !inCheck.includes(models[0])).slice(0, Math.max(count, 0));
   while (drawn.length < count) {
     const isGatesTurn = waiting[0]?.cause === 'refill' && (league.counts.started + drawn.length) % 2 === 0;
     const next = (isGatesTurn ? gate : undefined) ?? waiting.shift() ?? gate;

@@ -1,11 +1,11 @@
 import type { Outcomes, PairOutcomes } from '../../../domain/ratings/tally.js';
 import type { Pair } from './pairing/rule.js';
 
-/** Why a pair plays: a user asked, one of them is new, the gate is testing one, or the ratings call for it. */
-export type Cause = 'request' | 'newcomer' | 'gate' | 'refill';
+/** Why a pair plays: a user asked, one of them is new, the gate is testing one, the ratings call for it, or one keeps failing. */
+export type Cause = 'request' | 'newcomer' | 'gate' | 'refill' | 'check';
 
 export interface Fixture {
-  /** Of a newcomer's pair or the gate's, the first is the newcomer or the challenger. */
+  /** The first is the newcomer, the challenger or the model that is checked. Only a check may have one model twice. */
   models: Pair;
   cause: Cause;
   /** How often it has been played and has failed. */
@@ -19,10 +19,16 @@ export interface PairFailure {
   round: number;
 }
 
+/** Something that the match program does, and that no further pair can mend. It fails the zoo until a `retry`. */
+export interface Fault {
+  reason: string;
+  round: number;
+}
+
 /** How a pair came out. Its games count only if both matches were played through, so that sides stay even. */
 export type PairResult =
   | { state: 'played'; outcomes: readonly PairOutcomes[]; skipped: number }
-  | ({ state: 'failed' } & PairFailure)
+  | ({ state: 'failed'; isProgramsFault?: boolean } & PairFailure)
   /** Through no fault of the models: it was cancelled, or a model's file changed. */
   | { state: 'void'; reason: string };
 
@@ -33,6 +39,8 @@ export interface Ruling {
   against?: string;
   crowned: boolean;
   outcomes?: Outcomes;
+  /** How many of those games differed, if some were repeats. */
+  distinctGames?: number;
 }
 
 /** Everything that happens in a zoo is one of these. Each is written once, whole, so no crash can part its halves. */
@@ -42,4 +50,5 @@ export type LeagueEntry =
   | { type: 'start'; fixtures: Fixture[] }
   | { type: 'result'; pair: string; result: PairResult }
   | { type: 'challenge'; challenger: string; champion: string }
+  | ({ type: 'stalemate' } & Fault)
   | { type: 'ruling'; ruling: Ruling };

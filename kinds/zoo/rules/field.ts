@@ -1,8 +1,9 @@
 import { roundOf, type Conclusion, type RunEvent } from '../../../domain/lifecycle.js';
 import type { ZooSpec } from '../../../domain/spec/zoo.js';
 import { oldestFirst, type Roster } from '../../models/rules/roster.js';
+import type { Fixture } from './entries.js';
 import type { League } from './league.js';
-import { culpritsOf, type Culprit } from './mishaps.js';
+import { checksOf, culpritsOf, deadlockOf, type Culprit, type Mishap } from './mishaps.js';
 
 /** What `retry` names to forgive a zoo's failures. */
 export const leagueUnit = 'league';
@@ -11,9 +12,13 @@ const mostCulpritsInARow = 5;
 
 /** Who can play now, and how much. */
 export interface Field {
+  /** Each `retry` begins the next. */
+  round: number;
   /** Oldest first. */
   playable: string[];
   setAside: Culprit[];
+  /** The pairs that would show which models are behind the failures. */
+  checks: Fixture[];
   /** How many more pairs `max_games` has room for. */
   pairsLeft: number;
   /** Set if the zoo cannot go on until the user mends something. */
@@ -27,17 +32,30 @@ export function fieldOf(spec: ZooSpec, events: readonly RunEvent[], roster: Rost
   const playable = oldestFirst(roster.present, spec.models.number)
     .map(({ name }) => name)
     .filter((name) => !setAside.some(({ model }) => model === name));
-
-  const culprits = culpritsOf(mishaps.filter(({ isRecent }) => isRecent));
-  const isHopeless = culprits.length >= mostCulpritsInARow || (league.counts.played === 0 && playable.length < 2);
-  const last = isHopeless ? culprits.at(-1)?.last : undefined;
-  const failure: Conclusion | undefined = last && {
-    state: 'failed',
-    job: last.job,
-    reason: `Matches keep failing. ${last.job}: ${last.reason}. Mend the cause, and use "longhaul retry".`,
-  };
+  const checks = checksOf(mishaps, playable, league.proven);
+  const hasNoPair = playable.length < (league.tally.games === 0 ? 2 : 1) && checks.length === 0;
+  const failure: Conclusion | undefined =
+    league.fault?.round === round
+      ? { state: 'failed', reason: `${league.fault.reason}. Then use "longhaul retry".` }
+      : failureOf(mishaps, hasNoPair);
   const room = Math.floor((gameLimit(spec, events) - league.tally.games) / (2 * spec.games));
-  return { playable, setAside, pairsLeft: Math.max(0, room - Object.keys(league.playing).length), failure };
+  return {
+    round,
+    playable,
+    setAside,
+    checks,
+    pairsLeft: Math.max(0, room - Object.keys(league.playing).length),
+    failure,
+  };
+}
+
+function failureOf(mishaps: readonly Mishap[], hasNoPair: boolean): Conclusion | undefined {
+  const culprits = culpritsOf(mishaps.filter(({ isRecent }) => isRecent));
+  const isHopeless = hasNoPair || culprits.length >= mostCulpritsInARow;
+  const last = (isHopeless ? culprits.at(-1)?.last : undefined) ?? deadlockOf(mishaps);
+  if (last === undefined) return undefined;
+  const reason = `Matches keep failing. ${last.job}: ${last.reason}. Mend the cause, and use "longhaul retry".`;
+  return { state: 'failed', job: last.job, reason };
 }
 
 /** Each tick of a Schedule that finds something new allows `max_games` more. */

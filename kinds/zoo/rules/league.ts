@@ -1,7 +1,7 @@
-import { Tally, type Outcomes, type PairOutcomes } from '../../../domain/ratings/tally.js';
-import type { Cause, Fixture, LeagueEntry, PairResult, Ruling } from './entries.js';
+import { outcomeKinds, Tally, type Outcomes, type PairOutcomes } from '../../../domain/ratings/tally.js';
+import type { Cause, Fault, Fixture, LeagueEntry, PairResult, Ruling } from './entries.js';
 import { pairKey } from './keys.js';
-import { afterSuccess, mostFailures, suspectsOf, type Mishap } from './mishaps.js';
+import { afterSuccess, mishapOf, mostFailures, type Mishap } from './mishaps.js';
 import type { Pair } from './pairing/rule.js';
 
 /** The gate's test of one challenger, so far. */
@@ -9,13 +9,15 @@ export interface Challenge {
   challenger: string;
   champion: string;
   outcomes: Outcomes;
-  /** How many of its pairs have ended, however they did. */
+  /** The same games by who moved first, which shows the repeats. */
+  sides?: readonly PairOutcomes[];
+  /** How many of its pairs have been played through. */
   pairs: number;
 }
 
 export type SavedLeague = Omit<League, 'tally' | 'champion' | 'apply' | 'toJSON'> & { tally: readonly PairOutcomes[] };
 
-/** Where a zoo's entries have brought it. It grows with the models and who met whom, and not with the games. */
+/** Where a zoo's entries have brought it. It grows with the models and who met whom, and by a fingerprint a game. */
 export class League {
   readonly tally: Tally;
   introduced: string[] = [];
@@ -26,6 +28,7 @@ export class League {
   /** The models that have played a pair through. */
   proven: string[] = [];
   mishaps: Mishap[] = [];
+  fault?: Fault;
   challenge?: Challenge;
   rulings: Ruling[] = [];
 
@@ -58,6 +61,10 @@ export class League {
         this.challenge = { challenger, champion, outcomes: { wins: 0, draws: 0, losses: 0 }, pairs: 0 };
         return;
       }
+      case 'stalemate':
+        this.fault = { reason: entry.reason, round: entry.round };
+        this.challenge = undefined;
+        return;
       case 'ruling':
         this.rulings.push(entry.ruling);
         this.challenge = undefined;
@@ -91,17 +98,19 @@ export class League {
     if (result.state === 'played') return this.#count(fixture.models, result);
 
     if (result.state === 'failed') {
-      const { job, reason, round } = result;
-      this.mishaps.push({ job, reason, round, suspects: suspectsOf(fixture.models, this.proven), isRecent: true });
+      const { job, reason, round, isProgramsFault } = result;
+      if (isProgramsFault) this.fault = { reason: `${job} ${reason}`, round };
+      else this.mishaps.push(mishapOf(fixture.models, result));
     }
     const failures = (fixture.failures ?? 0) + Number(result.state === 'failed');
-    if (fixture.cause !== 'gate' && failures < mostFailures) this.queue.push({ ...fixture, failures });
+    const isQueued = fixture.cause !== 'gate' && fixture.cause !== 'check';
+    if (isQueued && failures < mostFailures) this.queue.push({ ...fixture, failures });
   }
 
   #count(models: Pair, { outcomes, skipped }: Extract<PairResult, { state: 'played' }>): void {
     for (const side of outcomes) this.tally.addPair(side);
     this.counts.skippedGames += skipped;
-    this.proven.push(...models.filter((model) => !this.proven.includes(model)));
+    for (const model of models) if (!this.proven.includes(model)) this.proven.push(model);
     this.mishaps = afterSuccess(this.mishaps, models);
   }
 
@@ -109,9 +118,10 @@ export class League {
   #testify([challenger, champion]: Pair, result: PairResult): void {
     const { challenge } = this;
     if (challenge?.challenger !== challenger || challenge.champion !== champion) return;
-    challenge.pairs++;
     if (result.state !== 'played') return;
+    challenge.pairs++;
+    challenge.sides = new Tally([...(challenge.sides ?? []), ...result.outcomes]).pairs();
     const added = new Tally(result.outcomes).between(challenger, champion);
-    for (const kind of ['wins', 'draws', 'losses'] as const) challenge.outcomes[kind] += added[kind];
+    for (const kind of outcomeKinds) challenge.outcomes[kind] += added[kind];
   }
 }

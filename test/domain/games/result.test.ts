@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { parseResult, recordOfRow } from '../../../domain/games/result.js';
+import { parseResult } from '../../../domain/games/result.js';
+import { recordOfRow } from '../../../domain/games/row.js';
 
 test.each([
   [1, ['1', '1.0', '1.000e+00', '１', '1,00', '1-0', ' 1 – 0 ', '1:0', 'Win']],
@@ -12,5 +13,5 @@ test.each([
 });
 
 test('a result of -1 refuses the file, whose zeros would be misread', () => {
-  expect(() => recordOfRow({ result: '-1' }, '', 4)).toThrow('Line 4 has the result -1, so 0 may mean a draw.');
+  expect(() => recordOfRow({ result: '-1' }, '', 4, false)).toThrow('Line 4 has the result -1, so 0 may mean a draw.');
 });

@@ -46,7 +46,7 @@ test("only a file's last extension tells its format, in either case", () => {
     ndJSON: 'jsonl',
     csv: 'csv',
     tsv: 'csv',
-    gz: undefined,
+    bak: undefined,
     constructor: undefined,
   };
   const extension = fc.constantFrom(...Object.keys(formats));

@@ -1,10 +1,13 @@
+import { judgeChallenger } from '../../../domain/ratings/gate.js';
+import { specOfFormat1 } from '../../../domain/spec/format-1.js';
 import { drawFixtures } from '../../../kinds/zoo/rules/draw.js';
 import { leagueUnit } from '../../../kinds/zoo/rules/field.js';
 import { League } from '../../../kinds/zoo/rules/league.js';
 import { loadOf } from '../../../kinds/zoo/rules/load.js';
+import { verdictOn } from '../../../kinds/zoo/rules/succession.js';
 import { PaperZoo, zooSpecOf } from './support.js';
 
-const nextPairs = (zoo, count) => drawFixtures(zoo.league, zoo.field.playable, count).map(({ models }) => `${models}`);
+const nextPairs = (zoo, count) => drawFixtures(zoo.league, zoo.field, count).map(({ models }) => `${models}`);
 
 test("pairs asked for by hand go first, then the newest model's, then refills", () => {
   const zoo = new PaperZoo(['m1', 'm10', 'm2']);
@@ -60,34 +63,6 @@ test.each([
   expect(loadOf(zooSpecOf({ pairing, match: { command: 'play', games } }), concurrency)).toEqual(load);
 });
 
-describe('crashes', () => {
-  test('set aside the model that they have in common, until a retry', () => {
-    const zoo = new PaperZoo(['a', 'b', 'bad', 'c']);
-    for (const other of ['a', 'b']) zoo.crash(other, 'bad');
-    expect(zoo.field.setAside).toEqual([]);
-    zoo.crash('bad', 'a');
-    expect(zoo.field).toMatchObject({ playable: ['a', 'b', 'c'], setAside: [{ model: 'bad' }], failure: undefined });
-    expect(nextPairs(zoo, 9)).toEqual([]);
-    zoo.events.push({ type: 'retry', units: [leagueUnit], attempts: [] });
-    expect(zoo.field.playable).toContain('bad');
-  });
-
-  test('are not blamed on a model that has played, and are forgiven by a pair played through', () => {
-    const zoo = new PaperZoo(['a', 'b', 'new']);
-    zoo.play('a', 'b', 3);
-    for (let round = 0; round < 2; round++) zoo.crash('a', 'new');
-    zoo.play('a', 'new', 3);
-    zoo.crash('a', 'new');
-    expect(zoo.field.setAside).toEqual([]);
-  });
-
-  test('fail the zoo if nothing can be played', () => {
-    const zoo = new PaperZoo(['a', 'b']);
-    for (let round = 0; round < 3; round++) zoo.crash('a', 'b');
-    expect(zoo.field.failure).toMatchObject({ state: 'failed', reason: expect.stringContaining('longhaul retry') });
-  });
-});
-
 describe('the gate', () => {
   const gate = { elo1: 200, max_games: 60 };
 
@@ -110,12 +85,85 @@ describe('the gate', () => {
     expect(zoo.league.rulings.at(-1)).toMatchObject({ model: 'm2', crowned: false, outcomes: { wins: 36 } });
   });
 
-  test('gives the crown back to the champion before when the file of the present one goes', () => {
-    const zoo = new PaperZoo(['m1', 'm2'], { gate });
+  test('counts a repeated game once, and fails the zoo until a retry if the leading challenger only repeats', () => {
+    const zoo = new PaperZoo(['m1', 'm2'], { gate: { elo1: 200 } });
+    const playSameGames = () => zoo.play('m2', 'm1', 5, 'gate', { wins: 'AAAAAAAA'.repeat(5), draws: '', losses: '' });
+    zoo.judge();
+    for (let pair = 0; pair < 9; pair++) playSameGames();
+    expect(zoo.judge()).toBe('m1');
+    const restored = new League(JSON.parse(JSON.stringify(zoo.league)));
+    expect(verdictOn(restored.challenge, zoo.spec.gate)).toEqual(
+      judgeChallenger({ wins: 2, draws: 0, losses: 0 }, zoo.spec.gate),
+    );
+    playSameGames();
+    zoo.judge();
+    expect(zoo.field.failure.reason).toContain('m2 leads m1, but only 2 of their 100 games differ');
+    zoo.events.push({ type: 'retry', units: [leagueUnit], attempts: [] });
+    zoo.play('m2', 'm1', 5, 'gate');
+    expect([zoo.judge(), zoo.field.failure]).toEqual(['m2', undefined]);
+  });
+
+  test('rejects a challenger that only repeats the same losses', () => {
+    const zoo = new PaperZoo(['m1', 'm2'], { gate: true });
+    zoo.judge();
+    for (let pair = 0; pair < 10; pair++)
+      zoo.play('m2', 'm1', 0, 'gate', { wins: '', draws: '', losses: 'AAAAAAAA'.repeat(5) });
+    zoo.judge();
+    expect(zoo.league.rulings.at(-1)).toMatchObject({ model: 'm2', crowned: false, distinctGames: 2 });
+  });
+
+  test("does not count failed pairs towards a challenger's max_games", () => {
+    const zoo = new PaperZoo(['m1', 'm2'], { gate: { ...gate, max_games: 10 } });
+    zoo.judge();
+    zoo.league.apply({ type: 'result', pair: zoo.start(), result: { state: 'void', reason: 'cancelled' } });
     zoo.judge();
     zoo.play('m2', 'm1', 5, 'gate');
     expect(zoo.judge()).toBe('m2');
-    zoo.roster.apply({ type: 'lost', key: 'model-0002', why: 'deleted' });
-    expect(zoo.judge()).toBe('m1');
+  });
+});
+
+describe("when the champion's file goes", () => {
+  const gate = { elo1: 200 };
+
+  test('the best-rated model succeeds, and not the newest or the next in line', () => {
+    const zoo = new PaperZoo(['m1', 'm2', 'm3', 'm4', 'm5'], { gate });
+    zoo.judge();
+    for (let pair = 0; pair < 40; pair++) zoo.play('m4', 'm1', 0);
+    zoo.play('m2', 'm1', 1);
+    zoo.play('m3', 'm1', 2);
+    zoo.delete('m1');
+    expect(zoo.judge()).toBe('m3');
+  });
+
+  test('a model that never met the others is not compared with them', () => {
+    const zoo = new PaperZoo(['m1', 'm2', 'm3', 'm4'], { gate });
+    zoo.judge();
+    zoo.play('m2', 'm1', 2);
+    zoo.play('m4', 'm3', 5);
+    zoo.delete('m1');
+    expect(zoo.judge()).toBe('m2');
+  });
+
+  test.each([
+    ['a better model goes before the former champion', (spec) => spec, 'm3'],
+    ['a run of format 1 keeps to the former champion', (_, document) => specOfFormat1(document, 'zoo.yaml'), 'm1'],
+  ])('%s', (_, specOf, heir) => {
+    const zoo = new PaperZoo(['m1', 'm2', 'm3'], { gate });
+    zoo.spec = specOf(zoo.spec, { kind: 'zoo', models: '*.pt', match: { command: 'play' }, gate });
+    zoo.judge();
+    zoo.play('m2', 'm1', 5, 'gate');
+    zoo.play('m3', 'm1', 4);
+    expect(zoo.judge()).toBe('m2');
+    zoo.delete('m2');
+    expect(zoo.judge()).toBe(heir);
+  });
+
+  test('it challenges its heir once it is put back', () => {
+    const zoo = new PaperZoo(['m1', 'm2'], { gate });
+    zoo.judge();
+    zoo.delete('m1');
+    expect(zoo.judge()).toBe('m2');
+    zoo.roster.apply({ type: 'seen', path: 'm1', stem: 'm1', digest: 'm1', stamp: '' });
+    expect([zoo.judge(), ...nextPairs(zoo, 1)]).toEqual(['m2', 'm1,m2']);
   });
 });

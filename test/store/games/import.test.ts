@@ -1,4 +1,5 @@
 import { appendFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { beforeEach, describe, expect, test } from '@jest/globals';
 import { tallyOf, type GameSource } from '../../../domain/games/sources.js';
 import { importGames } from '../../../store/games/import.js';
@@ -77,6 +78,20 @@ describe('importing a folder again and again', () => {
     );
   });
 
+  test('a packed file is read, and neither its original nor a larger, older copy counts again', async () => {
+    const older = pgn('a', 'b').repeat(5);
+    scratch.write('older.pgn', older);
+    scratch.write('newer.PGN.gz', gzipSync(older + pgn('b', 'a')));
+    scratch.write('short.csv', csv('a,b,1'));
+    scratch.write('short.csv.gz', gzipSync(csv('a,b,1')));
+    expect([await games(), await games()]).toEqual([7, 7]);
+  });
+
+  test('two short files of games with no moves are two, in any format', async () => {
+    for (const name of ['1.pgn', '2.pgn']) scratch.write(name, pgn('a', 'b', '1-0', ''));
+    expect(await games()).toBe(2);
+  });
+
   test('a long table of results is recognised as a copy', async () => {
     for (const name of ['a.csv', 'b.csv']) scratch.write(name, csv(...Array<string>(30).fill('a,b,1')));
     expect(await games()).toBe(30);
@@ -114,6 +129,31 @@ test('bad files and games are reported, and the rest are read', async () => {
     { path: mixed, line: 6, message: expect.stringContaining('"2" is not a result') },
     { path: mixed, line: 7, message: expect.stringContaining('"3" is not a result') },
   ]);
+});
+
+test('each file of a folder that is not read is named, with the reason', async () => {
+  const files = {
+    'cut.pgn.gz': [gzipSync(pgn('a', 'b')).subarray(0, 30), 'cannot be unpacked'],
+    'old.pgn.zst': ['packed', 'Only gzip is unpacked'],
+    'deep/more.txt': [pgn('a', 'b'), "its name is not a game file's"],
+    '.draft.pgn': [pgn('a', 'b'), 'it is hidden'],
+    'go.dat': ['#GAME\tRES_B\tALT\n0\tB+R\t0\n', 'the SGF files beside it hold its games'],
+  } as const;
+  for (const [name, [content]] of Object.entries(files)) scratch.write(name, content);
+  scratch.write('go-0.sgf', '(;PB[a]PW[b]RE[B+R])');
+  const { sources, problems } = await importGames([scratch.path()]);
+  expect(tallyOf(sources).games).toBe(1);
+  expect(Object.fromEntries(problems.map(({ path, message }) => [path, message]))).toEqual(
+    Object.fromEntries(
+      Object.entries(files).map(([name, [, why]]) => [scratch.path(name), expect.stringContaining(why)]),
+    ),
+  );
+});
+
+test('a table that does not say whose its scores are is refused whole', async () => {
+  const path = scratch.write('games.csv', 'black,white,result\na,b,1/2-1/2\na,b,1\n');
+  const { sources, problems } = await importGames([path]);
+  expect([sources, problems]).toEqual([[], [{ path, message: expect.stringContaining('Line 3 does not say whose') }]]);
 });
 
 test("names can be mapped to a zoo's models", async () => {

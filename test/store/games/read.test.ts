@@ -36,12 +36,28 @@ test('a game that never ends is refused', async () => {
   await expect(read('endless.sgf', endless)).rejects.toThrow('No game ends within 16 MB');
 });
 
+test('a table of gogui-twogtp goes by the referee, or else by programs that agree', async () => {
+  const rows = ['B+R W+R W+1 0 0', 'W+2 ? ? 1 0', '0 0 ? 0 0', 'B+1 W+1 ? 0 0', '? ? ? 0 0', 'B+R B+R ? 0 1'];
+  const table = `# Black: x\n# BlackLabel: a\n# White: b\n#GAME RES_B RES_W RES_R ALT ERR\n${rows.map((row, game) => `${game} ${row}\n`).join('')}`;
+  expect((await read('games.dat', table)).map(brief)).toEqual([
+    loss,
+    ['b', 'a', 1],
+    draw,
+    'broken',
+    'unfinished',
+    'broken',
+  ]);
+});
+
 describe('CSV', () => {
   test.each([
     ['semicolons and decimal commas', 'first;second;result\r\na;b;0,5\r\n', [draw]],
     ['tabs and empty cells', 'note\tfirst\tsecond\tresult\n\ta\tb\t0-1\n', [loss]],
     ['columns in any order and case', '"Result", Round, Second ,FIRST\n1-0, 1, "b", a\n', [win]],
     ['a title, blank rows and comments', 'Results, 2026\n\nfirst,second,result\n,,\n# note\na,b,1\n\n', [win]],
+    ['colours, as in chess', 'White,Black,Result\na,b,1\na,b,0-1\n', [win, loss]],
+    ['Black listed first', 'black,white,result\nb,a,1-0\nb,a,1/2-1/2\n', [win, draw]],
+    ['colours, as in Go', 'white,black,result\nb,a,B+R\nb,a,W+0.5\nb,a,Jigo\n', [win, loss, draw]],
     ['no header', 'a,b,1\na,b,0\n', [win, loss]],
     ['joined files', 'first,second,result\na,b,1\nfirst,second,result\na,b,0\n', [win, loss]],
     ['results alone', 'result\n1\n', [[undefined, undefined, 1]]],

@@ -1,3 +1,4 @@
+import { isExhausted } from '../../../../domain/ratings/repeats.js';
 import { Belief, type Positions } from './belief.js';
 import { mostDecisivePair } from './contest.js';
 import { modelsBefore, type Standings, type Pair, type PairingRule, type PairingSettings } from './rule.js';
@@ -36,8 +37,14 @@ function refill(league: Standings, refillNumber: number, { gamesPerPair, pairsPe
     if (models.includes(a) && models.includes(b)) expect(models.indexOf(a), models.indexOf(b));
   }
 
+  const exhausted = new Map<number, boolean>();
+  const onlyRepeat = (a: number, b: number): boolean => {
+    const key = a * models.length + b;
+    if (!exhausted.has(key)) exhausted.set(key, isExhausted(league.played.sidesOf(models[a]!, models[b]!)));
+    return exhausted.get(key)!;
+  };
   const upkeep = (): Positions | undefined => upkeepPair(belief, gamesOf, gamesPerPair);
-  const contest = (): Positions | undefined => mostDecisivePair(belief, gamesPerPair);
+  const contest = (): Positions | undefined => mostDecisivePair(belief, gamesPerPair, onlyRepeat);
   const pairs: Pair[] = [];
   while (pairs.length < pairsPerRefill) {
     // The two aims take turns, so that a crowd of vague old models cannot starve the contest.

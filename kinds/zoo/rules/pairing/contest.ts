@@ -12,11 +12,18 @@ interface Rival {
   weight: number;
 }
 
-/** The pair whose games most reduce the doubt over who is strongest, or undefined if the lead is settled. */
-export function mostDecisivePair(belief: Belief, games: number): Positions | undefined {
+/**
+ * The pair whose games most reduce the doubt over who is strongest, or undefined if the lead is settled. A doubt
+ * between models that `onlyRepeat` their games is as settled as it will ever be.
+ */
+export function mostDecisivePair(
+  belief: Belief,
+  games: number,
+  onlyRepeat: (...pair: Positions) => boolean,
+): Positions | undefined {
   const leader = belief.leader();
   const gaps = [...belief.elos.keys()]
-    .filter((model) => model !== leader)
+    .filter((model) => model !== leader && !onlyRepeat(leader, model))
     .map((model) => {
       const se = Math.sqrt(belief.gapVariance(leader, model));
       return { model, se, z: (belief.elos[leader]! - belief.elos[model]! + settled.margin) / se };
@@ -37,7 +44,10 @@ export function mostDecisivePair(belief: Belief, games: number): Positions | und
 
   const contenders = [leader, ...rivals.map(({ model }) => model)];
   const candidates = contenders.flatMap((a, i) =>
-    contenders.slice(i + 1).map((b) => ({ a, b, usefulness: usefulness(a, b) })),
+    contenders
+      .slice(i + 1)
+      .filter((b) => !onlyRepeat(a, b))
+      .map((b) => ({ a, b, usefulness: usefulness(a, b) })),
   );
   const { a, b } = candidates.reduce((best, next) => (next.usefulness > best.usefulness ? next : best));
   return [a, b];
