@@ -45,7 +45,7 @@ export class TwoGtpParser implements LineParser {
 
   #recordOf({ line, text, cells }: TableRow, play?: string): GameRecord {
     const { RES_B = '?', RES_W = '?', RES_R = '?', ALT, ERR, ERR_MSG = '' } = cells;
-    if (ERR === '1')
+    if (Number(ERR) === 1)
       return { kind: 'broken', line, problem: `It ended in an error: ${quoted(ERR_MSG)}. Play it again.` };
     const [referee, ...programs] = [RES_R, RES_B, RES_W].map(parseGoResult);
     const [score, other = score] = referee === undefined ? programs.filter((one) => one !== undefined) : [referee];
@@ -56,7 +56,7 @@ export class TwoGtpParser implements LineParser {
       (colour) => playerName(this.#header.get(`${colour}Label`)) ?? playerName(this.#header.get(colour)),
     );
     const game = { kind: 'game', line, text: `${black} ${white} ${text}`, play } as const;
-    return ALT === '1'
+    return Number(ALT) === 1
       ? { ...game, first: white, second: black, score: (1 - score) as Score }
       : { ...game, first: black, second: white, score };
   }

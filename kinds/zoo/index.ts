@@ -36,7 +36,8 @@ export const zooHandler: KindHandler<ZooSpec, ZooSummary> = {
     const cutShort = Object.keys(readLeague(run).playing);
     for (const pair of cutShort) await takeInPair(run, pair);
     if (cutShort.length > 0 && conclusion.state === 'cancelled') await rateModels(run);
-    return conclusion;
+    // The last games may be the ones that bring the gate to a stalemate.
+    return (conclusion.state === 'completed' ? readField(run).failure : undefined) ?? conclusion;
   },
   pausesOnMismatch: true,
   summarize: summarizeZoo,
