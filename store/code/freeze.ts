@@ -1,15 +1,15 @@
-import { mkdirSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { mkdirSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import pMap from 'p-map';
 import { isManifest, usesEnvironmentManager } from '../../domain/code-files.js';
 import { UserError } from '../../domain/errors.js';
 import { hashText } from '../digests/hash.js';
 import { readFrozenLock } from '../digests/pins.js';
 import { createOnce, makeFolder, replaceFile } from '../files.js';
-import { modeOfCopy, withSearch } from '../modes.js';
 import type { RunFolder } from '../run-folder.js';
-import { allFrozenCode, link, type Manifest } from './frozen.js';
-import { isWithin, projectOf, type Project } from './project.js';
+import { allFrozenCode, type Manifest } from './frozen.js';
+import { link, linkRest, modeInTree } from './links.js';
+import { foldersAbove, projectOf, type Project } from './project.js';
 import { readCode, recordVersion, withoutSpec, type CodeFile } from './record.js';
 import { isPastLimits, limits, survey } from './survey.js';
 import { versionPath } from './versions.js';
@@ -37,14 +37,14 @@ export async function freezeCode(run: RunFolder): Promise<string | undefined> {
   const { id } = await recordVersion(run, project, files);
   const tree = versionPath(run, id, 'tree');
   const inTree = (path: string): string => join(tree, path);
-  const modeOf = (path: string): number => statSync(path).mode & withSearch(modeOfCopy(path, dirname(inTree(path))));
+  const modeOf = (path: string): number => modeInTree(tree, path);
 
   await makeFolder(tree);
   for (const folder of [...project.roots.flatMap(foldersAbove).reverse(), ...found.folders])
     mkdirSync(inTree(folder), { recursive: true, mode: modeOf(folder) | 0o700 });
   const copies = files.filter(({ path }) => isShown(path));
   await pMap(copies, ({ path, bytes }) => createOnce(inTree(path), bytes, modeOf(path)), { concurrency: 16 });
-  for (const path of [...found.rest.filter(isShown), ...mentionedNeighbours(project, text)]) link(path, inTree(path));
+  linkRest(run, tree, project, found.rest.filter(isShown), text);
   // A checkpoint that an earlier attempt wrote by a relative path is still found by it.
   for (const earlier of allFrozenCode(run)) for (const [path, place] of earlier.written()) link(place, inTree(path));
 
@@ -67,32 +67,4 @@ function breaksPin(run: RunFolder, { workDir }: Project, files: readonly CodeFil
   const pinned = [...(readFrozenLock(run)?.files ?? [])];
   const digests = new Map(pinned.map(([path, digest]) => [resolve(workDir, path), digest]));
   return withoutSpec(run, files).some(({ path, bytes }) => digests.has(path) && digests.get(path) !== hashText(bytes));
-}
-
-/** Nearest first, and without `/`. */
-function foldersAbove(path: string): string[] {
-  const parent = dirname(path);
-  return parent === dirname(parent) ? [] : [parent, ...foldersAbove(parent)];
-}
-
-/** What a path such as `../data` could mean. Linking all that lies above a project would lead a copy of the run there. */
-function mentionedNeighbours({ roots }: Project, text: string): string[] {
-  const wordsOf = (text: string): string[] => text.split(/[^\w-]+/).filter(Boolean);
-  const words = new Set(wordsOf(text));
-  let levels = 2;
-  while (levels < 20 && text.includes('../'.repeat(levels + 1))) levels++;
-  const isMentioned = (name: string): boolean =>
-    wordsOf(Buffer.from(name).toString('latin1')).every((word) => words.has(word)) || text.includes(`../${name}`);
-  return roots
-    .flatMap((root) => [...foldersAbove(root), '/'].slice(0, levels))
-    .flatMap((folder) => namesIn(folder).flatMap((name) => (isMentioned(name) ? [join(folder, name)] : [])))
-    .filter((path) => !roots.some((root) => isWithin(root, path)));
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
 }

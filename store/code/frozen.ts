@@ -1,11 +1,12 @@
-import { lstatSync, readdirSync, statSync, symlinkSync } from 'node:fs';
+import { lstatSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isConfig, isConfigFolder, isSource } from '../../domain/code-files.js';
 import { UserError } from '../../domain/errors.js';
 import { unitOf } from '../../domain/jobs/keys.js';
 import { codeInForce } from '../../domain/lifecycle.js';
-import { errorCode, listFolder, readCache, unlessAbsent } from '../files.js';
+import { listFolder, readCache, unlessAbsent } from '../files.js';
 import { perRun, type RunFolder } from '../run-folder.js';
+import { isRunFolder, link } from './links.js';
 import { realPath, type Project } from './project.js';
 import { survey, type Survey } from './survey.js';
 import { versionPath } from './versions.js';
@@ -48,7 +49,7 @@ export class FrozenCode {
       if (this.changedAt.get(folder) === changedAt) continue;
       for (const path of listFolder(folder).map((name) => join(folder, name))) {
         if (this.known.has(path) || basename(path) === '__pycache__') continue;
-        if (!(await isCode(path))) link(path, join(this.tree, path));
+        if (!isRunFolder(path) && !(await isCode(path))) link(path, join(this.tree, path));
         this.known.add(path);
       }
       // A change within one tick of the file system's clock would go unseen.
@@ -71,15 +72,6 @@ export class FrozenCode {
 async function isCode(path: string): Promise<boolean> {
   if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return isSource(path) || isConfig(path);
   return (await survey({ roots: [path], anchors: [] })).code.some(isSource);
-}
-
-/** What is there already stays, and a folder that the tree no longer has gets nothing. */
-export function link(target: string, path: string): void {
-  try {
-    symlinkSync(target, path);
-  } catch (error) {
-    if (!['EEXIST', 'ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '')) throw error;
-  }
 }
 
 const opened = perRun(() => new Map<string, FrozenCode>());

@@ -71,3 +71,9 @@ export function realPath(path: string): string | undefined {
     return undefined;
   }
 }
+
+/** Nearest first, and without `/`. */
+export function foldersAbove(path: string): string[] {
+  const parent = dirname(path);
+  return parent === dirname(parent) ? [] : [parent, ...foldersAbove(parent)];
+}

@@ -136,3 +136,9 @@ test('a version has its commit, and a diff that leads from there to the code', a
     'new\n',
   ]);
 });
+
+test('another run is linked if the spec mentions it, and no link leads back to the run itself', async () => {
+  const dir = project(named('train.py', 'runs/base/.longhaul', 'runs/old/.longhaul', 'runs/detect/best.pt'));
+  const frozen = workDirOf(await start(dir, { env: { START: 'runs/base/jobs/job/out/model.pt' } }));
+  expect(fs.readdirSync(join(frozen, 'runs')).sort()).toEqual(['base', 'detect']);
+});
