@@ -4,7 +4,6 @@ import type { Spec } from '../domain/spec/index.js';
 import { handlers } from '../kinds/index.js';
 import { summarize } from '../kinds/summary.js';
 import { Home } from '../store/home.js';
-import { removeTimetable } from '../store/timetable.js';
 import { Controller } from './control/controller.js';
 import { answer, say, type JsonOption } from './output.js';
 import { draftFrom, openFolder, type StartOptions } from './running/start.js';
@@ -20,10 +19,11 @@ export async function schedule(specPath: string, options: ScheduleOptions): Prom
   const cadence = readCadence(options);
   const { file, draft } = draftFrom(specPath, options);
   checkSchedulable(draft.spec);
-  const run = await openFolder(home, draft, file, options);
-  await Controller.use(home, async ({ schedules }) => {
+  // The service comes first, since one that starts would take the new folder for an ordinary open run.
+  const run = await Controller.use(home, async ({ schedules }) => {
+    const run = await openFolder(home, draft, file, options);
     await schedules.set(run, cadence);
-    await schedules.copyTo(run);
+    return run;
   });
 
   const summary = summarize(run);
@@ -36,9 +36,8 @@ export async function schedule(specPath: string, options: ScheduleOptions): Prom
 export async function unschedule(name: string, options: JsonOption): Promise<void> {
   const home = new Home();
   const run = home.findRun(name);
-  const removed = await Controller.use(home, ({ schedules }) => schedules.remove(name));
+  const removed = await Controller.use(home, ({ schedules }) => schedules.remove(name, run));
   if (!removed) home.getRun(name);
-  if (run) removeTimetable(run);
   answer(options, { name, removed }, () =>
     removed ? `${name} is no longer scheduled. A tick that is under way goes on.` : `${name} has no schedule.`,
   );

@@ -4,7 +4,7 @@ import { installedBuild } from '../workers/bundle.js';
 import { withClient } from '../workers/client.js';
 import { ensureService, stopService, type Service } from '../workers/service/control.js';
 import { takeFromOtherHost } from '../workers/service/move.js';
-import { exposureOf, remedyForExposure } from '../workers/service/private/namespace.js';
+import { openByChoice, exposure, remedyForChoice } from '../workers/service/private/access.js';
 import { admitBuild, readState } from '../workers/service/state.js';
 import { Controller } from './control/controller.js';
 import { answer, say, type JsonOption } from './output.js';
@@ -34,7 +34,7 @@ export async function up(options: UpOptions): Promise<void> {
   if (options.port !== undefined && options.port !== state.embedded?.port)
     say(`Warning: --port is ignored, as the service is up at ${state.address}. Run "longhaul down" first.`);
   await withClient(target, (client) =>
-    new Controller(home, client, target.taskQueue).takeUpOpenRuns({ afresh: options.restartWorkflows }),
+    new Controller(home, client, target).takeUpOpenRuns(say, { afresh: options.restartWorkflows }),
   );
   show(home, service, options);
 }
@@ -46,7 +46,7 @@ async function checkOpenRuns(home: Home, { target }: Service): Promise<void> {
 
 function show(home: Home, { state }: Service, options: JsonOption): void {
   const { address, namespace, taskQueue, embedded, supervisor, server, worker } = state;
-  if (embedded?.openBecause) say(`Warning: ${exposureOf(embedded.openBecause)}. ${remedyForExposure}`);
+  if (embedded?.openBecause === openByChoice) say(`Warning: ${exposure}, because ${openByChoice}. ${remedyForChoice}`);
   const service = {
     address,
     namespace,

@@ -18,5 +18,5 @@ export async function worker({ slots, ...options }: JsonOption & { slots?: numbe
       { address, namespace, taskQueue, workerPid: process.pid },
       () => `Serving ${taskQueue} in ${namespace} at ${address}. Ctrl-C ends the worker, and no job.`,
     );
-  await runWorker({ home, target, isEmbedded: external === undefined, slots, onReady });
+  await runWorker({ home, target, slots, onReady });
 }

@@ -18,6 +18,13 @@ export function readCadence({ every, cron }: { every?: string; cron?: string }):
   }
 }
 
+/** A cadence from the words that `status` has for it, which are all that a folder in format 1 keeps. */
+export function cadenceFromWords(when: string): Cadence | undefined {
+  if (when.includes(' and ')) return undefined;
+  const [, every, cron] = /^(?:every (.+)|cron (.+))$/.exec(when.replace(/^every 1y$/, 'every 365d')) ?? [];
+  return (every ?? cron) === undefined ? undefined : readCadence({ every, cron });
+}
+
 /** Temporal judges the fields themselves. */
 function checkCron(line: string): string {
   if (/^((CRON_)?TZ=\S+ +)?(@\w+|[\w*?,/-]+( +[\w*?,/-]+){4,6})$/.test(line)) return line;

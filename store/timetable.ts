@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { readCache, replaceFile } from './files.js';
 import type { RunFolder } from './run-folder.js';
 
-/** What was last known of the Temporal Schedule that has the run's name. Temporal holds the Schedule itself. */
+/** What was last known of the Temporal Schedule that has the run's name. It is for showing: `cadence.json` restores one. */
 export interface Timetable {
   /** In words. */
   when?: string;
@@ -16,7 +16,9 @@ export function readTimetable(run: RunFolder): Timetable | undefined {
 }
 
 export function updateTimetable(run: RunFolder, news: Timetable): void {
-  replaceFile(run.path('timetable.json'), JSON.stringify({ ...readTimetable(run), ...news }));
+  const known = readTimetable(run);
+  const text = JSON.stringify({ ...known, ...news });
+  if (text !== JSON.stringify(known)) replaceFile(run.path('timetable.json'), text);
 }
 
 export function removeTimetable(run: RunFolder): void {

@@ -7,6 +7,8 @@ export interface Target {
   address: string;
   namespace: string;
   taskQueue: string;
+  /** The server is the service's own: there are no other hosts, and its database may be lost. */
+  isEmbedded?: boolean;
   /** TLS, the API key and metadata. */
   options: ClientConnectConfig['connectionOptions'];
 }
@@ -36,7 +38,7 @@ export function settingsFromAnywhere(): Record<string, string> {
 }
 
 export function embeddedTarget(address: string): Target {
-  return { address, namespace: 'default', taskQueue: 'longhaul', options: { address } };
+  return { address, namespace: 'default', taskQueue: 'longhaul', isEmbedded: true, options: { address } };
 }
 
 /** All that must be the same for a worker to get a client's work. */

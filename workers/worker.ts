@@ -9,13 +9,13 @@ import type { Home } from '../store/home.js';
 import { workflowBundle } from './bundle.js';
 import { placeOf, unreachable, type Target } from './connection.js';
 import { adoptOrphans, workerIdentity } from './orphans.js';
+import { RunWorkflows } from './run-workflows.js';
+import { keepSchedulesCopied } from './schedules/keep-copied.js';
 import { checkUpgrade } from './upgrade.js';
 
 export interface WorkerSettings {
   home: Home;
   target: Target;
-  /** The server is this service's own, so there are no other hosts to keep local jobs from. */
-  isEmbedded: boolean;
   /** The most local jobs that this host runs at once, of all runs. */
   slots?: number;
   onReady: () => void;
@@ -24,7 +24,7 @@ export interface WorkerSettings {
 const retentionSeconds = 365 * 86_400;
 
 /** Serves runs until it gets INT or TERM. Their jobs go on without it. */
-export async function runWorker({ home, target, isEmbedded, slots, onReady }: WorkerSettings): Promise<void> {
+export async function runWorker({ home, target, slots, onReady }: WorkerSettings): Promise<void> {
   // V8 would let the heap grow to four times what is live before it collects, which is greedy on a shared host.
   setFlagsFromString('--heap-growing-percent=50');
   const logger = new DefaultLogger('WARN');
@@ -37,7 +37,7 @@ export async function runWorker({ home, target, isEmbedded, slots, onReady }: Wo
   const connection = await NativeConnection.connect(target.options).catch((error: unknown) => {
     throw unreachable(target, error);
   });
-  const { namespace, taskQueue } = target;
+  const { namespace, taskQueue, isEmbedded } = target;
   const client = new Client({ connection, namespace });
   if (isEmbedded) {
     const config = { workflowExecutionRetentionTtl: { seconds: retentionSeconds as never } };
@@ -45,6 +45,9 @@ export async function runWorker({ home, target, isEmbedded, slots, onReady }: Wo
   }
 
   await checkUpgrade(home, client, taskQueue);
+  const workflows = new RunWorkflows(home, client, target);
+  // The database may be new, or have lost its last commits, and nobody need be there to type "up".
+  if (isEmbedded) await workflows.takeUpOpenRuns((message) => logger.warn(message));
   const agent = isEmbedded ? undefined : new HostAgent(home, { serves: placeOf(target), slots });
   await agent?.join();
 
@@ -79,6 +82,7 @@ export async function runWorker({ home, target, isEmbedded, slots, onReady }: Wo
       logger.warn(`Could not take over from a dead worker, so its work waits for timeouts: ${messageOf(error)}`),
     )
     .then(onReady);
-  await Promise.all([running, hosting, ready]);
+  const copying = isEmbedded ? keepSchedulesCopied(home, workflows, stopped.signal) : undefined;
+  await Promise.all([running, hosting, ready, copying]);
   await connection.close();
 }

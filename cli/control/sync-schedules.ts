@@ -1,7 +1,7 @@
 import type { Home } from '../../store/home.js';
 import { readTimetable, type Timetable } from '../../store/timetable.js';
+import type { Schedules } from '../../workers/schedules/schedules.js';
 import type { Controller } from './controller.js';
-import type { Schedules } from './schedules.js';
 import { isServiceUp, withController } from './service.js';
 
 /** A Schedule that was made with Temporal's CLI has no run until its first tick. */
@@ -41,7 +41,7 @@ function mayBeScheduled(home: Home, name: string): boolean {
 
 async function sync(home: Home, schedules: Schedules, name: string): Promise<UnstartedSchedule[]> {
   const run = home.findRun(name);
-  if (run) return schedules.copyTo(run).then(() => []);
+  if (run) return schedules.sync(run).then(() => []);
   const scheduled = await schedules.timetableOf(name);
   return scheduled ? [{ name, scheduled }] : [];
 }

@@ -4,7 +4,14 @@ import type { Home } from '../../store/home.js';
 import { isAlive, isOnThisHost } from '../../store/processes.js';
 import { withClient } from '../../workers/client.js';
 import { embeddedTarget, type Target } from '../../workers/connection.js';
-import { exposureOf, obstacleToPrivacy, remedyForExposure } from '../../workers/service/private/namespace.js';
+import {
+  exposure,
+  obstacleToPrivacy,
+  openByChoice,
+  refusalToOpen,
+  remedyForChoice,
+  remedyForRefusal,
+} from '../../workers/service/private/access.js';
 import { isServing, readLease, readState } from '../../workers/service/state.js';
 import { checkTarget, externalTarget, hostsServing } from '../../workers/service/target.js';
 import { failure, ok, orFailure, warning, type Finding } from './finding.js';
@@ -40,7 +47,10 @@ export function checkPrivacy(home: Home): Promise<Finding> {
     const isUp = state !== undefined && isServing(state);
     const openBecause = isUp ? state.embedded?.openBecause : await obstacleToPrivacy();
     if (openBecause === undefined) return ok('only you can reach the Temporal server');
-    return warning(exposureOf(openBecause), remedyForExposure);
+    if (openBecause === openByChoice) return warning(`${exposure}, because ${openByChoice}`, remedyForChoice);
+    const refusal = refusalToOpen(openBecause);
+    if (refusal !== undefined) return failure(refusal, remedyForRefusal);
+    return ok(`nobody else can use this host, so the Temporal server may be on its loopback: ${openBecause}`);
   });
 }
 

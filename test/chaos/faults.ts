@@ -3,7 +3,9 @@ import { liveAttempts } from '../../store/batches.js';
 import { Home } from '../../store/home.js';
 import { signalProcess } from '../../store/processes.js';
 import { RunFolder } from '../../store/run-folder.js';
+import { databasePath } from '../../workers/service/database.js';
 import { readState } from '../../workers/service/state.js';
+import { damages } from '../support/damage.js';
 
 /** Each fault takes the run that it is aimed at and all that are open, and returns false if it found no target. */
 export function faultsFor(lab, disks, below) {
@@ -15,6 +17,7 @@ export function faultsFor(lab, disks, below) {
     await sleep(ms);
     signalProcess(worker, 'SIGCONT');
   };
+  const damage = () => Object.values(damages)[below(Object.keys(damages).length)](databasePath(new Home(lab.home)));
   const fill = async (disk) => {
     disk.fill();
     await sleep(300 + below(1200));
@@ -27,6 +30,16 @@ export function faultsFor(lab, disks, below) {
     'lose the database': async () => {
       await lab.blackout();
       lab.deleteDatabase();
+    },
+    'damage the database': async () => {
+      await lab.blackout();
+      damage();
+    },
+    // The supervisor is left to find it, with nobody to type "up".
+    'damage the database under the supervisor': async () => {
+      signalProcess(readState(new Home(lab.home)).server, 'SIGSTOP');
+      damage();
+      await lab.kill('server');
     },
     'kill the CLI': ({ project }) =>
       lab.cli(['run', project.spec], { timeout: 200 + below(800), killSignal: 'SIGKILL' }),

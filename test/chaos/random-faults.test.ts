@@ -15,7 +15,7 @@ import { faultsFor } from './faults.js';
 import { expectPromisesKept } from './judge.js';
 import { briefSweep, kindsOfRun } from './kinds.js';
 
-const faultCount = Number(process.env.CHAOS_FAULTS ?? 23);
+const faultCount = Number(process.env.CHAOS_FAULTS ?? 27);
 const seed = Number(process.env.CHAOS_SEED ?? 1);
 const order = mersenne(seed);
 // Each fault draws afresh, so that one which finds more or fewer jobs than last time changes no later one.
@@ -23,7 +23,7 @@ let generator;
 const below = (limit) => uniformInt(generator, 0, limit - 1);
 const mostFaultsInOneRun = 150;
 const lab = useLab({ LONGHAUL_HISTORY_LIMIT: '150' });
-const disks = useSmallDisks(lab, { runs: 16 + Math.ceil(faultCount / 4), home: 64 + faultCount });
+const disks = useSmallDisks(lab, { runs: 16 + Math.ceil(faultCount / 4), home: 64 + 2 * faultCount });
 const clock = new Clock(lab.dir, seed);
 const kinds = [...Object.values(kindsOfRun({ size: 4, wait: clock.wait, retries: 1000 })), briefSweep];
 const faults = faultsFor(lab, disks, below);

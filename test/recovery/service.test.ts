@@ -164,6 +164,7 @@ describe('with no temporal program and no conda tool', () => {
     bare.cli(['up'], {
       env: {
         PATH: bin,
+        LONGHAUL_PRIVATE: '0',
         XDG_CACHE_HOME: join(bare.dir, 'cache'),
         MAMBA_EXE: '',
         CONDA_EXE: '',

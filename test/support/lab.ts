@@ -12,7 +12,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll } from '@jest/globals';
-import { execa } from 'execa';
+import { execa, execaSync } from 'execa';
 import { globSync } from 'tinyglobby';
 import { AttemptFiles } from '../../store/attempt.js';
 import { identify, isAlive, signalGroup, signalProcess } from '../../store/processes.js';
@@ -21,6 +21,11 @@ import { until } from './until.js';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const cliPath = join(root, 'dist/cli/main.js');
+
+// Where namespaces are refused, whether the service starts would depend on who else is on the host.
+const privacy = execaSync('unshare', ['--map-root-user', '--net', 'true'], { reject: false }).failed
+  ? { LONGHAUL_PRIVATE: '0' }
+  : {};
 
 export function isRunning(pid) {
   return isAlive(identify(pid));
@@ -32,7 +37,13 @@ export class Lab {
     this.dir = realpathSync(mkdtempSync(join(tmpdir(), 'longhaul-test-')));
     this.home = join(this.dir, 'home');
     const outside = Object.entries(process.env).filter(([name]) => !/^(TEMPORAL|LONGHAUL|WANDB)_/.test(name));
-    this.env = { ...Object.fromEntries(outside), LONGHAUL_HOME: this.home, TEMPORAL_CONFIG_FILE: '/dev/null', ...env };
+    this.env = {
+      ...Object.fromEntries(outside),
+      LONGHAUL_HOME: this.home,
+      TEMPORAL_CONFIG_FILE: '/dev/null',
+      ...privacy,
+      ...env,
+    };
     this.projects = 0;
     this.prefix = [];
   }

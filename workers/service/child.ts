@@ -6,6 +6,7 @@ import { UserError } from '../../domain/errors.js';
 import { identify, isAlive, signalProcess, type ProcessId } from '../../store/processes.js';
 
 const largestLog = 20 * 1024 * 1024;
+const readBytes = 256 * 1024;
 
 /** A process that writes to a log file and outlives its parent. */
 export interface Child {
@@ -14,6 +15,8 @@ export interface Child {
   /** Waits until it has printed `line`. If it exits first, throws the last thing that it said. */
   untilPrinted(line: RegExp): Promise<void>;
   lastWords(): string;
+  /** What it has printed since the last call. */
+  readOn(): string;
   /** Gives it an open connection, if it was started with `ipc`. */
   handOver(socket: Socket, message: number): void;
 }
@@ -41,6 +44,7 @@ export function startChild(
   subprocess.unref();
   closeSync(descriptor);
 
+  let unread = offset;
   let ending: string | undefined;
   const exited = subprocess.then(
     ({ signal, exitCode, originalMessage }) => (ending = originalMessage || signal || `exit code ${exitCode}`),
@@ -55,6 +59,12 @@ export function startChild(
     id: identify(subprocess.pid ?? 0),
     exited,
     lastWords,
+    readOn() {
+      const size = statSync(log).size;
+      const text = readFrom(log, Math.max(unread, size - readBytes));
+      unread = size;
+      return text;
+    },
     handOver: (socket, message) => void subprocess.send(message, socket, () => socket.destroy()),
     async untilPrinted(line) {
       while (!line.test(readFrom(log, offset))) {
@@ -81,7 +91,7 @@ export async function endProcess(id: ProcessId | undefined, graceMs: number): Pr
 function readFrom(path: string, position: number): string {
   const descriptor = openSync(path, 'r');
   try {
-    const buffer = Buffer.alloc(256 * 1024);
+    const buffer = Buffer.allocUnsafe(readBytes);
     return buffer.toString('utf8', 0, readSync(descriptor, buffer, { position }));
   } finally {
     closeSync(descriptor);

@@ -8,6 +8,7 @@ import { installedBuild } from '../bundle.js';
 import { embeddedTarget, placeOf, settingsFromAnywhere, type Target } from '../connection.js';
 import { endProcess, startChild } from './child.js';
 import { readPort } from './ports.js';
+import { checkHomeIsPrivate } from './private/access.js';
 import {
   isHeld,
   isServing,
@@ -43,8 +44,10 @@ export async function ensureService(home: Home, options: ServiceRequest): Promis
   for (let giveUpAt = Date.now() + patienceMs; Date.now() < giveUpAt; await sleep(25)) {
     const [lease, state] = [readLease(home), readState(home)];
     checkHost(home);
-    if (state && isServing(state))
+    if (state && isServing(state)) {
+      if (isStarting && state.setAside !== undefined) options.say(state.setAside);
       return { state: checkTarget(state, external), target: external ?? embeddedTarget(state.address) };
+    }
     if (complaint !== undefined) throw new UserError(complaint);
     if (state?.error !== undefined && isAlive(state.supervisor)) throw new UserError(state.error);
     if (isHeld(lease) || isStarting) continue;
@@ -90,6 +93,7 @@ async function serviceOptions(
   external: Target | undefined,
   { port, say }: ServiceRequest,
 ): Promise<ServiceOptions> {
+  checkHomeIsPrivate(home);
   await home.privateFolder('service');
   const host = servingHosts(home).find(({ serves }) => external === undefined || serves !== placeOf(external));
   if (host)

@@ -1,10 +1,9 @@
-import { renameSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../domain/errors.js';
-import { listFolder } from '../../store/files.js';
 import type { Home } from '../../store/home.js';
 import { identify, isOnThisHost } from '../../store/processes.js';
-import { passLease, readLease, readState, servicePath } from './state.js';
+import { setDatabaseAside } from './database.js';
+import { passLease, readLease, readState } from './state.js';
 
 /** Long enough for a supervisor to see that its lease is gone and to end its worker and server. */
 const patienceMs = 15_000;
@@ -22,7 +21,7 @@ export async function takeFromOtherHost(home: Home, say: (message: string) => vo
   const hasStopped = (): boolean => readState(home)?.stopped === true;
   for (const giveUpAt = Date.now() + patienceMs; !hasStopped() && Date.now() < giveUpAt;) await sleep(100);
   if (!hasStopped())
-    say(`${host} does not answer. The runs go on from their folders, with a new database. Set any Schedules again.`);
+    say(`${host} does not answer. The runs and Schedules go on from their folders, with a new database.`);
   await passLease(home, readLease(home), undefined);
 }
 
@@ -30,6 +29,5 @@ export async function takeFromOtherHost(home: Home, say: (message: string) => vo
 export function setAsideDatabaseInUse(home: Home): void {
   const { supervisor, stopped } = readState(home) ?? {};
   if (supervisor === undefined || isOnThisHost(supervisor) || stopped) return;
-  for (const file of listFolder(home.path('service')).filter((file) => file.startsWith('temporal.db')))
-    renameSync(servicePath(home, file), servicePath(home, `before-lease-${readLease(home).number}-${file}`));
+  setDatabaseAside(home, `before-lease-${readLease(home).number}`);
 }

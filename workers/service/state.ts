@@ -8,7 +8,7 @@ export interface Embedded {
   temporal: string;
   port: number;
   uiPort: number;
-  /** Why every user of this host can reach the server. Absent when only its owner can. */
+  /** Why the server is on the host's loopback. Absent when it is behind the gate. */
   openBecause?: string;
 }
 
@@ -27,6 +27,8 @@ export interface ServiceState {
   address: string;
   namespace: string;
   taskQueue: string;
+  /** What this supervisor last did with a damaged database. */
+  setAside?: string;
   /** Why a child last failed to start. */
   error?: string;
 }

@@ -89,6 +89,11 @@ export class Supervisor {
   private async startServer(embeddedServer: EmbeddedServer): Promise<void> {
     // Tasks that were on their way from the dead server are lost, and only a new worker looks for such.
     await endProcess(this.worker?.id, 0);
+    const setAside = embeddedServer.checkDatabase();
+    if (setAside !== undefined) {
+      console.error(setAside);
+      this.state = { ...this.state, setAside };
+    }
     const { server, embedded } = await embeddedServer.start();
     this.record({ embedded, address: `${loopback}:${embedded.port}`, server: server.id, ready: false });
     await server.untilPrinted(serverBanner);

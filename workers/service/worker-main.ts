@@ -14,7 +14,6 @@ try {
   await runWorker({
     home: new Home(home),
     target,
-    isEmbedded: embeddedAddress !== undefined,
     onReady: () => console.log(workerBanner),
   });
   process.exit(0);

@@ -13,18 +13,12 @@ export function inNetworkOf(pid: number, argv: readonly string[]): string[] {
   return ['nsenter', `--target=${pid}`, '--user', '--net', '--preserve-credentials', ...argv];
 }
 
-/** Why the server cannot be kept from this host's other users, if it cannot. */
-export async function obstacleToPrivacy(): Promise<string | undefined> {
-  if (process.env.LONGHAUL_PRIVATE === '0') return 'LONGHAUL_PRIVATE is 0';
+/** Why this host gives no network namespace, if it does not. */
+export async function obstacleToNamespace(): Promise<string | undefined> {
   const [file = '', ...args] = inNewNetwork(['nsenter', '--version']);
   const { failed, stderr, code } = await execa(file, args, { reject: false });
   if (!failed) return undefined;
-  return code === 'ENOENT' ? 'unshare is not installed' : `this host refuses a network namespace (${stderr.trim()})`;
+  return code === 'ENOENT'
+    ? 'unshare is not installed'
+    : `this host refuses a network namespace (${stderr.trim().split('\n')[0]})`;
 }
-
-export function exposureOf(obstacle: string): string {
-  return `any user of this host can see, steer and cancel your runs through the Temporal server, because ${obstacle}`;
-}
-
-export const remedyForExposure =
-  'They cannot run commands as you. To keep them out, use a cluster with authentication.';

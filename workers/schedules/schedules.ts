@@ -1,45 +1,35 @@
 import {
   isGrpcServiceError,
   ScheduleAlreadyRunning,
-  ScheduleNotFoundError,
   ScheduleOverlapPolicy,
   type Client,
   type ScheduleDescription,
 } from '@temporalio/client';
-import { catchUpSeconds, type Cadence } from '../../domain/cadence.js';
+import type { Cadence } from '../../domain/cadence.js';
 import { UserError } from '../../domain/errors.js';
 import { formatSeconds } from '../../domain/format.js';
-import { handlerOf, workflowTypes } from '../../kinds/index.js';
+import { workflowTypes } from '../../kinds/index.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { removeTimetable, updateTimetable, type Timetable } from '../../store/timetable.js';
-import { takenOnQueue } from '../../workers/connection.js';
+import { takenOnQueue } from '../connection.js';
+import type { ScheduleBackup } from './backup.js';
+import { deleteSchedule, describeSchedule, tickOf, timesOf } from './options.js';
 
 const invalidArgument = 3;
 
-/** The CLI's line to Temporal's Schedules. Each one's id is its run's name. */
+/** Temporal's Schedules, and what run folders keep of them. Each one's id is its run's name. */
 export class Schedules {
   constructor(
     private readonly client: Client,
     private readonly taskQueue: string,
+    /** Only the embedded server needs one. */
+    readonly backup?: ScheduleBackup,
   ) {}
 
   /** Makes the run's Schedule, which ticks at once, or changes the times of the one that it has. */
   async set(run: RunFolder, cadence: Cadence): Promise<void> {
-    const options = {
-      spec:
-        'cron' in cadence
-          ? { cronExpressions: [`${cadence.cron} # cron ${cadence.cron}`] }
-          : { intervals: [{ every: cadence.everySeconds * 1000 }] },
-      policies: { overlap: ScheduleOverlapPolicy.SKIP, catchupWindow: catchUpSeconds(cadence) * 1000 },
-      action: {
-        type: 'startWorkflow' as const,
-        workflowType: handlerOf(run).workflowType,
-        workflowId: run.name,
-        taskQueue: this.taskQueue,
-        args: [{}],
-        staticSummary: `A tick of ${run.name}`,
-      },
-    };
+    await this.backup?.restore(run);
+    const options = { ...timesOf(cadence), action: tickOf(run, this.taskQueue) };
     const change = (error: unknown): Promise<void> => {
       if (!(error instanceof ScheduleAlreadyRunning)) throw error;
       return this.client.schedule.getHandle(run.name).update(({ action, state }) => {
@@ -52,27 +42,26 @@ export class Schedules {
       // Temporal would not count the tick of `triggerImmediately` as running, and would start others beside it.
       .then((schedule) => schedule.trigger(ScheduleOverlapPolicy.SKIP), change)
       .catch(explainRefusal);
+    await this.copyTo(run);
   }
 
   /** Says whether there was one. */
-  async remove(name: string): Promise<boolean> {
-    if ((await this.timetableOf(name)) === undefined) return false;
-    const deleted = this.client.schedule.getHandle(name).delete();
-    return (await deleted.then(() => true, ignoreNotFound)) ?? false;
+  async remove(name: string, run: RunFolder | undefined): Promise<boolean> {
+    if (run) await this.backup?.restore(run);
+    const removed = (await this.describe(name)) !== undefined && (await deleteSchedule(this.client, name));
+    if (run) await this.copyTo(run);
+    return removed;
   }
 
   async timetableOf(name: string): Promise<Timetable | undefined> {
-    const description = await this.client.schedule.getHandle(name).describe().catch(ignoreNotFound);
-    if (description === undefined || description.action.taskQueue !== this.taskQueue) return undefined;
-    const { state, info } = description;
-    return { when: inWords(description), paused: state.paused, nextTickAt: info.nextActionTimes[0]?.toISOString() };
+    const description = await this.describe(name);
+    return description && timetableFrom(description);
   }
 
-  /** Brings the run's folder up to date with Temporal, whose own CLI may have changed the Schedule. */
-  async copyTo(run: RunFolder): Promise<void> {
-    const timetable = await this.timetableOf(run.name);
-    if (timetable) updateTimetable(run, timetable);
-    else removeTimetable(run);
+  /** Makes the run's folder and Temporal agree. Temporal's own CLI may have changed the Schedule. */
+  async sync(run: RunFolder): Promise<void> {
+    await this.backup?.restore(run);
+    await this.copyTo(run);
   }
 
   /** Of the Schedules that start one of our workflows. A new one may take a moment to show. */
@@ -82,6 +71,22 @@ export class Schedules {
       if (workflowTypes.includes(action?.workflowType ?? '')) names.push(scheduleId);
     return names;
   }
+
+  private async copyTo(run: RunFolder): Promise<void> {
+    const description = await this.describe(run.name);
+    await this.backup?.save(run, description);
+    if (description) updateTimetable(run, timetableFrom(description));
+    else removeTimetable(run);
+  }
+
+  private describe(name: string): Promise<ScheduleDescription | undefined> {
+    return describeSchedule(this.client, name, this.taskQueue);
+  }
+}
+
+function timetableFrom(description: ScheduleDescription): Timetable {
+  const { state, info } = description;
+  return { when: inWords(description), paused: state.paused, nextTickAt: info.nextActionTimes[0]?.toISOString() };
 }
 
 /** Temporal turns a cron line into a calendar, and keeps only its comment as it was written. */
@@ -99,9 +104,4 @@ function explainRefusal(error: unknown): never {
   if (!isRefusal) throw error;
   const detail = isGrpcServiceError(cause) ? cause.details : (error as Error).message;
   throw new UserError(`Temporal refuses these times (${detail}). Write a cron line such as "0 6 * * *".`);
-}
-
-function ignoreNotFound(error: unknown): undefined {
-  if (error instanceof ScheduleNotFoundError) return undefined;
-  throw error;
 }

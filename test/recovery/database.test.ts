@@ -1,0 +1,156 @@
+import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { damages, overwrite } from '../support/damage.js';
+import { gridOf, useLab } from '../support/lab.js';
+import { evalSpec, modelFiles, putModel } from '../support/league.js';
+import { until } from '../support/until.js';
+
+const lab = useLab();
+const service = join(lab.home, 'service');
+const database = join(service, 'temporal.db');
+const setAside = () =>
+  readdirSync(service)
+    .filter((file) => /^damaged-\w+-temporal\.db$/.test(file))
+    .sort();
+
+/** What Temporal itself has, or undefined. */
+async function scheduleOf(name) {
+  const { failed, stdout, stderr } = await lab.temporal('schedule', 'describe', '-s', name, '--output', 'json');
+  if (failed) expect(stderr).toMatch(/not found|already completed/);
+  if (failed) return undefined;
+  const { spec, policies, state } = JSON.parse(stdout).schedule;
+  return { spec, policies, paused: state.paused ?? false };
+}
+
+async function schedule(...times) {
+  const project = lab.project((ledger) => evalSpec(ledger), modelFiles(1));
+  await lab.json('schedule', project.spec, ...times);
+  await lab.json('wait', project.name);
+  return project;
+}
+
+test('a damaged database is kept aside, whenever it is found, and a sweep goes on without being told to', async () => {
+  const { spec, name, ledger } = lab.project((ledger) => ({
+    ...gridOf(5),
+    concurrency: 1,
+    command: ledger.command('${params.n}', { gated: true, work: 'echo loss=$1' }),
+  }));
+  const goesOn = async (trial) => {
+    ledger.open(trial);
+    await ledger.untilStarted(trial + 1);
+  };
+  await lab.json('run', spec, '--detach');
+  await ledger.untilStarted(1);
+
+  await lab.blackout();
+  await lab.json('up');
+  expect(setAside()).toEqual([]);
+
+  await lab.json('down');
+  damages['damaged in the middle'](database);
+  const bytes = readFileSync(database);
+  expect(await lab.cli(['up'])).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('was damaged') });
+  expect(setAside().map((file) => readFileSync(join(service, file)).equals(bytes))).toEqual([true]);
+  await goesOn(1);
+
+  process.kill((await lab.json('up')).serverPid, 'SIGSTOP');
+  damages.empty(database);
+  await lab.kill('server');
+  await until('the supervisor has set it aside', () => setAside().length === 2);
+  await goesOn(2);
+
+  // A server that has just started has little in its cache, so it has to read the damage.
+  await lab.json('down');
+  const { serverPid } = await lab.json('up');
+  process.kill(serverPid, 'SIGSTOP');
+  overwrite(database, 0);
+  overwrite(`${database}-wal`, 0);
+  process.kill(serverPid, 'SIGCONT');
+  await until('the running server has met the damage', async () => {
+    await lab.temporal('workflow', 'list', '--query', 'BuildIds = "any"', '--command-timeout', '2s');
+    return setAside().length === 3;
+  });
+  expect(readFileSync(join(service, 'service.log'), 'utf8')).toMatch(/malformed|not a database/);
+  await goesOn(3);
+
+  ledger.open();
+  expect(await lab.json('wait', name)).toMatchObject({ counts: { completed: 5 }, best: { value: 1 } });
+  expect(ledger.starts()).toEqual(['1', '2', '3', '4', '5']);
+});
+
+test('Schedules come back as they were, whoever paused or removed them', async () => {
+  const projects = [];
+  for (const times of [
+    ['--every', '90061s'],
+    ['--cron', 'CRON_TZ=Europe/Paris 0 6 * * 1'],
+    ['--every', '1h'],
+    ['--every', '2h'],
+  ])
+    projects.push(await schedule(...times));
+  const names = projects.map(({ name }) => name);
+  await lab.temporal('schedule', 'toggle', '-s', names[1], '--pause');
+  await lab.json('unschedule', names[2]);
+  await lab.temporal('schedule', 'delete', '-s', names[3]);
+  const before = await Promise.all(names.map(scheduleOf));
+  expect(before).toMatchObject([
+    { spec: { interval: [{ interval: '90061s' }] } },
+    { paused: true },
+    undefined,
+    undefined,
+  ]);
+
+  await lab.json('down');
+  damages.garbage(database);
+  await lab.json('up');
+  expect(await Promise.all(names.map(scheduleOf))).toEqual(before);
+
+  putModel(projects[0], 'm2', 2);
+  await lab.temporal('schedule', 'trigger', '-s', names[0]);
+  await projects[0].ledger.untilEnded(2);
+});
+
+test('a database that has lost its last commits neither drops a Schedule nor brings one back', async () => {
+  const removed = await schedule('--every', '1h');
+  await lab.json('down');
+  const earlier = join(lab.dir, 'earlier');
+  cpSync(service, earlier, { recursive: true, filter: (path) => path === service || path.startsWith(database) });
+
+  await lab.json('unschedule', removed.name);
+  const added = await schedule('--every', '3h');
+  await lab.json('down');
+  lab.deleteDatabase();
+  cpSync(earlier, service, { recursive: true });
+  const count = setAside().length;
+  await lab.json('up');
+  expect(await scheduleOf(removed.name)).toBeUndefined();
+  expect(await scheduleOf(added.name)).toMatchObject({ spec: { interval: [{ interval: '10800s' }] } });
+  expect(setAside()).toHaveLength(count);
+});
+
+test('Schedules in the first format come back, unless a database that is whole has dropped them', async () => {
+  const [hourly, daily, dropped] = [
+    await schedule('--every', '1h'),
+    await schedule('--every', '1h'),
+    await schedule('--every', '1h'),
+  ];
+  const inFirstFormat = (project, timetable) => {
+    rmSync(join(project.runDir, 'cadence.json'));
+    project.write(`runs/${project.name}/timetable.json`, JSON.stringify(timetable));
+  };
+  await lab.temporal('schedule', 'delete', '-s', dropped.name);
+  await lab.json('down');
+  inFirstFormat(dropped, { when: 'every 1h', paused: false });
+  await lab.json('up');
+  expect(await scheduleOf(dropped.name)).toBeUndefined();
+
+  await lab.json('down');
+  inFirstFormat(hourly, { when: 'every 1h 30m', paused: true });
+  inFirstFormat(daily, { when: 'cron 0 6 * * *', paused: false });
+  lab.deleteDatabase();
+  await lab.json('up');
+  expect(await Promise.all([hourly, daily, dropped].map(({ name }) => scheduleOf(name)))).toMatchObject([
+    { spec: { interval: [{ interval: '5400s' }] }, paused: true },
+    { spec: { structuredCalendar: [{ hour: [{ start: 6 }] }] }, paused: false },
+    undefined,
+  ]);
+});
