@@ -1,9 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { MiddlewareHandler } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-
-/** Any port will do, as an SSH tunnel may change it. */
-const loopbackHost = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
+import { loopbackHost } from '../../workers/service/ports.js';
 
 /**
  * Lets through only requests that carry the token, name this machine, and come from no other site.

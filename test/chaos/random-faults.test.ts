@@ -109,6 +109,10 @@ test(
       await until('it has ended', () => hasEnded(run), 280_000).catch(() => explainStuck(run));
       judge(run);
     }
+    // No kill and no full disk may pass for damage.
+    const setAside = readdirSync(join(lab.home, 'service')).filter((file) => /^damaged-.*\.db$/.test(file));
+    const damaged = Object.entries(tally).filter(([name]) => name.startsWith('damage'));
+    expect(setAside.length).toBeLessThanOrEqual(damaged.reduce((sum, [, count]) => sum + count, 0));
     if (process.env.CHAOS_FAULTS) process.stdout.write(`${JSON.stringify(tally)}\n`);
   },
   600_000 + faultCount * 30_000,

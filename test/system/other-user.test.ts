@@ -38,6 +38,13 @@ describe('the embedded server', () => {
     expect(await visit(nobody)).toMatchObject({ failed: true, stdout: '' });
   });
 
+  test('keeps its web UI from a page whose own name leads to this host', async () => {
+    const page = `${(await lab.json('up')).ui}/api/v1/namespaces`;
+    const visitAs = (host) => execa('curl', ['--noproxy', '*', '--silent', '--header', `Host: ${host}`, page]);
+    expect((await visitAs('localhost:9000')).stdout).toContain('"default"');
+    expect((await visitAs('site.example:8233')).stdout).toMatch(/^Temporal's web UI answers only as/);
+  });
+
   test('has none of its own ports on the host', async () => {
     const { serverPid } = await lab.json('up');
     const listeners = (pid) =>

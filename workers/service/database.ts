@@ -1,7 +1,7 @@
 import { renameSync, rmSync, statSync } from 'node:fs';
 import sqlite from 'node-sqlite3-wasm';
 import { messageOf } from '../../domain/errors.js';
-import { listFolder } from '../../store/files.js';
+import { exists } from '../../store/files.js';
 import type { Home } from '../../store/home.js';
 import { servicePath } from './state.js';
 
@@ -17,7 +17,6 @@ const signsOfDamage = new RegExp(
     'no such table: \\w+',
     'corrupted history event batch',
     'error deserializing',
-    'cannot parse invalid wire-format data',
   ].join('|'),
 );
 
@@ -60,18 +59,22 @@ function checkIntegrity(path: string): string | undefined {
 
 /** Makes way for a new database, and says so in words for the user. */
 export function replaceDamaged(home: Home, damage: string): string {
-  const keptAs = setDatabaseAside(home, `damaged-${new Date().toISOString().replace(/[-:.]/g, '')}`);
+  const [keptAs] = setDatabaseAside(home, `damaged-${new Date().toISOString().replace(/[-:.]/g, '')}`);
   return `Temporal's database was damaged (${damage}), and is kept as ${keptAs}. The runs and Schedules go on from their folders.`;
 }
 
-export function setDatabaseAside(home: Home, prefix: string): string {
-  // The database goes first: left without its log, it would pass for a whole one.
-  for (const file of databaseFiles(home).sort())
-    renameSync(servicePath(home, file), servicePath(home, `${prefix}-${file}`));
-  return servicePath(home, `${prefix}-${databaseFile}`);
+/** Returns the files' new paths. */
+export function setDatabaseAside(home: Home, prefix: string): string[] {
+  return databaseFiles(home).map((file) => {
+    const path = servicePath(home, `${prefix}-${file}`);
+    renameSync(servicePath(home, file), path);
+    return path;
+  });
 }
 
+/** The database comes first: left behind without its log, it would pass for a whole one. */
 function databaseFiles(home: Home): string[] {
-  const files = ['', '-wal', '-shm', '-journal'].map((ending) => databaseFile + ending);
-  return listFolder(home.path('service')).filter((file) => files.includes(file));
+  return ['', '-wal', '-shm', '-journal']
+    .map((ending) => databaseFile + ending)
+    .filter((file) => exists(servicePath(home, file)));
 }

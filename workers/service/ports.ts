@@ -4,6 +4,8 @@ import { UserError } from '../../domain/errors.js';
 import { errorCode } from '../../store/files.js';
 
 export const loopback = '127.0.0.1';
+/** A Host header that names this machine. Any port will do, as an SSH tunnel may change it. */
+export const loopbackHost = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 export function readPort(text: string, source: string): number {
   if (/^[1-9]\d*$/.test(text) && Number(text) <= 65_535) return Number(text);

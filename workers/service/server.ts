@@ -71,8 +71,8 @@ export class EmbeddedServer {
 
   /** Sees that the gate leads to the server, once that is serving. */
   keepReachable(): void {
-    if (!this.gate || !this.server || isUp(this.relay)) return;
-    this.relay = this.gate.leadTo(this.server, servicePath(this.home, 'server.log'));
+    if (!this.gate || !this.server || !this.settings || isUp(this.relay)) return;
+    this.relay = this.gate.leadTo(this.server, this.settings.uiPort, servicePath(this.home, 'server.log'));
     void this.relay.exited.then(this.onExit);
   }
 

@@ -21,8 +21,8 @@ export class Gate {
   }
 
   /** Starts the process that carries admitted connections on, from inside the server's network. */
-  leadTo(server: Child, log: string): Child {
-    const argv = inNetworkOf(server.id.pid, [process.execPath, relayEntry]);
+  leadTo(server: Child, uiPort: number, log: string): Child {
+    const argv = inNetworkOf(server.id.pid, [process.execPath, relayEntry, String(uiPort)]);
     return (this.relay = startChild('relay', argv, log, { ipc: true }));
   }
 
