@@ -39,7 +39,7 @@ export class HostAgent {
   async serve(stop: AbortSignal, onFault: (error: unknown) => void): Promise<void> {
     while (!stop.aborted) {
       await this.tick(onFault).catch(onFault);
-      if (!stop.aborted) await this.alarm.sleep(tickMs, stop);
+      await this.alarm.sleep(tickMs);
     }
     if (readHost(this.home, hostname())?.worker.pid === process.pid) removeHost(this.home, hostname());
   }
