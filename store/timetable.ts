@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { readCache, replaceFile } from './files.js';
 import type { RunFolder } from './run-folder.js';
 
-/** What was last known of the Temporal Schedule that has the run's name. It is for showing: `cadence.json` restores one. */
+/** What was last known of the run's Temporal Schedule, for showing. It is restored from `cadence.json`. */
 export interface Timetable {
   /** In words. */
   when?: string;

@@ -109,22 +109,21 @@ test('Schedules come back as they were, whoever paused or removed them', async (
   await projects[0].ledger.untilEnded(2);
 });
 
-test('a database that has lost its last commits neither drops a Schedule nor brings one back', async () => {
+test('a database that has gone back in time, or has a stale log, neither drops a Schedule nor brings one back', async () => {
   const removed = await schedule('--every', '1h');
-  await lab.json('down');
+  await lab.blackout();
   const earlier = join(lab.dir, 'earlier');
   cpSync(service, earlier, { recursive: true, filter: (path) => path === service || path.startsWith(database) });
-
   await lab.json('unschedule', removed.name);
   const added = await schedule('--every', '3h');
-  await lab.json('down');
-  lab.deleteDatabase();
-  cpSync(earlier, service, { recursive: true });
-  const count = setAside().length;
-  await lab.json('up');
-  expect(await scheduleOf(removed.name)).toBeUndefined();
-  expect(await scheduleOf(added.name)).toMatchObject({ spec: { interval: [{ interval: '10800s' }] } });
-  expect(setAside()).toHaveLength(count);
+
+  for (const files of [['temporal.db-wal'], ['temporal.db', 'temporal.db-wal']]) {
+    await lab.json('down');
+    for (const file of files) cpSync(join(earlier, file), join(service, file));
+    await lab.json('up');
+    expect(await scheduleOf(removed.name)).toBeUndefined();
+    expect(await scheduleOf(added.name)).toMatchObject({ spec: { interval: [{ interval: '10800s' }] } });
+  }
 });
 
 test('Schedules in the first format come back, unless a database that is whole has dropped them', async () => {

@@ -31,7 +31,7 @@ export interface ServerOptions {
   preferred?: Pick<Embedded, 'port' | 'uiPort'>;
 }
 
-/** Temporal's development server: behind a gate where the host allows that, or open on the loopback of a one-user host. */
+/** Temporal's development server: behind a gate where the host allows that, or else open on a one-user host. */
 export class EmbeddedServer {
   private settings?: Embedded;
   private gate?: Gate;
