@@ -106,7 +106,7 @@ export async function createRun(
   await createOnce(draft.path(runFolderMark), '');
   // A spec may hold a secret, which would be in the jobs' scripts, records and logs too.
   const mode = modeOfCopy(file.path, draft.dir);
-  if (mode !== 0o666) await chmod(draft.dir, statSync(draft.dir).mode & (0o7000 | withSearch(mode)));
+  await chmod(draft.dir, statSync(draft.dir).mode & (0o7000 | withSearch(mode)));
   await takeSnapshot(draft);
   const code = await fixCode(draft);
   if (!RunFolder.open(draft.dir)) await rm(frozenLockPath(draft), { force: true });

@@ -1,4 +1,7 @@
+import { existsSync, truncateSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { globSync } from 'tinyglobby';
 import { liveAttempts } from '../../store/batches.js';
 import { Home } from '../../store/home.js';
 import { signalProcess } from '../../store/processes.js';
@@ -40,6 +43,18 @@ export function faultsFor(lab, disks, below) {
       signalProcess(readState(new Home(lab.home)).server, 'SIGSTOP');
       damage();
       await lab.kill('server');
+    },
+    // These have a second copy, or can be learnt again, so their loss must cost nothing.
+    'damage records': async (_, runs) => {
+      await lab.blackout();
+      const records = runs.flatMap(({ project }) => [
+        ...globSync('live/*.{json,submitted}', { cwd: project.runDir, absolute: true }),
+        ...globSync('jobs/*/trial.json', { cwd: project.runDir, absolute: true }).filter((path) =>
+          existsSync(join(dirname(path), 'result.json')),
+        ),
+      ]);
+      for (const path of records) truncateSync(path, below(8));
+      return records.length > 0;
     },
     'kill the CLI': ({ project }) =>
       lab.cli(['run', project.spec], { timeout: 200 + below(800), killSignal: 'SIGKILL' }),

@@ -15,7 +15,7 @@ import { faultsFor } from './faults.js';
 import { expectPromisesKept } from './judge.js';
 import { briefSweep, kindsOfRun } from './kinds.js';
 
-const faultCount = Number(process.env.CHAOS_FAULTS ?? 27);
+const faultCount = Number(process.env.CHAOS_FAULTS ?? 29);
 const seed = Number(process.env.CHAOS_SEED ?? 1);
 const order = mersenne(seed);
 // Each fault draws afresh, so that one which finds more or fewer jobs than last time changes no later one.
