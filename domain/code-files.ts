@@ -1,7 +1,7 @@
 /** What a project's files and folders are, as far as their names tell. */
 
 const source =
-  /\.(py|pyi|pyx|pxd|sh|bash|zsh|sbatch|slurm|r|jl|lua|m|[cm]?js|c|cc|cpp|h|hpp|cu|cuh|pl|rb|go|rs|java|scala)$|(^|\/)makefile$/i;
+  /\.(py|pyi|pyx|pxd|sh|bash|zsh|sbatch|slurm|sbat|job|sub|r|jl|lua|m|[cm]?js|c|cc|cpp|h|hpp|cu|cuh|pl|rb|go|rs|java|scala)$|(^|\/)makefile$/i;
 const config = /\.(ya?ml|toml|ini|cfg|conf|gin|jsonnet|libsonnet|j2|jinja2?)$/i;
 
 export const mostBytes = { source: 10 * 2 ** 20, config: 256 * 2 ** 10 };
@@ -27,8 +27,8 @@ export const isDataFolder = (name: string): boolean =>
 export const isInstalled = (name: string): boolean =>
   name.startsWith('.') || ['node_modules', 'site-packages', 'dist-packages'].includes(name);
 
-/** A folder with one of these is a Python environment. */
-export const environmentMarks = ['pyvenv.cfg', 'conda-meta'];
+/** A folder with one of these is a Python environment, or a container's image. */
+export const environmentMarks = ['pyvenv.cfg', 'conda-meta', '.singularity.d'];
 
 export const packageMarks = ['pyproject.toml', 'setup.py', 'setup.cfg'];
 

@@ -6,7 +6,7 @@ import { formatJson } from '../domain/json.js';
 import { measuredFromJson } from '../domain/metrics/stats.js';
 import { readOrStandIn } from './damage.js';
 import { createOnce, readText } from './files.js';
-import { signalGroup, type ProcessId } from './processes.js';
+import { killDescendants, signalGroup, type ProcessId } from './processes.js';
 
 /** Who took an attempt. The fields are written in stages, so any of them may be missing. */
 export interface Claim {
@@ -136,6 +136,7 @@ export class AttemptFiles implements AttemptRef {
   /** A dead wrapper is not a dead job, and the next attempt must not run beside this one. It acts on this host only. */
   killLeftovers(): void {
     const claim = this.claim();
+    if (claim?.wrapper && !this.exitRecord()) killDescendants(claim.wrapper);
     for (const leader of [claim?.command ?? [], claim?.timers ?? []].flat()) signalGroup(leader, 'SIGKILL');
   }
 

@@ -7,6 +7,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../domain/errors.js';
 import { checkRunName } from '../domain/jobs/keys.js';
 import { differences, type Difference } from '../domain/spec/overrides.js';
+import { ignoredDirectives } from './batch-scripts.js';
 import { freezeCode } from './code/freeze.js';
 import { currentVersion } from './code/record.js';
 import { defaultConcurrency } from './default-concurrency.js';
@@ -97,6 +98,8 @@ export async function createRun(
   pins: PinOptions = {},
 ): Promise<RunFolder> {
   if (file.objection) throw file.objection;
+  const ignored = ignoredDirectives(draft).find(({ isMeant }) => !isMeant);
+  if (ignored) throw new UserError(ignored.message);
   const entries = listFolder(draft.dir);
   if (entries.length > 0 && !entries.includes(runFolderMark)) {
     throw new UserError(`${draft.dir} holds other files. Empty it, or choose another folder with "output".`);

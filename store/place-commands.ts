@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { isAbsolute, relative, resolve } from 'node:path';
 import type { Spec } from '../domain/spec/index.js';
 
-const scriptName = /^[^-$\s][^\s=$]*\.(py|sh|bash|m?js|R|jl)$/;
+const scriptName = /^[^-$\s][^\s=$]*\.(py|sh|bash|sbatch|slurm|m?js|R|jl)$/;
 
 /**
  * Settles where each command runs, so that it finds its script. One that is found only from where `run` was typed runs

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { errorCode } from './files.js';
 
@@ -17,11 +17,11 @@ function bootId(): string {
   return (thisBoot ??= readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim());
 }
 
-function readStat(pid: number): { state?: string; start?: string } {
+function readStat(pid: number): { state?: string; parent?: number; start?: string } {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
     const fields = stat.slice(stat.lastIndexOf(') ') + 2).split(' ');
-    return { state: fields[0], start: fields[19] };
+    return { state: fields[0], parent: Number(fields[1]), start: fields[19] };
   } catch (error) {
     if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ESRCH') return {};
     throw error;
@@ -51,6 +51,34 @@ export function signalProcess(id: ProcessId, signal: NodeJS.Signals): void {
 export function signalGroup(leader: ProcessId, signal: NodeJS.Signals): void {
   if (!isOnThisHost(leader) || leader.boot !== bootId() || !(leader.pid > 1)) return;
   if ((readStat(leader.pid).start ?? leader.start) === leader.start) send(-leader.pid, signal);
+}
+
+/** Kills what a wrapper's command has left: each process with its mark, and all that those have started. */
+export function killDescendants(wrapper: ProcessId): void {
+  if (!isOnThisHost(wrapper) || wrapper.boot !== bootId()) return;
+  const mark = `LONGHAUL_JOB=${wrapper.pid}-${wrapper.start}.`;
+  const pids = readdirSync('/proc').map(Number).filter(Boolean);
+  const members = new Set(pids.filter((pid) => environmentOf(pid).includes(mark)));
+  const children = members.size > 0 ? pids.map((pid) => ({ pid, parent: parentOf(pid) })) : [];
+  for (const member of members) for (const { pid, parent } of children) if (parent === member) members.add(pid);
+  for (const pid of members) send(pid, 'SIGKILL');
+}
+
+/** Other users' processes are closed to us, and are none of ours. */
+function environmentOf(pid: number): string {
+  try {
+    return readFileSync(`/proc/${pid}/environ`, 'latin1');
+  } catch {
+    return '';
+  }
+}
+
+function parentOf(pid: number): number | undefined {
+  try {
+    return readStat(pid).parent;
+  } catch {
+    return undefined;
+  }
 }
 
 function send(pid: number, signal: NodeJS.Signals): void {

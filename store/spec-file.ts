@@ -12,6 +12,7 @@ import { basename, dirname, join, parse, resolve } from 'node:path';
 import { UserError } from '../domain/errors.js';
 import { specLimits } from '../domain/spec/document.js';
 import { parseSpec, type ParsedSpec } from '../domain/spec/index.js';
+import { readScript } from './batch-scripts.js';
 import { decodeText } from './encoding.js';
 import { unlessAbsent } from './files.js';
 
@@ -42,7 +43,8 @@ function readSpec(
     if (file.size > specLimits.bytes)
       throw new UserError(`${typedPath} is over 1 MiB, the limit for a spec. Keep data in other files.`);
     const bytes = readFileSync(descriptor);
-    return { ...parseSpec(decodeText(bytes), typedPath, overrides), path, bytes, overrides };
+    const read = (script: string): string | undefined => readScript(resolve(dirname(path), script));
+    return { ...parseSpec(decodeText(bytes), typedPath, overrides, read), path, bytes, overrides };
   } finally {
     closeSync(descriptor);
   }

@@ -66,6 +66,8 @@ export function explainFailure(run: RunFolder, key: string): string {
   const reason = last?.reason ?? 'never ran';
   if (last?.progress === undefined || !wasCutShort(last))
     return verdicts.length > 1 ? `${reason}, on attempt ${verdicts.length}` : reason;
+  if (hasStalled(verdicts) && last.startedOver)
+    return `${reason}, and its last ${mostStalls} attempts each started over. Have the script save a checkpoint in \${out} when it is warned, and load it when it starts`;
   if (hasStalled(verdicts))
     return `${reason}, and made no progress in its last ${mostStalls} attempts: nothing new in \${out} or its metrics`;
   return `${reason}, and has used up resumable.max_restarts`;

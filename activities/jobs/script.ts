@@ -1,17 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { installsProject } from '../../domain/code-files.js';
-import { expandCommand, expandWord, type Word } from '../../domain/jobs/macros.js';
-import { quote, quoteWord } from '../../domain/jobs/shell.js';
+import { quote } from '../../domain/jobs/shell.js';
 import { showCommand, type JobPlan } from '../../kinds/job-plan.js';
 import { metricFilesOf } from '../../metrics/named-files.js';
 import { formatNote, type AttemptFiles } from '../../store/attempt.js';
-import { frozenCodeOf, workDirOf, type FrozenCode } from '../../store/code/frozen.js';
 import type { CodeVersion } from '../../store/code/versions.js';
-import { pinnedPaths } from '../../store/digests/pins.js';
 import type { RunFolder } from '../../store/run-folder.js';
+import { commandFunctions } from './command.js';
 
-const wrapper = readFileSync(new URL('./wrapper.sh', import.meta.url), 'utf8');
+const wrapper = ['./processes.sh', './wrapper.sh'].map((path) => readFileSync(new URL(path, import.meta.url), 'utf8'));
 
 export interface ScriptContext {
   run: RunFolder;
@@ -25,7 +22,7 @@ export interface ScriptContext {
 
 /** One attempt's script: its own settings and command, then the wrapper. All of the user's text is quoted here, once. */
 export function renderScript(plan: JobPlan, context: ScriptContext): string {
-  const { files, interpreter, version } = context;
+  const { run, files, interpreter, version } = context;
   const results = [files.log, files.metrics, ...plan.settings.outputs.map((path) => join(files.out, path))];
   const metricsFrom = metricFilesOf(plan.settings.metricsFrom, plan.macros);
   const settings = Object.entries(wrapperSettings(plan, context)).map(
@@ -38,13 +35,15 @@ export function renderScript(plan: JobPlan, context: ScriptContext): string {
     ...(version ? [formatNote('code', { id: version.id, commit: version.commit, dirty: version.dirty })] : []),
     ...settings,
     '',
-    'run_command() {',
-    ...commandLines(plan, context).map((line) => `  ${line}`),
-    '}',
-    '',
+    ...Object.entries(commandFunctions(plan, run, files)).flatMap(([name, lines]) => [
+      `${name}() {`,
+      ...lines.map((line) => `  ${line}`),
+      '}',
+      '',
+    ]),
     `flush_results() { flush ${results.map(quote).join(' ')}; }`,
     '',
-    wrapper,
+    ...wrapper,
   ].join('\n');
 }
 
@@ -60,6 +59,7 @@ function wrapperSettings(
     timeout_ms: timeout && Math.max(1, ms(timeout) - usedMs),
     grace_ms: ms(grace),
     wall_ms: resources.time && ms(resources.time),
+    resumable: resumable && 'yes',
     warning: resumable?.signal ?? 'TERM',
     warning_ms: ms(resumable?.before ?? 0),
     deadline_ms: deadline && Math.round(deadline.at),
@@ -67,64 +67,9 @@ function wrapperSettings(
     start_by_ms: deadline?.startBy && Math.round(deadline.startBy),
     settle_ms: backend.type === 'local' ? 0 : 500,
     nodes: resources.nodes,
+    slurm: backend.type === 'slurm' ? 'yes' : undefined,
     srun: backend.type === 'slurm' && backend.srun && (resources.nodes ?? 1) > 1 ? 'yes' : undefined,
     copy_log:
       backend.type === 'slurm' && backend.options.some((option) => /^(-o|--output=)/.test(option)) ? 'yes' : undefined,
   };
-}
-
-function commandLines(plan: JobPlan, { run, files }: ScriptContext): string[] {
-  const { settings, macros } = plan;
-  const code = frozenCodeOf(run, plan.key);
-  const inShell = (word: Word): string =>
-    quoteWord(
-      word.map((part) => (code && typeof part === 'string' ? code.redirect(part) : part)),
-      run.spec,
-    );
-  const setsUpInProject = code !== undefined && installsProject(settings.setup ?? '');
-  const variables = {
-    ...plan.variables,
-    LONGHAUL_OUT: files.out,
-    LONGHAUL_PARAMS: plan.paramsFile,
-    LONGHAUL_METRICS: files.metrics,
-    LONGHAUL_ATTEMPT: String(files.attempt),
-    ...(code && { LONGHAUL_CODE: [code.tree, ...code.manifest.roots].join('\n') }),
-  };
-  const defaults = {
-    // Python holds back what it prints to a file, and metrics are read from there as they come.
-    PYTHONUNBUFFERED: '1',
-    // Python would otherwise add files to a pinned folder.
-    ...(pinnedPaths(run.spec).length > 0 && { PYTHONDONTWRITEBYTECODE: '1' }),
-    ...plan.defaults,
-  };
-  return [
-    `cd ${quote(setsUpInProject ? run.specDir : workDirOf(run, plan.key))} || exit`,
-    ...cwdLines(plan, inShell),
-    ...Object.entries(defaults).map(([name, value]) => `[ -n "\${${name}-}" ] || export ${name}=${quote(value)}`),
-    ...Object.entries(variables).map(([name, value]) => `export ${name}=${quote(value)}`),
-    ...(settings.resources.nodes === undefined ? [] : ['join_nodes']),
-    ...Object.entries(settings.env).map(([name, value]) => `export ${name}=${inShell(expandWord(value, macros))}`),
-    ...(settings.setup === undefined ? [] : setupLines(settings.setup)),
-    ...(code && (settings.cwd ?? settings.setup) !== undefined ? [enterLine(code)] : []),
-    `export PYTHONPATH=${quote(run.path('python'))}"\${PYTHONPATH:+:$PYTHONPATH}"`,
-    `exec ${expandCommand(settings.command, macros).map(inShell).join(' ')}`,
-  ];
-}
-
-/** A folder within the job's own is made. Any other must be there, or a slip would start the job among no files. */
-function cwdLines({ settings: { cwd }, macros }: JobPlan, inShell: (word: Word) => string): string[] {
-  if (cwd === undefined) return [];
-  const folder = inShell(expandWord(cwd, macros));
-  return [...(/^\$\{(out|trial_dir)\}\//.test(cwd) ? [`mkdir -p ${folder}`] : []), `CDPATH= cd -- ${folder} || exit`];
-}
-
-/** A `cwd` or a `setup` that has led into the project leads to the same place in its copy. */
-function enterLine({ tree, manifest: { roots } }: FrozenCode): string {
-  const [patterns, copy] = [roots.map((root) => `${quote(root)}/*`).join(' | '), `${quote(tree)}"$(pwd -P)"`];
-  return `case $(pwd -P)/ in ${patterns}) [ ! -d ${copy} ] || cd -P ${copy} ;; esac`;
-}
-
-// An ERR trap stops at a failing line as `set -e` would, without reaching into functions such as `conda` and `module`.
-function setupLines(setup: string): string[] {
-  return [`trap 'code=$?; echo "longhaul: setup failed" >&2; exit $code' ERR`, `eval ${quote(setup)}`, 'trap - ERR'];
 }

@@ -1,18 +1,18 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { withScriptsWord, type Judgement, type Verdict } from '../../domain/jobs/verdict.js';
-import { formatJson } from '../../domain/json.js';
-import type { Stats } from '../../domain/metrics/stats.js';
 import type { JobSettings } from '../../domain/spec/job-settings.js';
 import { JobMetrics } from '../../metrics/job-metrics.js';
 import { measure } from '../../metrics/measure.js';
 import type { Reported } from '../../metrics/reader.js';
 import type { AttemptFiles } from '../../store/attempt.js';
 import { markCodeUsed } from '../../store/code/versions.js';
-import { hashText } from '../../store/digests/hash.js';
 import { explainFault } from '../../store/faults.js';
 import { errorCode } from '../../store/files.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { readStopOrder } from '../../store/units.js';
-import { checkOutputs, stampFiles, stampOutputs } from './outputs.js';
+import { checkOutputs, stampOutputs } from './outputs.js';
+import { measureProgress } from './progress.js';
 
 /** Gathers what an ended attempt left behind, and records its verdict. */
 export async function settle(
@@ -43,11 +43,8 @@ export async function settle(
     const reported = await new JobMetrics(settings, { metric: metric?.name }).read(attempts, true);
     Object.assign(verdict, withScriptsWord(verdict, lastWords(reported, files)), await measure(reported, metric));
     if (verdict.outcome === 'succeeded') Object.assign(verdict, await checkOutputs(files, settings, attempts));
-    else if ((settings.resumable || verdict.requeued) && started) {
-      verdict.progress = await progressOf(files, verdict.metrics);
-      const before = attempts.map((attempt) => attempt.verdict()?.progress).findLast(Boolean);
-      verdict.stalled = verdict.progress === (before ?? noProgress) || undefined;
-    }
+    else if ((settings.resumable || verdict.requeued) && started)
+      Object.assign(verdict, await measureProgress(attempts, settings, verdict.metrics));
     const goesOn = verdict.requeued || (settings.resumable && verdict.outcome !== 'failed');
     if (started && verdict.outcome !== 'succeeded' && !goesOn && settings.outputs.length > 0)
       verdict.leftovers = await stampOutputs(files, settings);
@@ -61,20 +58,15 @@ export async function settle(
     attempt.attempt === files.attempt || attempt.verdict()?.progress !== undefined;
   for (const attempt of verdict.outcome === 'succeeded' ? attempts.filter(wentInto) : [])
     await markCodeUsed(run, attempt);
-  return files.recordVerdict(verdict);
+  const recorded = await files.recordVerdict(verdict);
+  // The hook's checkpoints were only for the next attempt.
+  if (recorded.outcome === 'succeeded' && settings.resumable)
+    await rm(join(files.out, '.resume'), { recursive: true, force: true }).catch(() => undefined);
+  return recorded;
 }
 
 function lastWords({ notes }: Reported, files: AttemptFiles): { exitCode?: number; isPreempting: boolean } {
   const own = notes.filter(({ attempt }) => attempt === files.attempt);
   const finish = own.findLast(({ exitCode }) => exitCode !== undefined);
   return { exitCode: finish?.exitCode, isPreempting: own.some(({ isPreempting }) => isPreempting) };
-}
-
-const fingerprint = (files: unknown[], metrics: Stats): string => hashText(formatJson([files, metrics])).slice(0, 16);
-const noProgress = fingerprint([], {});
-
-async function progressOf({ out }: AttemptFiles, metrics: Stats): Promise<string> {
-  // W&B's client makes a new folder each time it starts, however little the script then does.
-  const stamps = (await stampFiles(out, '.')).filter(([path]) => !path.startsWith('wandb/'));
-  return fingerprint(stamps, metrics);
 }

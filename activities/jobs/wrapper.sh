@@ -20,13 +20,6 @@ sleep_ms() {
   sleep "$(($1 / 1000)).${fraction#1}"
 }
 
-# A pid with its start time, since pids are reused.
-identify() {
-  read -r stat <"/proc/$1/stat"
-  set -- "${stat%% *}" ${stat##*) }
-  identity="$1 ${21}"
-}
-
 # Loading a locale would take a tenth of its time.
 flush() { LC_ALL=C sync "$@" 2>/dev/null; }
 
@@ -44,22 +37,41 @@ read_why() { [ ! -s "$at.why" ] || read -r why <"$at.why"; }
 
 # Arguments: why, delay, signal, time from that signal to KILL. It is detached, so it outlives even this wrapper.
 start_timer() {
-  (trap '' TERM HUP INT USR1 USR2 && exec setsid sh "$0" timer "$group" "$@") >/dev/null 2>&1 3>&- &
+  start_detached timer "$group" "$@" "$job"
+}
+
+start_detached() {
+  (trap '' TERM HUP INT USR1 USR2 && exec setsid sh "$0" "$@") >/dev/null 2>&1 3>&- &
   timers="$timers $!"
   identify $! 2>/dev/null
   timer_identities=$timer_identities$identity,
 }
 
 run_timer() {
+  group=$1 job=$6 known= kind=
+  # The command's pid may be another's by the time that this wakes.
+  identify "$group" && leader=$identity
   sleep_ms "$3" || exit
+  identify "$group" && [ "$identity" = "$leader" ] || group=
   note_why "$2"
+  case $resumable:$2:$4 in yes:wall-limit:"$warning" | yes:signal:"$warning") kind=warning ;; esac
   if [ -n "$srun" ]; then
-    # srun would answer TERM by killing its tasks outright.
-    scancel "--signal=$4" "$LONGHAUL_SLURM_JOB"
+    # srun would answer TERM by killing its tasks outright, and scancel signals every process.
+    srun $beside --nodes="$nodes" --ntasks="$nodes" --ntasks-per-node=1 sh "$at.sh" signal "$job" "$4" "$kind" ||
+      scancel "--signal=$4" "$LONGHAUL_SLURM_JOB"
   else
-    kill "-$4" "-$1" || kill "-$4" "$1" || exit
+    signal_job "$4" "$kind"
   fi
-  sleep_ms "$5" && kill -KILL "-$1"
+  group=
+  sleep_ms "$5" && kill_job
+}
+
+# Slurm opens a pre-emption's grace time with TERM to the job's steps alone, so one step stands by for it.
+run_sentinel() {
+  # Before 22.05, such a step would keep the job's own from starting.
+  case $(srun --version) in *" "1* | *" "2[01].*) exit ;; esac
+  srun $beside --nodes=1 --ntasks=1 --job-name=longhaul sh -c 'trap "exit 99" TERM; sleep 31622400 & wait'
+  [ $? -ne 99 ] || kill -TERM "$1"
 }
 
 on_signal() {
@@ -70,12 +82,19 @@ on_signal() {
   start_timer "$1" 0 "$2" "$3"
 }
 
+# A resumable job takes a first TERM from outside, as on pre-emption, for its warning.
+on_term() {
+  read_why
+  if [ -n "$resumable" ] && [ -z "$why" ]; then on_signal signal "$warning" "$saving_ms"; else on_signal signal TERM "$grace_ms"; fi
+}
+
 claim() {
   read_clock
   queued_ms=$((now > ${1:-now} ? now - ${1:-now} : 0))
   read -r host </proc/sys/kernel/hostname
   read -r boot </proc/sys/kernel/random/boot_id
   identify $$
+  job=$$-${identity#* }.
   set -C
   printf 'host=%s\nboot=%s\nwrapper=%s\nscheduler_id=%s\nstarted_ms=%s\nqueued_ms=%s\n' \
     "$host" "$boot" "$identity" "$2" "$now" "$queued_ms" >"$at.claim" || {
@@ -106,11 +125,12 @@ start_command() {
   [ -z "$soonest" ] || export LONGHAUL_DEADLINE=$(((now + soonest) / 1000))
 
   [ -z "$nodes" ] || export MASTER_ADDR="$host" MASTER_PORT=$((20000 + ${SLURM_JOB_ID:-$$} % 10000))
-  LONGHAUL_PATH=$PATH setsid $shell "$0" command </dev/null 3>&- &
+  LONGHAUL_JOB=$job LONGHAUL_PATH=$PATH setsid $shell "$0" command </dev/null 3>&- &
   group=$!
   [ -z "$timeout_ms" ] || start_timer timeout "$timeout_ms" TERM "$grace_ms"
   [ -z "$wall_ms" ] || start_timer wall-limit $((wall_ms - warning_ms)) "$warning" $((warning_ms > 0 ? warning_ms : grace_ms))
   [ -z "$budget_ms" ] || start_timer budget $((budget_ms - budget_warning_ms)) TERM "$budget_warning_ms"
+  [ -z "$resumable" ] || [ -z "$slurm" ] || start_detached sentinel $$
   [ -z "$why" ] || on_signal "$why" TERM "$grace_ms"
   [ -z "$timers" ] || echo "timers=$timer_identities" >>"$at.claim"
 }
@@ -128,16 +148,33 @@ wait_for_command() {
   # A scheduler may signal the command before it signals us, and the command may answer with a clean exit.
   [ "$code" -ne 0 ] || sleep_ms "$settle_ms"
   read_why
+  # A script that says so has come to its end, although it was warned.
+  case $code:$why in 0:wall-limit | 0:signal) [ ! -e "$at.finished" ] || why= ;; esac
   ended_why=$why
 }
 
+# Arguments: the most milliseconds, and a command that succeeds while there is more to wait for.
+wait_while() {
+  read_clock
+  until_ms=$((now + $1)) && shift
+  while "$@" && [ "$now" -lt "$until_ms" ]; do sleep 0.05; read_clock; done
+}
+
+is_any_saving() { recall signalled && [ -n "$alive" ]; }
+
 end_leftovers() {
-  [ -n "$ended_why" ] || kill -TERM "-$group"
-  # After a warning, a child may still be saving a checkpoint although its shell has gone.
-  ticks=$(((grace_ms > warning_ms ? grace_ms : warning_ms) / 50))
-  while kill -0 "-$group" && [ $((ticks -= 1)) -ge 0 ]; do sleep 0.05; done
-  kill -KILL "-$group"
-  group=
+  # After a signal, a child may still be saving a checkpoint although its shell has gone.
+  [ -z "$ended_why" ] || wait_while "$saving_ms" is_any_saving
+  [ -z "$ended_why" ] || recall members
+  left=$group group= known=$alive
+  if find_members || kill -0 "-$left"; then
+    remember members $members
+    known=$members
+    kill -TERM $members "-$left"
+    wait_while "$grace_ms" find_members
+    kill -KILL "-$left"
+    kill_job
+  fi
   for timer in $timers; do kill -KILL "$timer" "-$timer"; done
 } 2>/dev/null
 
@@ -154,11 +191,20 @@ record_exit() {
   exit "$code"
 }
 
+beside='--overlap --quiet --gres=none --cpus-per-task=1 --immediate=20'
+
 case ${1-} in
   timer)
     shift
     run_timer "$@"
     ;;
+  sentinel) run_sentinel "$2" ;;
+  signal)
+    group= known= job=$2${SLURM_NODEID:-0}.
+    signal_job "$3" "${4-}"
+    exit 0
+    ;;
+  inside) run_program ;;
   command)
     shift
     identify $$
@@ -172,6 +218,7 @@ case ${1-} in
     run_command
     ;;
   node)
+    LONGHAUL_JOB=$LONGHAUL_JOB${SLURM_NODEID:-0}.
     restore_path
     unset LONGHAUL_PATH
     run_command
@@ -179,8 +226,9 @@ case ${1-} in
   *)
     # A scheduler passes the time of submission and its own id for the job, and a worker the time of its host's boot.
     booted_ms=${4-} why= group= timers= timer_identities= forwarded= code=75
-    trap 'on_signal signal TERM "$grace_ms"' TERM HUP INT
-    trap 'on_signal wall-limit "$warning" $((warning_ms > grace_ms ? warning_ms : grace_ms))' USR1 USR2
+    saving_ms=$((warning_ms > grace_ms ? warning_ms : grace_ms)) alive=
+    trap on_term TERM HUP INT
+    trap 'on_signal wall-limit "$warning" "$saving_ms"' USR1 USR2
     claim "${2-}" "${3-}"
     [ -z "$srun" ] || export LONGHAUL_SLURM_JOB="$3"
     exec 3>&1 >>"$at.log" 2>&1

@@ -8,6 +8,7 @@ import { jobEnvironment } from '../../domain/jobs/environment.js';
 import { quote } from '../../domain/jobs/shell.js';
 import { handlerOf } from '../../kinds/index.js';
 import { showCommand, type JobPlan } from '../../kinds/job-plan.js';
+import { ignoredDirectives } from '../../store/batch-scripts.js';
 import { nameBatch } from '../../store/batches.js';
 import { lockPathOf, pinnedPaths } from '../../store/digests/pins.js';
 import type { Home } from '../../store/home.js';
@@ -33,7 +34,8 @@ export async function dryRun(home: Home, run: RunFolder, options: JsonOption): P
       : [];
   const submissions = plans.map((plan) => describeSubmission(home, run, plan));
   const obstacles = new Set(submissions.flatMap(({ obstacle }) => obstacle ?? []));
-  const warnings = [own, missingProgram(run, plans[0]) ?? [], [...obstacles], noLock].flat();
+  const ignored = ignoredDirectives(run).map(({ message }) => message);
+  const warnings = [own, ignored, missingProgram(run, plans[0]) ?? [], [...obstacles], noLock].flat();
   const jobs = plans.map((plan, index) => ({
     job: plan.key,
     argv: showCommand(plan, pythonOn(process.env.PATH), process.env),

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
+import { imageOf } from '../../activities/jobs/container.js';
 import { findProgram, pythonOn } from '../../activities/programs.js';
 import { expandWord, showWord } from '../../domain/jobs/macros.js';
 import { showCommand, type JobPlan } from '../../kinds/job-plan.js';
@@ -8,7 +9,10 @@ import type { RunFolder } from '../../store/run-folder.js';
 /** Why the run's first job could not start, if that can be told from here. Later ones may use what it makes. */
 export function missingProgram(run: RunFolder, plan: JobPlan | undefined): string | undefined {
   if (plan === undefined) return undefined;
-  const { backend, setup, env, command, cwd = '.' } = plan.settings;
+  const { backend, setup, env, command, container, cwd = '.' } = plan.settings;
+  const image = container && imageOf(run, container);
+  if (image?.startsWith('/') && !existsSync(image))
+    return `container names ${image}, which does not exist. Build it, or correct the path.`;
   if (backend.type !== 'local') return undefined;
   // The snapshot and the job's own folder are yet to be made.
   const today = { ...plan, macros: { ...plan.macros, named: { ...plan.macros.named, spec_dir: run.specDir } } };
@@ -18,6 +22,10 @@ export function missingProgram(run: RunFolder, plan: JobPlan | undefined): strin
   if (setup !== undefined || 'PATH' in env || command[0]?.includes('${params.')) return undefined;
 
   const { PATH } = process.env;
+  if (container)
+    return findProgram('apptainer', PATH)
+      ? undefined
+      : 'apptainer was not found on PATH. Install it, or load it in "setup".';
   const argv = showCommand(today, pythonOn(PATH), process.env);
   const [program = '', script] = argv[0] === '/usr/bin/env' && !/^-|=/.test(argv[1] ?? '') ? argv.slice(1) : argv;
   if (findProgram(program, PATH, folder) === undefined) {

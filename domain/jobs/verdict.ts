@@ -1,5 +1,6 @@
 import type { Measured } from '../metrics/stats.js';
 import { wasCutShort, type Outcome } from './policy.js';
+import type { Courses } from './progress.js';
 
 /** Why a command was told to end, or was kept from starting. */
 export type Why =
@@ -47,7 +48,10 @@ export interface Verdict extends Judgement, Measured {
   leftovers?: Record<string, string>;
   /** A digest of the job's files and metrics, to tell whether the next attempt got any further. */
   progress?: string;
+  courses?: Courses;
   stalled?: boolean;
+  /** It stalled by going over the same ground again. */
+  startedOver?: boolean;
 }
 
 export interface Evidence {

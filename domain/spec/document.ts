@@ -134,7 +134,7 @@ class NodeReader {
 
 /** In a command or an environment, `1.50` and `off` are the text that was typed. */
 function isShellText(path: KeyPath): boolean {
-  const shellKeys: KeyPath = ['command', 'cwd', 'env', 'setup', 'options', 'notify'];
+  const shellKeys: KeyPath = ['command', 'args', 'cwd', 'env', 'setup', 'options', 'notify'];
   const dataKeys: KeyPath = ['parameters', 'initial', 'notes', 'pod'];
   return path.some((key) => shellKeys.includes(key)) && !path.some((key) => dataKeys.includes(key));
 }

@@ -8,6 +8,7 @@ import { sweepObjections } from './objections.js';
 import { applyOverride } from './overrides.js';
 import { probeTrainSpec } from './probe-train.js';
 import { explainIssue, SpecError, type KeyPath, type Problem } from './problems.js';
+import { expandBatchScripts, type ReadFile } from './sbatch.js';
 import { sweepSpec } from './sweep.js';
 import { zooSpec } from './zoo.js';
 
@@ -26,7 +27,12 @@ export interface ParsedSpec {
 }
 
 /** Reads a spec's text. Every error names `source`, the line and the key. */
-export function parseSpec(text: string, source: string, overrides: readonly string[] = []): ParsedSpec {
+export function parseSpec(
+  text: string,
+  source: string,
+  overrides: readonly string[] = [],
+  read: ReadFile = () => undefined,
+): ParsedSpec {
   const file = readDocument(text, source);
   if (!isMap(file.value)) {
     const message = `${file.value === null ? 'is empty' : 'is not a map'}. Write "key: value" lines, such as "command: [python, train.py]".`;
@@ -38,7 +44,9 @@ export function parseSpec(text: string, source: string, overrides: readonly stri
     overridden.some((path) => path.every((step, index) => problem.path[index] === step))
       ? { ...problem, message: `(from --set) ${problem.message}` }
       : { ...problem, line: file.lineOf(problem.path) ?? 1 };
-  const spec = checkSpec(document, source, locate);
+  const { expanded, problems } = expandBatchScripts(document, read);
+  if (problems.length > 0) throw new SpecError(source, problems.map(locate));
+  const spec = checkSpec(expanded, source, locate);
   const objections = spec.kind === 'sweep' ? sweepObjections(spec, document).map(locate) : [];
   return { document, spec, objection: objections.length > 0 ? new SpecError(source, objections) : undefined };
 }

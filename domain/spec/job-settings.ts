@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { macroProblem } from '../jobs/macros.js';
 import { defaultMaxRestarts } from '../jobs/policy.js';
-import type { Value } from '../values.js';
+import { isMap, type Value } from '../values.js';
 import { backendSettings, type BackendSettings } from './backend.js';
 import { splitCommandLine } from './command-line.js';
 import { field, listOf, oneOf, readText, real, section, text, wholeNumber } from './fields.js';
@@ -41,9 +41,20 @@ const resumable = section({
   max_restarts: wholeNumber(0, 1000).optional(),
 });
 
+const container = section({
+  image: text.refine((image) => /^[^-]/.test(image), 'must name an image, such as image.sif.'),
+  binds: listOf(text).default([]),
+  options: listOf(text).default([]),
+});
+
+export type Container = z.output<typeof container>;
+
 /** The keys that may stand at the top of a spec as defaults, or in any stage or phase. */
 export const jobKeys = {
   command: field(readCommand).optional(),
+  sbatch: text.optional(),
+  args: field(readCommand).optional(),
+  container: z.preprocess((value) => (isMap(value as Value) ? value : { image: value }), container).optional(),
   cwd: text.refine((path) => path !== '', 'is empty. Name a folder, or remove it.').optional(),
   setup: listOf(text)
     .transform((lines) => lines.join('\n'))
@@ -73,6 +84,9 @@ export type Resources = z.output<typeof resources>;
 /** One kind of job with every default filled in. Times are in seconds. */
 export interface JobSettings {
   command: string[];
+  /** The command runs the script that `sbatch` names, whose #SBATCH lines are in these settings. */
+  isBatchScript?: boolean;
+  container?: Container;
   cwd?: string;
   setup?: string;
   env: Record<string, string>;
@@ -101,6 +115,8 @@ export function resolveJob(defaults: WrittenJob, own: WrittenJob = {}): JobSetti
   } = job.resumable ?? {};
   return {
     command: job.command ?? [],
+    isBatchScript: (own.command ? own : defaults).sbatch !== undefined || undefined,
+    container: job.container,
     cwd: job.cwd,
     setup: job.setup,
     env: { ...defaults.env, ...own.env },
@@ -149,6 +165,10 @@ export function jobProblems(job: JobSettings, path: KeyPath, macros: readonly st
       (resources.nodes ?? 1) > 1 && backend.type !== 'slurm' && 'can be more than 1 only with backend: slurm.',
     ],
     [
+      ['container'],
+      job.container && backend.type === 'kubernetes' && 'is for Apptainer. On Kubernetes, set backend.image.',
+    ],
+    [
       ['grow_memory'],
       growMemory !== undefined && resources.memory === undefined && 'needs resources.memory to grow from. Add it.',
     ],
@@ -156,7 +176,7 @@ export function jobProblems(job: JobSettings, path: KeyPath, macros: readonly st
   return checks.flatMap(([key, message]) => (message ? [{ path: [...path, ...key], message }] : []));
 }
 
-function readCommand(value: Value): string[] {
+export function readCommand(value: Value): string[] {
   return Array.isArray(value) ? value.map(readEnvironmentValue) : splitCommandLine(readText(value));
 }
 

@@ -12,15 +12,21 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
-_LOGGER_CONNECTOR = "trainer.connectors.logger_connector.logger_connector"
-_CALLBACK_CONNECTOR = "trainer.connectors.callback_connector"
-
 # Each module, and the function of _longhaul that patches it once it has loaded.
 _PATCHES = {
-    "lightning.pytorch." + _LOGGER_CONNECTOR: "trainers.patch_lightning",
-    "pytorch_lightning." + _LOGGER_CONNECTOR: "trainers.patch_lightning",
-    "lightning.pytorch." + _CALLBACK_CONNECTOR: "folders.patch_lightning",
-    "pytorch_lightning." + _CALLBACK_CONNECTOR: "folders.patch_lightning",
+    **{
+        f"{package}.trainer.{module}": patch
+        for package in ("lightning.pytorch", "pytorch_lightning")
+        for module, patch in {
+            "connectors.logger_connector.logger_connector": "trainers.patch_lightning",
+            "connectors.callback_connector": "folders.patch_lightning",
+            "connectors.checkpoint_connector": "lightning.patch_checkpoint_connector",
+            "trainer": "lightning.patch_trainer",
+        }.items()
+    },
+    "lightning.fabric.plugins.environments.slurm": "lightning.patch_slurm",
+    "lightning_fabric.plugins.environments.slurm": "lightning.patch_slurm",
+    "transformers.trainer": "transformers.patch_trainer",
     "lightning.fabric.fabric": "trainers.patch_fabric",
     "lightning_fabric.fabric": "trainers.patch_fabric",
     "transformers.trainer_callback": "trainers.patch_transformers",

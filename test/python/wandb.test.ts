@@ -54,7 +54,7 @@ import os, time, wandb
 wandb.init()
 for step in range(20):
     wandb.log({"loss": 20 - step})
-open("pid", "w").write(str(os.getpid()))
+open(os.environ["LONGHAUL_OUT"] + "/pid", "w").write(str(os.getpid()))
 time.sleep(600)
 `;
   const project = lab.project(
@@ -62,7 +62,7 @@ time.sleep(600)
     { 'train.py': train },
   );
   await lab.json('run', project.spec, '--detach');
-  const pid = await until('it has logged', () => Number(project.read('../../pid')));
+  const pid = await until('it has logged', () => Number(project.read('jobs/trial-0001/out/pid')));
   expect(await lab.json('export', project.name)).toMatchObject([{ state: 'running', value: 1 }]);
 
   process.kill(pid, 'SIGKILL');
@@ -98,7 +98,7 @@ test("a trial's ids hold across its attempts and differ between sweeps, and W&B'
 import os, sys, wandb
 with wandb.init(project="mine", id="ignored") as run:
     run.log({"loss": 1})
-print(run.sweep_id, run.id, run.name, file=open("seen", "a"))
+print(run.sweep_id, run.id, run.name, file=open(os.environ["LONGHAUL_OUT"] + "/seen", "a"))
 sys.exit(os.environ["LONGHAUL_ATTEMPT"] == "1")
 `;
   const readRecord = `
@@ -115,7 +115,7 @@ print({(record.run.project, record.run.sweep_id) for record in records if record
     const [file] = globSync('jobs/*/out/wandb/offline-run-*/*.wandb', { cwd: project.runDir, absolute: true });
     expect((await execa('python', ['-c', readRecord, file])).stdout).toBe("{('mine', '')}");
     return project
-      .read('../../seen')
+      .read('jobs/trial-0001/out/seen')
       .trim()
       .split('\n')
       .map((line) => line.split(' '));

@@ -67,6 +67,16 @@ test('the chain ends at max_restarts, after attempts with no progress, and at th
   expect(timed.read('jobs/job/attempt-2.sh')).toContain(`\ntimeout_ms=${7_200_000 - (endedAt - startedAt)}\n`);
 });
 
+test('a chain whose attempts keep starting over ends, and says why', async () => {
+  const script = `touch $LONGHAUL_OUT/version_$LONGHAUL_ATTEMPT; echo epoch=0 loss=2.$LONGHAUL_ATTEMPT; echo epoch=1 loss=1`;
+  const command = ['sh', '-c', `${script}; ${reach('wall-limit')}; sleep 600`];
+  const { spec } = lab.project({ kind: 'job', command, resources: { time: '1h' }, resumable: true });
+  expect(await lab.json('run', spec)).toMatchObject({
+    steps: [{ attempts: 4 }],
+    reason: expect.stringContaining('its last 3 attempts each started over'),
+  });
+});
+
 describe('with a short history', () => {
   const brief = useLab({ LONGHAUL_HISTORY_LIMIT: '60' });
 

@@ -20,6 +20,6 @@ test('a job script is the golden one, and then the wrapper', async () => {
   const files = run.attempt({ key: 'job', attempt: 1 });
   await prepare(run, files, await beginLaunch(run, 'python3'));
   expect(read(files.script).replaceAll(run.specDir, '/project')).toBe(
-    `${read('./golden-script.txt')}\n${read('../../../activities/jobs/wrapper.sh')}`,
+    `${read('./golden-script.txt')}\n${read('../../../activities/jobs/processes.sh')}\n${read('../../../activities/jobs/wrapper.sh')}`,
   );
 });

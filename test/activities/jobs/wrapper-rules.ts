@@ -112,6 +112,62 @@ export function wrapperRules(PATH) {
     expect(files.judged().outcome).toBe('succeeded');
   });
 
+  /** One is in another group, one is an orphan in another session, and one has no variables either. All ignore TERM. */
+  const escapes = [
+    `timeout 600 sh -c "$0" &`,
+    `(setsid sh -c "$0" &);`,
+    `env -i "$(command -v setsid)" /bin/sh -c "$0" &`,
+  ];
+  const escaping = (count, then) => [
+    'sh',
+    '-c',
+    `${escapes.slice(0, count).join(' ')} ${then}`,
+    `trap '' TERM; echo pid $$; exec sleep 600`,
+  ];
+  const pidsOf = (files) => [...files.printed().matchAll(/pid (\d+)/g)].map(([, pid]) => identify(Number(pid)));
+
+  test.each([
+    ['TERM', 3, (files, wrapper) => process.kill(wrapper.pid, 'SIGTERM')],
+    ['its own end', 2, (files) => writeFileSync(join(files.out, 'end'), '')],
+    ['the end of a wrapper that was killed', 3, (files, wrapper) => process.kill(wrapper.pid, 'SIGKILL')],
+  ])('no descendant outlives %s, in any group or session', async (how, count, end) => {
+    const command = escaping(count, 'until [ -e "$LONGHAUL_OUT/end" ]; do sleep 0.05; done');
+    const files = await job('', { command, grace: '200ms' });
+    const wrapper = files.start();
+    const pids = await until('all have started', () => pidsOf(files).length === count && pidsOf(files));
+    end(files, wrapper);
+    await wrapper;
+    if (how.includes('killed')) {
+      files.killLeftovers();
+      await until('all are gone', () => !pids.some(isAlive));
+    }
+    expect(pids.filter(isAlive)).toEqual([]);
+  });
+
+  test('the warning goes to the topmost program that catches it, and not to its parent or its children', async () => {
+    const trainer = `
+      const worker = require('child_process').spawn('sleep', ['600']);
+      worker.on('exit', (_, signal) => console.log('worker', signal));
+      process.on('SIGUSR2', () => setTimeout(() => worker.kill('SIGKILL'), 300));
+      console.log('ready')`;
+    const command = ['sh', '-c', '"$0" -e "$1"; echo after', process.execPath, trainer];
+    const files = await job('', { command, resumable: { signal: 'USR2' } });
+    const wrapper = files.start();
+    await files.ready();
+    process.kill(wrapper.pid, 'SIGUSR1');
+    await wrapper;
+    expect([files.printed(), files.judged().outcome]).toEqual(['ready\nworker SIGKILL\nafter\n', 'interrupted']);
+  });
+
+  test('a resumable job takes a pre-emption for its warning, and has succeeded if it says that it has finished', async () => {
+    const files = await job(`trap 'touch "$LONGHAUL_FINISHED"; exit 0' USR1; ${forever}`, { resumable: true });
+    const wrapper = files.start();
+    await files.ready();
+    process.kill(wrapper.pid, 'SIGTERM');
+    await wrapper;
+    expect(files.judged()).toEqual({ outcome: 'succeeded' });
+  });
+
   test('the time limit holds when the wrapper is dead', async () => {
     const files = await job(forever, { timeout: '2s' });
     const wrapper = files.start();

@@ -1,0 +1,97 @@
+"""Carries a trainer's training from one attempt of a resumable job to the next."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import os
+import shutil
+import signal
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NoReturn
+
+WARNING = os.environ.get("LONGHAUL_WARNING")
+_attempt = os.environ.get("LONGHAUL_ATTEMPT", "1")
+_folder = Path(os.environ.get("LONGHAUL_OUT", ""), ".resume")
+_finished = Path(os.environ.get("LONGHAUL_FINISHED", ""))
+_warnings: list[int] = []
+
+
+def _note_warning(number: int, _: Any) -> None:
+    _warnings.append(number)
+
+
+class Training:
+    """One call of `fit` or `train`. A script that handles the warning itself is left to save and to load."""
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        self._signal = signal.Signals[f"SIG{WARNING}"]
+        self._is_ours = signal.getsignal(self._signal) in (signal.SIG_DFL, _note_warning)
+        self.listen()
+        _finished.unlink(missing_ok=True)
+        # A later training, such as the second fold, could not be told from the first in the next attempt.
+        self._first_ended = _folder / f"ended-{_attempt}"
+        self.is_carried = self._is_ours and not self._first_ended.exists()
+        # A launcher gives each rank some arguments of its own.
+        arguments = [word for word in sys.argv[1:] if not word.startswith(("hydra.", "--local-rank", "--local_rank"))]
+        plain = sorted((name, value) for name, value in settings.items() if type(value) in (int, float, bool))
+        identity = repr([os.path.basename(sys.argv[0]), arguments, plain])
+        self._slot = _folder / hashlib.sha256(identity.encode()).hexdigest()[:16]
+
+    def listen(self) -> None:
+        try:
+            if self._is_ours:
+                signal.signal(self._signal, _note_warning)
+        except ValueError:  # Only the main thread may.
+            self._is_ours = False
+
+    @property
+    def is_warned(self) -> bool:
+        return bool(_warnings)
+
+    def saved(self, own: Any) -> Path | None:
+        """The last attempt's checkpoint, unless the script's `own` is newer."""
+        found = sorted(self._slot.glob("saved-*"), key=os.path.getmtime) if self.is_carried else []
+        is_outdated = found and own and os.path.exists(own) and os.path.getmtime(own) > os.path.getmtime(found[-1])
+        return found[-1] if found and not is_outdated else None
+
+    def save_and_exit(self, write: Callable[[Path], object], barrier: Callable[[], object], is_main: bool) -> NoReturn:
+        draft = self._slot / f"draft-{_attempt}"
+        draft.mkdir(parents=True, exist_ok=True)
+        write(draft)
+        barrier()
+        if is_main:
+            saved = draft.rename(self._slot / f"saved-{_attempt}")
+            for older in set(self._slot.iterdir()) - {saved}:
+                shutil.rmtree(older, ignore_errors=True)
+            print("\nlonghaul: saved a checkpoint for the next attempt", file=sys.stderr)
+        barrier()
+        # Not zero, so that a shell's next command does not take the model for trained.
+        raise SystemExit(75)
+
+    def end(self, reached_last_step: bool, is_main: bool) -> None:
+        _folder.mkdir(exist_ok=True)
+        self._first_ended.touch()
+        if is_main and self.is_carried:
+            shutil.rmtree(self._slot, ignore_errors=True)
+        if self._is_ours or reached_last_step:
+            _finished.touch()
+            self._watch_own_handler()
+
+    def _watch_own_handler(self) -> None:
+        """If it ends the script, what follows the training is yet to be done."""
+        handler = signal.getsignal(self._signal)
+        if self._is_ours or not callable(handler):
+            return
+
+        def watched(number: int, frame: Any) -> None:
+            was_finished = _finished.exists()
+            _finished.unlink(missing_ok=True)
+            handler(number, frame)
+            if was_finished:
+                _finished.touch()
+
+        with contextlib.suppress(ValueError):
+            signal.signal(self._signal, watched)
