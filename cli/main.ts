@@ -3,6 +3,7 @@ import { CommanderError } from '@commander-js/extra-typings';
 import { UserError } from '../domain/errors.js';
 import { explainFault } from '../store/faults.js';
 import { errorCode } from '../store/files.js';
+import { needsRestart, restart } from './address-space.js';
 import { answer, say } from './output.js';
 import { program } from './usage/index.js';
 
@@ -10,7 +11,8 @@ import { program } from './usage/index.js';
 process.stdout.on('error', (error) => (errorCode(error) === 'EPIPE' ? process.exit() : fail(error)));
 
 try {
-  await program.parseAsync();
+  if (needsRestart()) process.exitCode = await restart();
+  else await program.parseAsync();
 } catch (error) {
   fail(error);
 }

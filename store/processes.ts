@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { errorCode } from './files.js';
+import { errorCode, listFolder } from './files.js';
 
 /** Names one process for good. A pid alone does not, because pids are reused. */
 export interface ProcessId {
@@ -11,13 +11,16 @@ export interface ProcessId {
   start: string;
 }
 
+/** WebAssembly otherwise reserves 10 GB of address space, which `ulimit -v` may forbid. As an argument, it reaches no job. */
+export const smallWasmOption = '--disable-wasm-trap-handler';
+
 let thisBoot: string | undefined;
 
 function bootId(): string {
   return (thisBoot ??= readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim());
 }
 
-function readStat(pid: number): { state?: string; parent?: number; start?: string } {
+function readStat(pid: number | string): { state?: string; parent?: number; start?: string } {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
     const fields = stat.slice(stat.lastIndexOf(') ') + 2).split(' ');
@@ -41,6 +44,16 @@ export function isAlive(id: ProcessId): boolean {
   if (!isOnThisHost(id) || id.boot !== bootId()) return false;
   const { state, start } = readStat(id.pid);
   return start === id.start && state !== 'Z';
+}
+
+/** Whether any of its threads is computing, or waits for a core or a disk. */
+export function isBusy({ pid }: ProcessId): boolean {
+  return listFolder(`/proc/${pid}/task`).some((thread) => /[RD]/.test(readStat(`${pid}/task/${thread}`).state ?? ''));
+}
+
+/** Whether a signal has stopped it. */
+export function isStopped({ pid }: ProcessId): boolean {
+  return readStat(pid).state === 'T';
 }
 
 export function signalProcess(id: ProcessId, signal: NodeJS.Signals): void {

@@ -1,7 +1,7 @@
 import { plural } from '../../domain/text.js';
 import { needsWorkflow } from '../../kinds/notices.js';
 import type { Home } from '../../store/home.js';
-import { isAlive, isOnThisHost } from '../../store/processes.js';
+import { isAlive, isOnThisHost, isStopped } from '../../store/processes.js';
 import { withClient } from '../../workers/client.js';
 import { embeddedTarget, type Target } from '../../workers/connection.js';
 import {
@@ -32,6 +32,9 @@ export function checkService(home: Home): Promise<Finding> {
     if (external && hosts.length > 0) return ok(`Temporal at ${external.address} is served from ${hosts.join(', ')}`);
     if (state === undefined || !isAlive(state.supervisor)) return whileDown(home);
     if (!isServing(state)) return failure(state.error ?? 'it has started, but is not serving', restart);
+    const hung = (['supervisor', 'server', 'worker'] as const).find((part) => state[part] && isStopped(state[part]));
+    if (hung || state.isWorkerSilent)
+      return failure(`its ${hung ?? 'worker'} does not answer`, `If that lasts, it is replaced. Or else: ${restart}`);
     return orFailure(restart, async () => {
       checkTarget(state, external);
       if (!external) await askServer(embeddedTarget(state.address));

@@ -3,10 +3,12 @@ import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa, type Options } from 'execa';
 import { UserError } from '../../domain/errors.js';
-import { identify, isAlive, signalProcess, type ProcessId } from '../../store/processes.js';
+import { identify, isAlive, signalProcess, smallWasmOption, type ProcessId } from '../../store/processes.js';
 
 const largestLog = 20 * 1024 * 1024;
 const readBytes = 256 * 1024;
+
+export const node = [process.execPath, smallWasmOption];
 
 /** A process that writes to a log file and outlives its parent. */
 export interface Child {
@@ -19,13 +21,16 @@ export interface Child {
   readOn(): string;
   /** Gives it an open connection, if it was started with `ipc`. */
   handOver(socket: Socket, message: number): void;
+  /** These two need `ipc` too. */
+  ping(): void;
+  onAnswer(listener: () => void): void;
 }
 
 export function startChild(
   name: string,
   argv: string[],
   log: string,
-  options: Pick<Options, 'env' | 'ipc'> = {},
+  options: Pick<Options, 'env' | 'extendEnv' | 'ipc'> = {},
 ): Child {
   if ((statSync(log, { throwIfNoEntry: false })?.size ?? 0) > largestLog) renameSync(log, `${log}.old`);
   const descriptor = openSync(log, 'a', 0o600);
@@ -37,6 +42,7 @@ export function startChild(
     detached: true,
     cleanup: false,
     reject: false,
+    buffer: false,
     cwd: '/',
     ...options,
     stdio: ['ignore', output, output],
@@ -66,6 +72,8 @@ export function startChild(
       return text;
     },
     handOver: (socket, message) => void subprocess.send(message, socket, () => socket.destroy()),
+    ping: () => void subprocess.send('ping', () => undefined),
+    onAnswer: (listener) => void subprocess.on('message', listener),
     async untilPrinted(line) {
       while (!line.test(readFrom(log, offset))) {
         if (ending !== undefined) throw new UserError(lastWords());

@@ -6,7 +6,7 @@ import { servingHosts } from '../../store/hosts.js';
 import { isAlive, isOnThisHost } from '../../store/processes.js';
 import { installedBuild } from '../bundle.js';
 import { embeddedTarget, placeOf, settingsFromAnywhere, type Target } from '../connection.js';
-import { endProcess, startChild } from './child.js';
+import { endProcess, node, startChild, type Child } from './child.js';
 import { readPort } from './ports.js';
 import { checkHomeIsPrivate } from './private/access.js';
 import {
@@ -52,13 +52,7 @@ export async function ensureService(home: Home, options: ServiceRequest): Promis
     if (state?.error !== undefined && isAlive(state.supervisor)) throw new UserError(state.error);
     if (isHeld(lease) || isStarting) continue;
 
-    const argv = [
-      process.execPath,
-      supervisorEntry,
-      home.dir,
-      JSON.stringify(await serviceOptions(home, external, options)),
-    ];
-    const supervisor = startChild('service', argv, servicePath(home, 'service.log'), { env: settingsFromAnywhere() });
+    const supervisor = startSupervisor(home, await serviceOptions(home, external, options));
     // Installing Temporal may have taken minutes.
     giveUpAt = Date.now() + patienceMs;
     isStarting = true;
@@ -73,6 +67,13 @@ export async function ensureService(home: Home, options: ServiceRequest): Promis
   );
 }
 
+export function startSupervisor(home: Home, options: ServiceOptions): Child {
+  // A job's end takes with it every process that has its mark, and a job may be what starts the service.
+  const env = { ...process.env, ...settingsFromAnywhere(), LONGHAUL_JOB: undefined, LONGHAUL_OUT: undefined };
+  const argv = [...node, supervisorEntry, home.dir, JSON.stringify(options)];
+  return startChild('service', argv, servicePath(home, 'service.log'), { env, extendEnv: false });
+}
+
 /** Ends the service, and says whether there was one. Jobs go on. */
 export async function stopService(home: Home): Promise<boolean> {
   checkHost(home);
@@ -82,10 +83,11 @@ export async function stopService(home: Home): Promise<boolean> {
   // A supervisor that was killed has left its children and its lease behind.
   const [lease, state] = [readLease(home), readState(home)];
   await Promise.all([endProcess(state?.worker, 4000), endProcess(state?.server, 1000)]);
-  if (lease.holder === undefined || isHeld(lease)) return wasUp;
+  if (lease.holder === undefined) return wasUp;
+  // The worker has revived its supervisor meanwhile.
+  if (isHeld(lease)) return stopService(home);
   if (state && isOnThisHost(state.supervisor)) writeState(home, { ...state, stopped: true });
-  await passLease(home, lease, undefined);
-  return wasUp;
+  return (await passLease(home, lease, undefined)) ? wasUp : (await stopService(home)) || wasUp;
 }
 
 async function serviceOptions(

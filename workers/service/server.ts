@@ -7,6 +7,7 @@ import { checkOpenServer, obstacleToPrivacy, refusalToOpen } from './private/acc
 import { Gate } from './private/gate.js';
 import { inNewNetwork } from './private/namespace.js';
 import { servicePath, type Embedded } from './state.js';
+import { userForTemporal } from './temporal-program.js';
 
 export const serverBanner = /^(Temporal )?Server: /m;
 
@@ -62,7 +63,7 @@ export class EmbeddedServer {
     await endProcess(this.relay?.id, 0);
     const embedded = (this.settings = (this.gate && this.settings) ?? (await this.takePorts()));
     const argv = this.gate ? inNewNetwork(this.command(embedded)) : this.command(embedded);
-    const env = { TEMPORAL_VERSION_CHECK_DISABLED: '1' };
+    const env = { TEMPORAL_VERSION_CHECK_DISABLED: '1', ...userForTemporal() };
     this.server = startChild('Temporal server', argv, servicePath(this.home, 'server.log'), { env });
     void this.server.exited.then(this.onExit);
     void this.watch(this.server, embedded);

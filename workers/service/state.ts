@@ -20,6 +20,8 @@ export interface ServiceState {
   /** The code that the worker runs. */
   build?: string;
   ready: boolean;
+  /** The worker has missed its last few pings. */
+  isWorkerSilent?: boolean;
   /** The supervisor has ended its children, and is leaving. */
   stopped?: boolean;
   /** Absent when the server is not the service's own. */
@@ -83,9 +85,9 @@ export async function passLease(home: Home, from: Lease, holder: ProcessId | und
   return passed;
 }
 
-export async function takeLease(home: Home): Promise<boolean> {
+export async function takeLease(home: Home, after?: number): Promise<boolean> {
   const lease = readLease(home);
-  return !isHeld(lease) && passLease(home, lease, identify());
+  return !isHeld(lease) && (after ?? lease.number) === lease.number && passLease(home, lease, identify());
 }
 
 function leasePath(home: Home, number: number): string {

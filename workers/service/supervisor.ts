@@ -9,7 +9,8 @@ import type { Home } from '../../store/home.js';
 import { identify } from '../../store/processes.js';
 import { installedBuild } from '../bundle.js';
 import { configuredTarget, embeddedTarget } from '../connection.js';
-import { endProcess, isUp, startChild, type Child } from './child.js';
+import { endProcess, isUp, node, startChild, type Child } from './child.js';
+import { watchServer, watchWorker } from './health.js';
 import { setAsideDatabaseInUse } from './move.js';
 import { loopback } from './ports.js';
 import { EmbeddedServer, serverBanner } from './server.js';
@@ -21,6 +22,8 @@ export interface ServiceOptions {
   port?: number;
   /** The ports to try first, when the service has had none before. */
   defaults?: { port: number; uiPort: number };
+  /** For one that stands in for a dead supervisor: that one's lease. If it has passed on, as by "down", this leaves. */
+  afterLease?: number;
 }
 
 export const workerBanner = 'Longhaul worker ready';
@@ -46,7 +49,7 @@ export class Supervisor {
   /** Returns when it is told to stop or loses its lease. Throws if its children never come up at all. */
   async run(stop: AbortSignal): Promise<void> {
     const stopped = once(stop, 'abort');
-    if (!(await takeLease(this.home))) return;
+    if (!(await takeLease(this.home, this.options.afterLease))) return;
     setAsideDatabaseInUse(this.home);
     const earlier = readState(this.home);
     await Promise.all([endProcess(earlier?.worker, 0), endProcess(earlier?.server, 0)]);
@@ -95,16 +98,23 @@ export class Supervisor {
       this.state = { ...this.state, setAside };
     }
     const { server, embedded } = await embeddedServer.start();
+    const watchdog = watchServer(server, embedded.uiPort);
     this.record({ embedded, address: `${loopback}:${embedded.port}`, server: server.id, ready: false });
     await server.untilPrinted(serverBanner);
+    watchdog.feed();
   }
 
   private async startWorker(): Promise<void> {
-    const argv = [process.execPath, workerEntry, this.home.dir, ...(this.server ? [this.state.address] : [])];
-    this.worker = startChild('worker', argv, servicePath(this.home, 'worker.log'));
+    const address = this.server ? [this.state.address] : [];
+    const argv = [...node, workerEntry, this.home.dir, ...address];
+    this.worker = startChild('worker', argv, servicePath(this.home, 'worker.log'), { ipc: true });
+    const watchdog = watchWorker(this.worker, (isWorkerSilent) => {
+      if (isWorkerSilent !== (this.state.isWorkerSilent ?? false)) this.record({ isWorkerSilent });
+    });
     void this.worker.exited.then(() => this.alarm.ring());
-    this.record({ worker: this.worker.id, build: installedBuild(), ready: false });
+    this.record({ worker: this.worker.id, build: installedBuild(), ready: false, isWorkerSilent: undefined });
     await this.worker.untilPrinted(new RegExp(workerBanner));
+    watchdog.feed();
   }
 
   private record(change: Partial<ServiceState>): void {

@@ -1,4 +1,4 @@
-import { createWriteStream, existsSync } from 'node:fs';
+import { createWriteStream } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -16,14 +16,35 @@ export function cachedTemporal(): string {
   return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'longhaul', 'bin', 'temporal');
 }
 
-export function installedTemporal(): string | undefined {
-  return findProgram('temporal', process.env.PATH) ?? findProgram(cachedTemporal());
+/** For a uid that is not in passwd, Go takes the user from these two, and `temporal` panics without them. */
+export function userForTemporal(): Record<string, string> {
+  return { USER: process.env.USER || 'longhaul', HOME: process.env.HOME || '/' };
+}
+
+/** The first program that can run the service's server, and any before it that cannot. */
+export async function installedTemporal(): Promise<{ found?: string; tooOld?: string }> {
+  let tooOld: string | undefined;
+  for (const program of [findProgram('temporal', process.env.PATH), findProgram(cachedTemporal())]) {
+    if (program === undefined) continue;
+    if (!(await isTooOld(program))) return { found: program, tooOld };
+    tooOld ??= program;
+  }
+  return { tooOld };
+}
+
+/** The option came with version 1.4.0. The version itself says nothing, as conda-forge's builds are all 0.0.0-DEV. */
+async function isTooOld(program: string): Promise<boolean> {
+  const { execa } = await import('execa');
+  const options = { reject: false, env: userForTemporal(), timeout: 60_000, all: true } as const;
+  const { all } = await execa(program, ['--disable-config-env', '--help'], options);
+  return /unknown flag|flag provided but not defined/.test(all ?? '');
 }
 
 /** The `temporal` program, installed first if need be. */
 export async function findTemporal(say: (message: string) => void): Promise<string> {
-  const [found, cached] = [installedTemporal(), cachedTemporal()];
+  const [{ found, tooOld }, cached] = [await installedTemporal(), cachedTemporal()];
   if (found !== undefined) return found;
+  const lack = tooOld ? `${tooOld} is older than version 1.4.0, and another` : 'The "temporal" program is not on PATH, and';
 
   const failures: string[] = [];
   await mkdir(dirname(cached), { recursive: true });
@@ -34,15 +55,15 @@ export async function findTemporal(say: (message: string) => void): Promise<stri
       await install(join(scratch, 'prefix'));
       // The program is one file that needs no other, and the rename shows it whole or not at all.
       await rename(join(scratch, 'prefix', 'bin', 'temporal'), cached);
+      return cached;
     } catch (error) {
       failures.push(`${source}: ${messageOf(error).split('\n')[0]}`);
     } finally {
       await rm(scratch, { recursive: true, force: true });
     }
-    if (existsSync(cached)) return cached;
   }
   throw new UserError(
-    `The "temporal" program is not on PATH, and could not be installed (${failures.join('; ')}). ` +
+    `${lack} could not be installed (${failures.join('; ')}). ` +
       `Install it with "conda install -c conda-forge temporalio-cli", or see https://docs.temporal.io/cli and save it as ${cached}.`,
   );
 }

@@ -2,11 +2,15 @@ import { explainFault } from '../../store/faults.js';
 import { Home } from '../../store/home.js';
 import { configuredTarget, embeddedTarget } from '../connection.js';
 import { runWorker } from '../worker.js';
+import { keepSupervised } from './revive.js';
 import { workerBanner } from './supervisor.js';
 
 const [home, embeddedAddress] = process.argv.slice(2);
 // A log on a full disk must not end the worker.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+
+// Without a channel, the supervisor is one that pings nobody.
+if (process.send) void keepSupervised(new Home(home));
 
 try {
   const target =

@@ -1,5 +1,6 @@
-import { statSync } from 'node:fs';
+import { chmodSync, lstatSync, statSync } from 'node:fs';
 import { UserError } from '../../../domain/errors.js';
+import { listFolder } from '../../../store/files.js';
 import type { Home } from '../../../store/home.js';
 import { readHostFacts } from './host-facts.js';
 import { obstacleToNamespace } from './namespace.js';
@@ -30,8 +31,16 @@ export function checkOpenServer(obstacle: string | undefined): void {
 }
 
 /** Whoever can write to the home can list a run of their own in it. */
-export function checkHomeIsPrivate({ dir }: Home): void {
-  if ((statSync(dir, { throwIfNoEntry: false })?.mode ?? 0) & 0o022)
+export function checkHomeIsPrivate(home: Home): void {
+  const { dir } = home;
+  const { mode = 0, uid } = statSync(dir, { throwIfNoEntry: false }) ?? {};
+  if ((mode & 0o022) === 0) return;
+  // A umask of 002 leaves it open to the group. It is ours to close if it is in use as a home, and nobody else has added to it.
+  const entries = listFolder(dir);
+  const owners = [uid, ...entries.map((entry) => lstatSync(home.path(entry)).uid)];
+  const isOurs = entries.some((entry) => ['id.json', 'service'].includes(entry)) && owners.every((owner) => owner === process.geteuid?.());
+  if (isOurs && (mode & 0o002) === 0) chmodSync(dir, 0o700);
+  else
     throw new UserError(
       `Other users can write to ${dir}, and so run commands as you. Run "chmod 700" on it, or set LONGHAUL_HOME to a folder of your own.`,
     );

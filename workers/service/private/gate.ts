@@ -2,7 +2,7 @@ import { createServer, type Socket } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { ownerOfSocket } from '../../../domain/socket-table.js';
 import { readText } from '../../../store/files.js';
-import { startChild, type Child } from '../child.js';
+import { node, startChild, type Child } from '../child.js';
 import { listen, loopback } from '../ports.js';
 import { inNetworkOf } from './namespace.js';
 
@@ -22,7 +22,7 @@ export class Gate {
 
   /** Starts the process that carries admitted connections on, from inside the server's network. */
   leadTo(server: Child, uiPort: number, log: string): Child {
-    const argv = inNetworkOf(server.id.pid, [process.execPath, relayEntry, String(uiPort)]);
+    const argv = inNetworkOf(server.id.pid, [...node, relayEntry, String(uiPort)]);
     return (this.relay = startChild('relay', argv, log, { ipc: true }));
   }
 
