@@ -18,6 +18,7 @@ import { basename, dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { formatJson } from '../domain/json.js';
+import { checkInSight, FolderAway } from './held-folders.js';
 
 const sync = promisify(fsync);
 
@@ -99,7 +100,9 @@ export function replaceFile(
 
 export async function makeFolder(path: string, mode?: number): Promise<void> {
   if (existsSync(path)) return;
+  checkInSight(`${path}/`);
   await makeFolder(dirname(path));
+  checkInSight(`${path}/`);
   mkdirSync(path, { recursive: true, mode });
   await flush(dirname(path));
 }
@@ -148,16 +151,23 @@ export function unlessAbsent<T>(read: () => T): T | undefined {
 
 /** Unlike `existsSync`, it does not take a fault for absence. */
 export function exists(path: string): boolean {
-  return unlessAbsent(() => statSync(path, { throwIfNoEntry: false })) !== undefined;
+  return lookAt(path, () => statSync(path, { throwIfNoEntry: false })) !== undefined;
+}
+
+/** Nothing is absent from a folder that is away. */
+function lookAt<T>(path: string, read: () => T): T | undefined {
+  const found = unlessAbsent(read);
+  if (found === undefined) checkInSight(path);
+  return found;
 }
 
 export function readText(path: string): string | undefined {
   // Most looks find nothing, and this way of learning so builds no error.
-  return unlessAbsent(() => statSync(path, { throwIfNoEntry: false }) && readFileSync(path, 'utf8'));
+  return lookAt(path, () => statSync(path, { throwIfNoEntry: false }) && readFileSync(path, 'utf8'));
 }
 
 export function listFolder(path: string): string[] {
-  return unlessAbsent(() => readdirSync(path))?.filter((name) => !isDraft(name)) ?? [];
+  return lookAt(path, () => readdirSync(path))?.filter((name) => !isDraft(name)) ?? [];
 }
 
 export function readRecord<T>(path: string): T | undefined {
@@ -186,7 +196,8 @@ function parseJson<T>(path: string, text: string, revive?: Parameters<JSON['pars
 export function readCache<T>(path: string): T | undefined {
   try {
     return readRecord<T>(path);
-  } catch {
+  } catch (error) {
+    if (error instanceof FolderAway) throw error;
     return undefined;
   }
 }

@@ -6,7 +6,7 @@ import { UserError } from '../domain/errors.js';
 import { jobEnvironment, type Environment } from '../domain/jobs/environment.js';
 import { checkRunName } from '../domain/jobs/keys.js';
 import { nearestWord } from '../domain/text.js';
-import { createOnce, listFolder, makeFolder, readRecord, recordOnce } from './files.js';
+import { createOnce, listFolder, makeFolder, readRecord, readText, recordOnce, replaceFile } from './files.js';
 import { RunFolder } from './run-folder.js';
 
 /** One user's private state: the list of runs, their environments, and the service. */
@@ -80,10 +80,19 @@ export class Home {
     if (this.folderOf(run.name) !== run.dir && !this.findRun(run.name)) rmSync(this.entry(run.name), { force: true });
     const listed = await recordOnce(this.entry(run.name), { dir: run.dir });
     if (listed.dir !== run.dir) throw nameTaken(run.name, listed.dir);
+    const [record, copy] = [readText(run.path('run.json')), join(await this.privateFolder('records'), run.name)];
+    await makeFolder(copy);
+    if (record !== undefined) replaceFile(join(copy, 'run.json'), record, { flush: true });
+  }
+
+  /** A copy of the run's record alone, by which its jobs can be found once its folder is gone. */
+  recordOf(name: string): RunFolder | undefined {
+    return RunFolder.open(this.path('records', checkRunName(name)));
   }
 
   unregister(run: RunFolder): void {
     for (const path of [this.entry(run.name), this.environmentFile(run)]) rmSync(path, { force: true });
+    rmSync(this.path('records', run.name), { recursive: true, force: true });
   }
 
   environmentOf(run: { id: string }): Environment {

@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { formatJson } from '../domain/json.js';
 import { createOnce, readCache, readRecord, replaceFile } from './files.js';
+import { checkInSight } from './held-folders.js';
 
 const entriesPerFolder = 1000;
 const entriesPerSnapshot = 200;
@@ -73,6 +74,7 @@ export class NumberedLog<Entry, Saved, State extends { apply(entry: Entry): void
   }
 
   private saveTo(path: string): void {
+    checkInSight(path);
     mkdirSync(dirname(path), { recursive: true });
     replaceFile(path, JSON.stringify({ count: this.length, state: this.known }));
   }

@@ -69,7 +69,15 @@ export function signalGroup(leader: ProcessId, signal: NodeJS.Signals): void {
 /** Kills what a wrapper's command has left: each process with its mark, and all that those have started. */
 export function killDescendants(wrapper: ProcessId): void {
   if (!isOnThisHost(wrapper) || wrapper.boot !== bootId()) return;
-  const mark = `LONGHAUL_JOB=${wrapper.pid}-${wrapper.start}.`;
+  killMarked(`LONGHAUL_JOB=${wrapper.pid}-${wrapper.start}.`);
+}
+
+/** Kills this host's jobs of the run in `dir`. Their wrappers then end by themselves. */
+export function killJobsWritingTo(dir: string): void {
+  killMarked(`LONGHAUL_OUT=${dir}/jobs/`);
+}
+
+function killMarked(mark: string): void {
   const pids = readdirSync('/proc').map(Number).filter(Boolean);
   const members = new Set(pids.filter((pid) => environmentOf(pid).includes(mark)));
   const children = members.size > 0 ? pids.map((pid) => ({ pid, parent: parentOf(pid) })) : [];

@@ -60,6 +60,8 @@ export interface Backend {
   status(batches: readonly Batch[]): Promise<TaskStatus[][]>;
   /** Asks the tasks to end. It is repeated until they have. */
   cancel(selections: readonly Selection[]): Promise<void>;
+  /** Ends all of the run's jobs, when the records of its batches are gone. */
+  cancelAll?(): Promise<void>;
   /** Removes what is left of batches whose outcomes are all recorded. */
   cleanUp(batches: readonly Batch[]): Promise<void>;
 }

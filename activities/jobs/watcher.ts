@@ -2,6 +2,7 @@ import type { Ending } from '../../domain/jobs/policy.js';
 import type { Controls, Phase } from '../../domain/lifecycle.js';
 import { plannerOf } from '../../kinds/notices.js';
 import { allFrozenCode } from '../../store/code/frozen.js';
+import { FolderAway } from '../../store/held-folders.js';
 import type { Home } from '../../store/home.js';
 import { presenceEveryMs, writePresence } from '../../store/presence.js';
 import type { RunFolder } from '../../store/run-folder.js';
@@ -36,6 +37,7 @@ export class Watcher {
   private nextReviewAt = Date.now() + reviewEveryMs;
   private presence = { at: 0, text: '' };
   private failure?: Error;
+  private isRetired = false;
 
   constructor(
     private readonly home: Home,
@@ -81,7 +83,13 @@ export class Watcher {
     this.alarm.ring();
   }
 
+  /** Another run has taken the folder's path, so this must look there no more. */
+  retire(): void {
+    this.isRetired = true;
+  }
+
   private tick(everyMs: number): Controls {
+    if (this.isRetired) throw new FolderAway(this.run.dir);
     const { failure } = this;
     this.failure = undefined;
     if (failure) throw failure;
@@ -97,7 +105,7 @@ export class Watcher {
     const areSomeEnding = tasks.map((task) => this.lookAt(task, phase)).includes(true);
     for (const queue of this.jobs.queues) {
       this.inBackground(queue.submitter, () => queue.submitter.submitWaiting());
-      this.inBackground(queue.batches, () => this.retire(queue));
+      this.inBackground(queue.batches, () => this.release(queue));
       if (queue.isPollDue) this.inBackground(queue, () => queue.poll());
     }
     if (began >= this.nextReviewAt && phase !== 'cancelling') this.inBackground(this, () => this.review(tasks));
@@ -141,7 +149,7 @@ export class Watcher {
       Date.now() + Math.max(reviewEveryMs, Math.min(30_000, (Date.now() - began) / lookingShare.whileAllWait));
   }
 
-  private async retire(queue: Queue): Promise<void> {
+  private async release(queue: Queue): Promise<void> {
     for (const batch of await queue.releaseSpent()) this.jobs.remove(batch);
   }
 

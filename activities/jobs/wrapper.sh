@@ -41,7 +41,7 @@ start_timer() {
 }
 
 start_detached() {
-  (trap '' TERM HUP INT USR1 USR2 && exec setsid sh "$0" "$@") >/dev/null 2>&1 3>&- &
+  (trap '' TERM HUP INT USR1 USR2 && exec setsid sh "$at.sh" "$@") >/dev/null 2>&1 3>&- &
   timers="$timers $!"
   identify $! 2>/dev/null
   timer_identities=$timer_identities$identity,
@@ -57,7 +57,7 @@ run_timer() {
   case $resumable:$2:$4 in yes:wall-limit:"$warning" | yes:signal:"$warning") kind=warning ;; esac
   if [ -n "$srun" ]; then
     # srun would answer TERM by killing its tasks outright, and scancel signals every process.
-    srun $beside --nodes="$nodes" --ntasks="$nodes" --ntasks-per-node=1 sh "$at.sh" signal "$job" "$4" "$kind" ||
+    srun $beside --nodes="$nodes" --ntasks="$nodes" --ntasks-per-node=1 sh "$script" signal "$job" "$4" "$kind" ||
       scancel "--signal=$4" "$LONGHAUL_SLURM_JOB"
   else
     signal_job "$4" "$kind"
@@ -196,6 +196,7 @@ beside='--overlap --quiet --gres=none --cpus-per-task=1 --immediate=20'
 case ${1-} in
   timer)
     shift
+    script=$at.sh at=./${at##*/}
     run_timer "$@"
     ;;
   sentinel) run_sentinel "$2" ;;
@@ -230,6 +231,8 @@ case ${1-} in
     trap on_term TERM HUP INT
     trap 'on_signal wall-limit "$warning" "$saving_ms"' USR1 USR2
     claim "${2-}" "${3-}"
+    # From within the folder, records follow it if it is moved, and never reach another run that takes its path.
+    cd "${at%/*}" && at=./${at##*/}
     [ -z "$srun" ] || export LONGHAUL_SLURM_JOB="$3"
     exec 3>&1 >>"$at.log" 2>&1
     [ -z "$start_by_ms" ] || [ "$now" -le $((start_by_ms + queued_ms)) ] || note_why late

@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { UserError } from '../../domain/errors.js';
 import { noticesSuffix } from '../../domain/notices.js';
-import { noticeFolderOf } from '../../kinds/notices.js';
+import { NoticeFolder, noticeFolderOf } from '../../kinds/notices.js';
+import { unlessAbsent } from '../../store/files.js';
+import { FolderAway, holdFolder, releaseFolder } from '../../store/held-folders.js';
 import type { Home } from '../../store/home.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { Watcher } from '../jobs/watcher.js';
@@ -24,13 +26,17 @@ export class OpenRuns {
     const stamp = this.stampOf(ownerOf(name));
     const known = this.byName.get(name);
     if (known?.stamp === stamp) return known;
+    known?.watcher.retire();
     const run = this.open(name);
+    holdFolder(run instanceof NoticeFolder ? run.owner.dir : run.dir);
     const opened = { run, watcher: new Watcher(this.home, run), launches: pLimit(1), stamp };
     this.byName.set(name, opened);
     return opened;
   }
 
   forget(name: string): void {
+    const dir = this.home.folderOf(ownerOf(name));
+    if (dir !== undefined) releaseFolder(dir);
     this.byName.delete(name);
   }
 
@@ -44,7 +50,8 @@ export class OpenRuns {
   /** Changes when the folder is deleted and another run takes the name. */
   private stampOf(name: string): string {
     const dir = this.home.folderOf(name);
-    const record = dir === undefined ? undefined : statSync(join(dir, 'run.json'), { throwIfNoEntry: false });
+    const record = dir === undefined ? undefined : unlessAbsent(() => statSync(join(dir, 'run.json')));
+    if (dir !== undefined && record === undefined) throw new FolderAway(dir);
     return `${dir}:${record?.ino}:${record?.mtimeMs}`;
   }
 }

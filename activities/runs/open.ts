@@ -6,10 +6,12 @@ import { handlers } from '../../kinds/index.js';
 import { recordRequest } from '../../kinds/requests.js';
 import { createRun, draftRun, findRepeatedRun } from '../../store/create-run.js';
 import { explainFault } from '../../store/faults.js';
+import { releaseFolder } from '../../store/held-folders.js';
 import type { Home } from '../../store/home.js';
 import { checkNotOwnedElsewhere } from '../../store/presence.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { loadOwnSpec } from '../../store/spec-file.js';
+import { endOrphanedJobs } from './abandon.js';
 
 export interface RequestsTaken {
   controls: Controls;
@@ -27,7 +29,12 @@ export async function ensureRun(home: Home, name: string, kind: Kind, path: unkn
     const file = loadOwnSpec(path);
     checkKind(file.spec.kind, kind);
     const draft = draftRun(file, name);
-    const run = findRepeatedRun(home, draft) ?? (await createRun(home, draft, file));
+    const known = findRepeatedRun(home, draft);
+    if (known === undefined) {
+      releaseFolder(draft.dir);
+      await endOrphanedJobs(home, name).catch(() => undefined);
+    }
+    const run = known ?? (await createRun(home, draft, file));
     if (!hasEnded(run.journal.controls().phase)) checkNotOwnedElsewhere(run, home);
     await home.register(run, process.env);
   } catch (error) {

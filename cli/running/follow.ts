@@ -3,6 +3,7 @@ import { createLogUpdate } from 'log-update';
 import { UserError } from '../../domain/errors.js';
 import { hasEnded } from '../../domain/lifecycle.js';
 import { summarize, type RunSummary } from '../../kinds/summary.js';
+import { exists } from '../../store/files.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import type { Controller } from '../control/controller.js';
 import { answer, printable, say, type JsonOption } from '../output.js';
@@ -33,7 +34,8 @@ export async function follow(run: RunFolder, controller: Controller, options: Js
   let [drawAt, diagnoseAt, attendedAt] = [0, Date.now() + diagnoseEveryMs, Date.now()];
   for (; !hasEnded(run.journal.controls().phase); await sleep(tickMs)) {
     const began = Date.now();
-    if (began >= drawAt) {
+    // What is read of a folder that is away would be remembered as missing.
+    if (began >= drawAt && exists(run.path('run.json'))) {
       const summary = summarize(run);
       display.draw(summary);
       if (summary.controller === 'present') attendedAt = began;

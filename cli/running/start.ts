@@ -9,9 +9,9 @@ import type { Home } from '../../store/home.js';
 import { checkNotOwnedElsewhere } from '../../store/presence.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { defaultRunName, loadSpec, type SpecFile } from '../../store/spec-file.js';
-import { withController } from '../control/service.js';
 import { say } from '../output.js';
 import { hashingProgress } from '../views/hashing-progress.js';
+import { abandon, checkNotMoved, isGone } from './gone.js';
 import { missingProgram } from './preflight.js';
 
 /** What `run` and `schedule` share. */
@@ -35,6 +35,7 @@ export async function openFolder(
   file: SpecFile,
   options: StartOptions,
 ): Promise<RunFolder> {
+  checkNotMoved(home, draft, options.name !== undefined);
   const existing = findOrShowChanges(home, draft);
   if (existing) checkExpected(lockPathOf(file.path), readFrozenLock(existing)?.digest, options.expect);
   if (existing && draft.record.rehash && !existing.record.rehash)
@@ -78,7 +79,6 @@ async function startFolder(home: Home, draft: RunFolder, file: SpecFile, { expec
   if (problem !== undefined) throw new UserError(problem);
   for (const warning of warnings) say(`Warning: ${warning}`);
 
-  if (home.folderOf(draft.name) !== undefined && home.findRun(draft.name) === undefined)
-    await withController(home, (controller) => controller.terminate(draft.name, 'Its folder is gone.'));
+  if (isGone(home, draft.name)) await abandon(home, draft.name);
   return createRun(home, draft, file, { expect, onProgress: hashingProgress() });
 }

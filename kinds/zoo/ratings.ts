@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import type { RatingTable } from '../../domain/ratings/table.js';
 import { Tally, type PairOutcomes } from '../../domain/ratings/tally.js';
 import { readCache, replaceFile } from '../../store/files.js';
+import { checkInSight } from '../../store/held-folders.js';
 import { importedPairs } from './imports.js';
 import { readLeague, type ZooRun } from './league.js';
 import { rate, type RatingQuestion } from './rules/rate.js';
@@ -25,6 +26,7 @@ export function readRatings(run: ZooRun): RatingTable | undefined {
 }
 
 export function saveRatings(run: ZooRun, table: RatingTable): void {
+  checkInSight(run.path('cache'));
   mkdirSync(run.path('cache'), { recursive: true });
   replaceFile(run.path('cache', 'ratings.json'), JSON.stringify(table));
 }

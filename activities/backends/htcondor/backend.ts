@@ -52,6 +52,10 @@ export class HtcondorBackend extends Scheduler implements Backend {
     );
   }
 
+  cancelAll(): Promise<void> {
+    return this.remove([`LonghaulRun =?= "${this.context.run.id}"`]);
+  }
+
   cleanUp(batches: readonly Batch[]): Promise<void> {
     return this.remove(batches.map(isIn));
   }

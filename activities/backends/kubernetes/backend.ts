@@ -72,6 +72,10 @@ export class KubernetesBackend extends Kubectl implements Backend {
     if (names.length > 0) await this.delete(names, '--wait=false');
   }
 
+  cancelAll(): Promise<void> {
+    return this.delete(['jobs,secrets', `--selector=${runLabel}=${this.context.run.id}`]);
+  }
+
   async cleanUp(batches: readonly Batch[]): Promise<void> {
     await this.delete(
       batches.flatMap((batch) => [`job/${batch.name}`, ...(this.secretOf(batch) ? [`secret/${batch.name}`] : [])]),

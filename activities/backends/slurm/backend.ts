@@ -77,6 +77,11 @@ export class SlurmBackend extends Scheduler implements Backend {
     if (ids.length > 0) await this.call('scancel', ['--quiet', ...new Set(ids)]);
   }
 
+  async cancelAll(): Promise<void> {
+    const ids = (await this.list()).filter(({ state }) => state !== 'ended').map(({ id }) => id.replace(/_.*/, ''));
+    if (ids.length > 0) await this.call('scancel', ['--quiet', ...new Set(ids)]);
+  }
+
   cleanUp(): Promise<void> {
     return Promise.resolve();
   }
