@@ -15,6 +15,8 @@ export interface JobPlanner<S extends Spec = Spec> {
   planJob(run: RunFolder<S>, key: string): JobPlan | Promise<JobPlan>;
   /** Is called every second or so while jobs are live, and may order some of them stopped. */
   watch?(run: RunFolder<S>, live: readonly AttemptFiles[]): Promise<void>;
+  /** A local job `waits` for its share of the host's cores, or is `exempt`. Without this, it starts at once and counts. */
+  sharing?(run: RunFolder<S>, key: string): 'waits' | 'exempt';
   /** A run of many jobs waits for a changed file to be restored, rather than fail each job in turn. */
   pausesOnMismatch?: boolean;
 }

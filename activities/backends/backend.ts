@@ -56,8 +56,8 @@ export interface Backend {
   submit(batch: Batch): Promise<string>;
   /** Looks for a batch, after a submission whose answer never came. */
   find(batch: Batch): Promise<string | undefined>;
-  /** For each batch, the status of each task. */
-  status(batches: readonly Batch[]): Promise<TaskStatus[][]>;
+  /** For each batch, the status of each task, as of some time after `since`, by `performance.now()`. */
+  status(batches: readonly Batch[], since?: number): Promise<TaskStatus[][]>;
   /** Asks the tasks to end. It is repeated until they have. */
   cancel(selections: readonly Selection[]): Promise<void>;
   /** Ends all of the run's jobs, when the records of its batches are gone. */
@@ -73,6 +73,8 @@ export interface BackendContext {
   environment: Environment;
   /** Tells the watcher that an attempt has probably ended, so that it need not wait for its next look. */
   onExit: (attempt: AttemptFiles) => void;
+  /** Tells it that a batch which had to wait may fit now. */
+  onRoom?: () => void;
 }
 
 /** The backend will never take this batch. */

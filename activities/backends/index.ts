@@ -4,13 +4,14 @@ import type { Backend, BackendContext } from './backend.js';
 import { HtcondorBackend } from './htcondor/backend.js';
 import { KubernetesBackend } from './kubernetes/backend.js';
 import { LocalBackend } from './local/backend.js';
+import { LocalCores } from './local/cores.js';
 import { PoolBackend } from './local/pool.js';
 import { SlurmBackend } from './slurm/backend.js';
 
 export function createBackend({ backend }: JobSettings, context: BackendContext): Backend {
   switch (backend.type) {
     case 'local':
-      return servingHosts(context.home).length > 0 ? new PoolBackend(context) : new LocalBackend(context);
+      return servingHosts(context.home).length > 0 ? new PoolBackend(context) : new LocalBackend(context, new LocalCores(context));
     case 'slurm':
       return new SlurmBackend(backend, context);
     case 'htcondor':

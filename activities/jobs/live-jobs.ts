@@ -29,6 +29,7 @@ export class LiveJobs {
     private readonly home: Home,
     private readonly run: RunFolder,
     private readonly onExit: (attempt: AttemptFiles) => void,
+    private readonly onRoom: () => void,
   ) {}
 
   get batches(): LiveBatch[] {
@@ -44,13 +45,13 @@ export class LiveJobs {
   }
 
   queueFor(settings: JobSettings): Queue {
-    const { home, run, onExit } = this;
+    const { home, run, onExit, onRoom } = this;
     const name = queueName(settings);
     const queue =
       this.queuesByName.get(name) ??
       new Queue(
         run,
-        createBackend(settings, { home, run, onExit, environment: home.environmentOf(run) }),
+        createBackend(settings, { home, run, onExit, onRoom, environment: home.environmentOf(run) }),
         (batch, size) => this.split(batch, size),
       );
     this.queuesByName.set(name, queue);

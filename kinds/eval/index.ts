@@ -13,7 +13,7 @@ import { listModelFiles } from '../models/files.js';
 import { readAgain, unknownFiles } from '../models/find.js';
 import { checkModel } from '../models/intact.js';
 import { previewModels, type NamedFile } from '../models/preview.js';
-import { concurrencyOf, readRoster } from '../models/roster.js';
+import { concurrencyOf, readRoster, sharing } from '../models/roster.js';
 import { modelKey, type Model } from '../models/rules/roster.js';
 import { readEvaluation } from './evaluations.js';
 import type { EvalPosition } from './rules/position.js';
@@ -24,6 +24,7 @@ type EvalRun = RunFolder<EvalSpec>;
 
 export const evalHandler: KindHandler<EvalSpec, EvalSummary> = {
   workflowType: 'evaluate',
+  sharing,
   position,
   settingsOf(run, key) {
     if (!/^model-\d+$/.test(key)) throw noSuchJob(run);

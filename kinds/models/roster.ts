@@ -22,6 +22,13 @@ export function asModelRun(run: RunFolder): ModelRun {
 }
 
 export function concurrencyOf(run: ModelRun): number {
-  const change = run.journal.events().findLast((event) => event.type === 'concurrency');
-  return change?.limit ?? run.spec.concurrency ?? run.record.concurrency;
+  return ownConcurrency(run) ?? run.record.concurrency;
+}
+
+export function sharing(run: ModelRun): 'waits' | 'exempt' {
+  return ownConcurrency(run) === undefined ? 'waits' : 'exempt';
+}
+
+function ownConcurrency(run: ModelRun): number | undefined {
+  return run.journal.events().findLast((event) => event.type === 'concurrency')?.limit ?? run.spec.concurrency;
 }

@@ -5,7 +5,7 @@ import { writeReceipt } from '../../store/receipt.js';
 import type { EndRecord, KindHandler } from '../kind.js';
 import { describeSweep } from './describe.js';
 import { planTrialJob, stageOf, type SweepRun } from './plan-trial.js';
-import { position } from './position.js';
+import { position, sharing } from './position.js';
 import { sweepRequests, trialsToRetry } from './requests.js';
 import { planAfter } from './rules/plan.js';
 import { reasonToHalt, tallyOf } from './rules/tally.js';
@@ -20,6 +20,7 @@ export const sweepHandler: KindHandler<SweepSpec, SweepSummary> = {
   settingsOf: (run, key) => stageOf(run, key).job,
   planJob: planTrialJob,
   pausesOnMismatch: true,
+  sharing,
   watch: async (run, live) => (await import('./ambiguity.js')).stopIfAmbiguous(run, live),
   preview: async (run, most) => (await import('./preview.js')).previewSweep(run, most),
   close,

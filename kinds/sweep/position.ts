@@ -46,6 +46,12 @@ export function position(run: SweepRun): SweepPosition {
   };
 }
 
+/** A sweep whose trials take turns has not chosen that, so it shares the host as any other does. */
+export function sharing(run: SweepRun, key: string): 'waits' | 'exempt' {
+  const isChosen = run.journal.events().some(({ type }) => type === 'concurrency');
+  return isChosen || (stageOf(run, key).concurrency ?? run.spec.concurrency) !== undefined ? 'exempt' : 'waits';
+}
+
 /** The stages before this one have passed, so the trial need not queue for a slot in them again. */
 function stageReached(run: SweepRun, trial: string): number {
   const keys = run.spec.stages.map((stage) => stageKey(trial, stage));

@@ -6,7 +6,7 @@ import { noSuchJob } from '../job-plan.js';
 import type { KindHandler, Preview, Reopening } from '../kind.js';
 import { findModels } from '../models/find.js';
 import { previewModels } from '../models/preview.js';
-import { concurrencyOf } from '../models/roster.js';
+import { concurrencyOf, sharing } from '../models/roster.js';
 import { describeZoo } from './describe.js';
 import { findImports } from './imports.js';
 import { readField, readLeague, type ZooRun } from './league.js';
@@ -25,6 +25,7 @@ import { arrivalsAt } from './watch.js';
 
 export const zooHandler: KindHandler<ZooSpec, ZooSummary> = {
   workflowType: 'zoo',
+  sharing,
   position,
   settingsOf(run, key) {
     if (!matchKeyPattern.test(key)) throw noSuchJob(run);

@@ -2,6 +2,7 @@ import type { AttemptFiles, Claim } from '../../../store/attempt.js';
 import { exists } from '../../../store/files.js';
 import { isAlive, isOnThisHost, signalGroup, signalProcess } from '../../../store/processes.js';
 import type { Backend, Batch, Pace, Selection, TaskStatus } from '../backend.js';
+import type { LocalCores } from './cores.js';
 import { LocalGpus, type LocalContext } from './gpus.js';
 import { Launcher } from './launcher.js';
 
@@ -15,7 +16,11 @@ export class LocalBackend implements Backend {
   private readonly gpus: LocalGpus;
   private readonly launcher: Launcher;
 
-  constructor(private readonly context: LocalContext) {
+  constructor(
+    private readonly context: LocalContext,
+    /** Absent where a host's slots do the sharing. */
+    private readonly cores?: LocalCores,
+  ) {
     this.gpus = new LocalGpus(context);
     this.launcher = new Launcher(context.environment);
   }
@@ -24,9 +29,9 @@ export class LocalBackend implements Backend {
     return 1000;
   }
 
-  /** Each job waits for its own GPUs. */
-  largestBatch({ settings }: Batch): Promise<number> {
-    return Promise.resolve(settings.resources.gpus ? 1 : Infinity);
+  /** Each job waits for its own GPUs, and for its own cores if there are too few for all. */
+  largestBatch(batch: Batch): Promise<number> {
+    return Promise.resolve(batch.settings.resources.gpus || this.cores?.fits(batch) === false ? 1 : Infinity);
   }
 
   describe({ settings }: Batch): undefined {
@@ -34,10 +39,14 @@ export class LocalBackend implements Backend {
     return undefined;
   }
 
-  async submit({ attempts, settings }: Batch): Promise<string> {
-    for (const attempt of attempts) {
-      if (attempt.claim() === undefined && !this.children.has(attempt.id))
-        await this.start(attempt, settings.resources.gpus);
+  async submit(batch: Batch): Promise<string> {
+    const attempts = batch.attempts.filter((attempt) => !attempt.claim() && !this.children.has(attempt.id));
+    // A batch of which some jobs run can no longer be split, so the rest cannot wait either.
+    this.cores?.take({ ...batch, attempts }, attempts.length < batch.attempts.length);
+    try {
+      for (const attempt of attempts) await this.start(attempt, batch.settings.resources.gpus);
+    } finally {
+      for (const attempt of attempts) if (!this.children.has(attempt.id)) this.cores?.release(attempt);
     }
     return 'local';
   }
@@ -70,6 +79,7 @@ export class LocalBackend implements Backend {
     const variables = gpus === undefined ? {} : await this.gpus.lease(attempt, gpus);
     await this.launcher.start(attempt.script, variables, () => {
       this.children.delete(attempt.id);
+      this.cores?.release(attempt);
       this.context.onExit(attempt);
     });
     this.children.add(attempt.id);

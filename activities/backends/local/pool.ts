@@ -1,7 +1,9 @@
+import type { JobSettings } from '../../../domain/spec/job-settings.js';
 import type { AttemptFiles } from '../../../store/attempt.js';
 import { servingHosts, takenSlots, takeSlot, type Host } from '../../../store/hosts.js';
 import { QueueFull, Refusal, type BackendContext, type Batch, type TaskStatus } from '../backend.js';
 import { LocalBackend } from './backend.js';
+import { demandOf } from './cores.js';
 
 /** Local jobs when workers on several hosts may share them. It puts each in a host's slot, and that host's agent runs it. */
 export class PoolBackend extends LocalBackend {
@@ -18,7 +20,7 @@ export class PoolBackend extends LocalBackend {
     const assigned = this.assigned();
     for (const attempt of attempts) {
       if (attempt.claim() === undefined && !assigned.has(attempt.stem))
-        await this.assign(attempt, settings.resources.gpus);
+        await this.assign(attempt, settings);
     }
     return 'pool';
   }
@@ -35,8 +37,11 @@ export class PoolBackend extends LocalBackend {
     return Promise.all(batches.map(({ attempts }) => Promise.all(attempts.map(statusOf))));
   }
 
-  private async assign({ key, attempt, dir }: AttemptFiles, gpus: number | undefined): Promise<void> {
+  private async assign({ key, attempt, dir }: AttemptFiles, settings: JobSettings): Promise<void> {
     const { home, run } = this.pool;
+    const [{ gpus }, { cores, waits }] = [settings.resources, demandOf(run, key, settings)];
+    const shareOf = (host: Host): Host =>
+      waits && host.slots === undefined ? { ...host, slots: Math.max(1, Math.floor(host.cores / cores)) } : host;
     const serving = servingHosts(home);
     const able = serving.filter((host) => host.gpus >= (gpus ?? 0));
     if (able.length === 0 && serving.length > 0)
@@ -45,7 +50,7 @@ export class PoolBackend extends LocalBackend {
     const loadOf = (host: Host): number =>
       takenSlots(home, host.worker.host).length / (gpus ? host.gpus : (host.slots ?? host.cores));
     const byLoad = able.map((host) => ({ host, load: loadOf(host) })).sort((a, b) => a.load - b.load);
-    for (const { host } of byLoad) if (await takeSlot(home, host, { runId: run.id, key, attempt, dir, gpus })) return;
+    for (const { host } of byLoad) if (await takeSlot(home, shareOf(host), { runId: run.id, key, attempt, dir, gpus })) return;
     throw new QueueFull(`every slot is taken on ${able.map(({ worker }) => worker.host).join(', ') || 'every host'}`);
   }
 
