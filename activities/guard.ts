@@ -6,7 +6,9 @@ import { FolderAway } from '../store/held-folders.js';
 /** An activity for the run with the name `run`. */
 export type Activity<Input, Output> = (input: { run: string } & Input) => Promise<Output>;
 
-const heartbeatEveryMs = 2000;
+const leastHeartbeatGapMs = 2000;
+/** How late a heartbeat may be, on a busy host, before its activity times out. */
+const heartbeatSlackMs = 20_000;
 
 /**
  * Gives an activity heartbeats, by which it also learns that it is no longer wanted, and one-line errors.
@@ -17,13 +19,16 @@ export function guard<Input, Output>(
 ): (input: Input) => Promise<Output> {
   return async (input) => {
     const context = Context.current();
-    const heartbeats = setInterval(() => context.heartbeat(), heartbeatEveryMs);
+    const everyMs = Math.max(leastHeartbeatGapMs, (context.info.heartbeatTimeoutMs ?? 0) - heartbeatSlackMs);
+    const heartbeats = setInterval(() => context.heartbeat(), everyMs);
     try {
       return await activity(input, context.cancellationSignal);
     } catch (error) {
       context.cancellationSignal.throwIfAborted();
       if (error instanceof UserError) throw withoutStack(ApplicationFailure.nonRetryable(error.message, 'UserError'));
-      if (error instanceof FolderAway) throw withoutStack(waitForFolder(error, context.info.attempt));
+      // A folder may be gone for good, so the looks for it slow down.
+      if (error instanceof FolderAway) throw unlogged(error, 'Fault', Math.min(50_000, 500 * context.info.attempt));
+      if (error instanceof Error && error.name === 'AbortError') throw unlogged(error, 'WaitEnded', 100);
       context.log.warn('An activity failed and will be tried again', { error });
       throw withoutStack(ApplicationFailure.retryable(explainFault(error), 'Fault'));
     } finally {
@@ -32,9 +37,8 @@ export function guard<Input, Output>(
   };
 }
 
-/** It may be gone for good, so the looks slow down, and are not logged. */
-function waitForFolder({ message }: FolderAway, attempt: number): ApplicationFailure {
-  return ApplicationFailure.create({ message, type: 'Fault', nextRetryDelay: Math.min(50_000, 500 * attempt) });
+function unlogged({ message }: Error, type: string, nextRetryDelay: number): ApplicationFailure {
+  return withoutStack(ApplicationFailure.create({ message, type, nextRetryDelay, category: 'BENIGN' }));
 }
 
 function withoutStack(failure: ApplicationFailure): ApplicationFailure {

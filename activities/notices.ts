@@ -21,6 +21,7 @@ export function noticeActivities(runs: OpenRuns): NoticeActivities {
     clearNotices: guard(async ({ run: name }, signal) => {
       const { run, watcher } = runs.get(name);
       if (!(run instanceof NoticeFolder)) return;
+      runs.endWaits(name);
       await watcher.drain(Infinity, signal);
       if (hasEnded(run.owner.journal.controls().phase) && unsentNotices(run.owner).length === 0) runs.forget(name);
     }),

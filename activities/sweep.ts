@@ -25,8 +25,8 @@ export function sweepActivities(runs: OpenRuns): SweepActivities {
       const run = sweep(name);
       return pMap(trials, (trial) => scoreTrial(run, trial), { concurrency: 16 });
     }),
-    pruneTrials: guard(async ({ run }, signal) => {
-      const pruned = await pruneTrials(sweep(run), signal);
+    pruneTrials: guard(async ({ run }, cancelled) => {
+      const pruned = await runs.wait(run, cancelled, (signal) => pruneTrials(sweep(run), signal));
       runs.get(run).watcher.lookNow();
       return pruned;
     }),

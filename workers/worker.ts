@@ -82,6 +82,8 @@ export async function runWorker({ home, target, slots, onReady }: WorkerSettings
       logger.warn(`Could not take over from a dead worker, so its work waits for timeouts: ${messageOf(error)}`),
     )
     .then(onReady);
+  // The list of open workflows lags, so one that had only just started may have been missed.
+  setTimeout(() => void adoptOrphans(client, taskQueue).catch(() => undefined), 5000).unref();
   const copying = isEmbedded ? keepSchedulesCopied(home, workflows, stopped.signal) : undefined;
   await Promise.all([running, hosting, ready, copying]);
   await connection.close();

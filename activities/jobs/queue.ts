@@ -15,6 +15,9 @@ export class Queue {
   outage?: string;
   private polledAt = 0;
   private pollGapMs = 0;
+  /** An answer from before this, by `performance.now()`, would be no news, or would miss what is known. */
+  private knownAt = 0;
+  private readonly polled = new WeakSet<Task>();
 
   constructor(
     run: RunFolder,
@@ -37,13 +40,17 @@ export class Queue {
   async poll(): Promise<void> {
     const [fastest, slowest] = this.backend.pace.pollMs;
     const submitted = [...this.batches].filter((batch) => wasAccepted(batch) && !batch.tasks.every(isOver));
-    // Claims are read before the backend is asked, or a job that starts in between would seem to be requeued.
-    for (const task of submitted.flatMap(({ tasks }) => tasks))
-      task.isClaimed ||= task.files.claim()?.wrapper !== undefined;
+    // An answer from before a submission would show the job as ended, and one from before its claim as requeued.
+    for (const task of submitted.flatMap(({ tasks }) => tasks)) {
+      const isNewlyClaimed = !task.isClaimed && task.files.claim()?.wrapper !== undefined;
+      if (isNewlyClaimed || !this.polled.has(task)) this.knownAt = performance.now();
+      task.isClaimed ||= isNewlyClaimed;
+      this.polled.add(task);
+    }
     const usualGapMs = Math.min(slowest, Math.max(fastest, this.pollGapMs * 1.5));
     this.pollGapMs = usualGapMs;
     try {
-      const statuses = submitted.length > 0 ? await this.backend.status(submitted) : [];
+      const statuses = submitted.length > 0 ? await this.backend.status(submitted, this.knownAt) : [];
       const changes = submitted.flatMap(({ tasks }, index) =>
         tasks.map((task, number) => update(task, statuses[index]?.[number])),
       );
@@ -56,7 +63,7 @@ export class Queue {
       this.outage = messageOf(error);
       this.pollGapMs = usualGapMs;
     }
-    this.polledAt = Date.now();
+    [this.polledAt, this.knownAt] = [Date.now(), performance.now()];
   }
 
   /** Clears away the batches whose outcomes the workflow has, and returns those that the backend is done with. */

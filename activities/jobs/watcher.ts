@@ -21,6 +21,8 @@ export interface News {
 }
 
 const tickMs = 200;
+/** Once nothing has happened for a while, looks slow down. All runs then look together, which wakes the worker once. */
+const quiet = { afterMs: 10_000, tickMs: 2000 };
 const reviewEveryMs = 1000;
 /** Most drains are over in a moment, so their first looks come sooner. */
 const firstDrainTickMs = 10;
@@ -34,6 +36,7 @@ export class Watcher {
   readonly jobs: LiveJobs;
   private readonly busy = new Set<unknown>();
   private nextLookAt = 0;
+  private stirredAt = 0;
   private nextReviewAt = Date.now() + reviewEveryMs;
   private presence = { at: 0, text: '' };
   private failure?: Error;
@@ -54,13 +57,15 @@ export class Watcher {
     await this.jobs.recoverOnce();
     const seenIds = new Set(seen);
     this.outbox.acknowledge(({ files }) => seenIds.has(files.id));
+    this.stirredAt = Date.now();
     for (;;) {
       const controls = this.tick(tickMs);
       if (this.outbox.hasNews || controls.revision > revision) {
         const ended = this.outbox.contents.map(({ files }) => files);
         return { endings: endingsOf(this.run, ended), controls };
       }
-      await this.alarm.sleep(tickMs, signal);
+      const isQuiet = Date.now() - this.stirredAt > quiet.afterMs;
+      await this.alarm.sleep(isQuiet ? quiet.tickMs - (Date.now() % quiet.tickMs) : tickMs, signal);
     }
   }
 
@@ -82,7 +87,7 @@ export class Watcher {
   }
 
   lookNow(): void {
-    this.nextLookAt = 0;
+    [this.nextLookAt, this.stirredAt] = [0, Date.now()];
     this.alarm.ring();
   }
 
@@ -106,6 +111,7 @@ export class Watcher {
     this.jobs.refresh();
     const tasks = this.jobs.batches.flatMap(({ tasks }) => tasks.filter(({ delivered }) => !delivered));
     const areSomeEnding = tasks.map((task) => this.lookAt(task, phase)).includes(true);
+    if (areSomeEnding) this.stirredAt = began;
     for (const queue of this.jobs.queues) {
       this.inBackground(queue.submitter, () => queue.submitter.submitWaiting());
       this.inBackground(queue.batches, () => this.release(queue));

@@ -42,6 +42,7 @@ export interface RunActivities {
 export function runActivities(home: Home, runs: OpenRuns, worker: WorkerFacts): RunActivities {
   return {
     openRun: guard(async ({ run: name, kind, spec, requests }) => {
+      runs.endWaits(name);
       await ensureRun(home, name, kind, spec);
       const { run, launches } = runs.get(name);
       checkKind(run.spec.kind, kind);
@@ -78,6 +79,7 @@ export function runActivities(home: Home, runs: OpenRuns, worker: WorkerFacts): 
       writeReceipt(run, (endedAt) => handlerOf(run).receiptFacts?.(run, endedAt));
     }),
     closeRun: guard(async ({ run: name, conclusion, revision }, signal) => {
+      runs.endWaits(name);
       const controls = await closeRun(runs.get(name), conclusion, revision, signal);
       if (hasEnded(controls.phase)) runs.forget(name);
       return controls;

@@ -19,6 +19,7 @@ export interface OpenRun {
 /** The runs that this worker has in hand. A name from Temporal becomes a folder only through the private list of runs. */
 export class OpenRuns {
   private readonly byName = new Map<string, OpenRun & { stamp: string }>();
+  private readonly waits = new Map<AbortController, string>();
 
   constructor(private readonly home: Home) {}
 
@@ -34,7 +35,23 @@ export class OpenRuns {
     return opened;
   }
 
+  /**
+   * Runs an activity that only waits. It would hear that it is no longer wanted only at its next heartbeat, minutes on,
+   * so `endWaits` ends it. One that is still wanted is simply tried again.
+   */
+  async wait<T>(name: string, cancelled: AbortSignal, activity: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const wait = new AbortController();
+    cancelled.addEventListener('abort', () => wait.abort());
+    this.waits.set(wait, name);
+    return activity(wait.signal).finally(() => this.waits.delete(wait));
+  }
+
+  endWaits(name: string): void {
+    for (const [wait, run] of this.waits) if (run === name) wait.abort();
+  }
+
   forget(name: string): void {
+    this.endWaits(name);
     const dir = this.home.folderOf(ownerOf(name));
     if (dir !== undefined) releaseFolder(dir);
     this.byName.delete(name);

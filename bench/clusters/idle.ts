@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { cpuSeconds } from '../core/waiting.js';
 import { secondsFor, type Service, type Workbench } from '../core/workbench.js';
 import type { CallLog } from './call-log.js';
 import { slurm, whileQueued } from './queued-sweep.js';
@@ -8,7 +9,6 @@ const jobs = 10_000;
 /** Long enough for polls to reach their slowest. */
 const settlingSeconds = 60;
 const measuredSeconds = 120;
-const ticksPerSecond = 100;
 
 /** What the service costs while a large sweep waits in Slurm's queue. */
 export async function idleCost(bench: Workbench, log: CallLog): Promise<void> {
@@ -27,13 +27,6 @@ export async function idleCost(bench: Workbench, log: CallLog): Promise<void> {
     console.log(`  scheduler calls in those ${measuredSeconds} s: ${log.since(began).length}`);
     console.log(`  status answers in ${(await secondsFor(() => bench.longhaul('status', name))).toFixed(1)} s`);
   });
-}
-
-/** User and system time, with that of the commands it has run, such as squeue. */
-function cpuSeconds(pid: number): number {
-  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-  const fields = stat.slice(stat.lastIndexOf(') ') + 2).split(' ');
-  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / ticksPerSecond;
 }
 
 function residentMegabytes(pid: number): number {

@@ -3,6 +3,7 @@ import { digestSpeed } from './digests.js';
 import { latency, takeOver } from './latency.js';
 import { hugeSweep, scale } from './scale.js';
 import { slotUse, throughput } from './throughput.js';
+import { waitingCost } from './waiting.js';
 import { Workbench } from './workbench.js';
 
 const benchmarks = {
@@ -12,6 +13,7 @@ const benchmarks = {
   slots: slotUse,
   digests: digestSpeed,
   budget: budgetUse,
+  waiting: waitingCost,
   scale,
   huge: hugeSweep,
 };

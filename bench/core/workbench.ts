@@ -13,6 +13,7 @@ export interface Service {
   address: string;
   workerPid: number;
   serverPid: number;
+  supervisorPid: number;
 }
 
 /** A home and a folder of their own, in which a benchmark drives the built CLI. */

@@ -4,7 +4,7 @@ import { gridOf, isRunning, useLab } from '../support/lab.js';
 import { until } from '../support/until.js';
 
 const lab = useLab();
-const sweep = (ledger) => ({ ...gridOf(4), concurrency: 1, command: ledger.command('${n}', { gated: true }) });
+const sweep = (ledger) => ({ ...gridOf(4), concurrency: 1, command: ledger.command('${params.n}', { gated: true }) });
 
 async function untilMissed(name) {
   await until('the worker has missed the folder', async () =>

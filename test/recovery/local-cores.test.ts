@@ -13,7 +13,7 @@ test("sweeps share the host's cores, across a worker's death too, and count a si
     await lab.json('run', project.spec, '--detach');
     return project;
   };
-  const sweep = (id) => ({ ...gridOf(2), command: ledger.command(`${id}\${n}`, { gated: true }) });
+  const sweep = (id) => ({ ...gridOf(2), command: ledger.command(`${id}\${params.n}`, { gated: true }) });
   const untilWaiting = ({ name }) =>
     until(`${name} waits`, async () => (await lab.cli(['status', name])).stdout.includes("hold this host's 1 core"));
 

@@ -56,7 +56,7 @@ describe.each([
     const { spec, ledger } = lab.project((ledger) => ({
       ...gridOf(2),
       concurrency: 1,
-      command: ledger.command('${n}', { gated: true }),
+      command: ledger.command('${params.n}', { gated: true }),
     }));
     await lab.json('run', spec, '--detach');
     await ledger.untilStarted(1);

@@ -50,7 +50,7 @@ test("a new worker fails its dead predecessor's activity, rather than leave it t
     return pendingActivities.find(({ activityType }) => activityType.name === 'watchJobs');
   };
   await lab.json('run', spec, '--detach');
-  await until('the job is watched', async () => ledger.starts().length > 0 && (await watch())?.lastHeartbeatTime);
+  await until('the job is watched', async () => ledger.starts().length > 0 && (await watch())?.lastStartedTime);
   await lab.kill('worker');
   expect(await until('the watch has failed', async () => (await watch())?.lastFailure)).toMatchObject({
     message: 'The worker died.',

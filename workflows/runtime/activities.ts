@@ -5,6 +5,7 @@ import {
   isCancellation,
   scheduleActivity,
   scheduleLocalActivity,
+  type Duration,
 } from '@temporalio/workflow';
 import type { JobActivities } from '../../activities/jobs/activities.js';
 import type { NoticeActivities } from '../../activities/notices.js';
@@ -29,6 +30,12 @@ const common = {
   cancellationType: ActivityCancellationType.TRY_CANCEL,
 } as const;
 
+/**
+ * These wait for as long as the run does, and Temporal Cloud bills their heartbeats. A dead worker's successor does not
+ * wait for the timeout, and a silent host shows by the watch alone.
+ */
+const heartbeatTimeouts: Record<string, Duration> = { watchJobs: '60s', pruneTrials: '5m', awaitArrivals: '5m' };
+
 export function onQueue(hostQueue?: string): Schedule {
   return (name, input, summary) =>
     scheduleActivity(name, [input], {
@@ -37,7 +44,7 @@ export function onQueue(hostQueue?: string): Schedule {
       taskQueue: hostQueue,
       scheduleToStartTimeout: hostQueue === undefined ? undefined : '15s',
       // Every activity is idempotent and sends heartbeats, so a dead worker shows by its silence and not by the clock.
-      heartbeatTimeout: '20s',
+      heartbeatTimeout: heartbeatTimeouts[name] ?? '20s',
     });
 }
 

@@ -40,8 +40,8 @@ export class HtcondorBackend extends Scheduler implements Backend {
     return (await this.list()).find(({ batch }) => batch === name)?.id;
   }
 
-  async status(batches: readonly Batch[]): Promise<TaskStatus[][]> {
-    return statusesOf(batches, await this.list(), unseenRemedy);
+  async status(batches: readonly Batch[], since?: number): Promise<TaskStatus[][]> {
+    return statusesOf(batches, await this.list(since), unseenRemedy);
   }
 
   cancel(selections: readonly Selection[]): Promise<void> {
@@ -70,10 +70,10 @@ export class HtcondorBackend extends Scheduler implements Backend {
     return submitFile(batch, { runId: run.id, stubArguments: stubArguments(run, batch), environmentFile });
   }
 
-  private async list(): Promise<Sighting[]> {
-    const constraint = `LonghaulRun =?= "${this.context.run.id}"`;
+  private async list(since?: number): Promise<Sighting[]> {
+    const constraint = 'LonghaulRun =!= undefined';
     return parseJobAds(
-      await this.call('condor_q', ['-constraint', constraint, '-json', '-attributes', attributes.join()]),
+      await this.query('condor_q', ['-constraint', constraint, '-json', '-attributes', attributes.join()], since),
     );
   }
 

@@ -42,8 +42,8 @@ export class KubernetesBackend extends Kubectl implements Backend {
     return (await this.kubectl(['get', 'job', name, '--ignore-not-found', '--output=name'])) ? name : undefined;
   }
 
-  async status(batches: readonly Batch<KubernetesSettings>[]): Promise<TaskStatus[][]> {
-    const [listing, now] = [await this.list(), Date.now()];
+  async status(batches: readonly Batch<KubernetesSettings>[], since?: number): Promise<TaskStatus[][]> {
+    const [listing, now] = [await this.list(since), Date.now()];
     // A poll makes one further call at most. It only explains, so the poll stands if the call is not allowed.
     if (listing.pods.some(isUnschedulable) && now > (this.nodes?.at ?? 0) + nodesKeptMs) {
       this.nodes = { at: now, list: await this.get<ClusterNode>('nodes').catch(() => undefined) };
@@ -96,8 +96,9 @@ export class KubernetesBackend extends Kubectl implements Backend {
     }
   }
 
-  private async list(): Promise<Listing> {
-    const items = await this.get<Job | Pod>('jobs,pods', `--selector=${runLabel}=${this.context.run.id}`);
+  private async list(since?: number): Promise<Listing> {
+    const all = await this.queryCluster(['get', 'jobs,pods', `--selector=${runLabel}`, '--output=json'], since);
+    const items = parseList<Job | Pod>(all).filter(({ metadata }) => metadata.labels?.[runLabel] === this.context.run.id);
     return {
       jobs: items.filter((item) => item.kind === 'Job'),
       pods: items.filter((item) => item.kind === 'Pod'),

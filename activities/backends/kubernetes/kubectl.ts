@@ -33,6 +33,10 @@ export abstract class Kubectl extends Scheduler {
     return this.call('kubectl', [...flagsOf((this.place ??= await this.pinPlace())), ...args], { input });
   }
 
+  protected async queryCluster(args: readonly string[], since?: number): Promise<string> {
+    return this.query('kubectl', [...flagsOf((this.place ??= await this.pinPlace())), ...args], since);
+  }
+
   /** After a `kubectl config use-context`, a run that followed it would find all of its jobs gone. */
   private async pinPlace(): Promise<Place> {
     const path = this.context.run.path(`kubernetes-${hashText(JSON.stringify(this.asked)).slice(0, 10)}.json`);

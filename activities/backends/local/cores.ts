@@ -11,7 +11,7 @@ import { QueueFull, type BackendContext, type Batch } from '../backend.js';
 
 const hostCores = availableParallelism();
 /** A run that has not asked again in this time has been paused or cancelled. */
-const placeKeptMs = 3000;
+const placeKeptMs = 5000;
 
 /** The jobs that count against this host's cores. One that an earlier worker started is known by its wrapper. */
 const holders = new Map<string, { cores: number; wrapper?: ProcessId }>();

@@ -8,7 +8,7 @@ import { QueueFull, Refusal, type BackendContext } from '../backend.js';
 export type LocalContext = Omit<BackendContext, 'run'>;
 
 /** A run that has not asked again in this time has been paused or cancelled. */
-const placeKeptMs = 3000;
+const placeKeptMs = 5000;
 
 /** The runs that wait for GPUs, longest first, so that a stream of small jobs cannot starve a large one. */
 const line = new Map<LocalGpus, { devices: readonly string[]; askedAt: number }>();

@@ -4,6 +4,7 @@ import type { SchedulerSettings } from '../../../domain/spec/backend.js';
 import { lookForProgram } from '../../programs.js';
 import { Refusal, type BackendContext, type Batch, type Pace } from '../backend.js';
 import { lagSeconds } from './file-system.js';
+import { shareQuery } from './shared-query.js';
 
 export interface CallOptions {
   input?: string;
@@ -45,6 +46,13 @@ export abstract class Scheduler {
 
   protected get environment(): Environment {
     return this.context.environment;
+  }
+
+  /** As `call`, for a listing of the jobs of all runs. They share any answer that was asked for after `since`. */
+  protected query(program: string, args: readonly string[], since = performance.now()): Promise<string> {
+    const { environment } = this;
+    const { found = program } = lookForProgram(program, environment.PATH, this.context.run.specDir);
+    return shareQuery([found, ...args], environment, since, () => this.call(program, args));
   }
 
   /** Runs one of the scheduler's commands as the shell that started the run would, and returns what it printed. */

@@ -50,8 +50,8 @@ export class SlurmBackend extends Scheduler implements Backend {
     return (await this.list()).find(({ batch }) => batch === name)?.id;
   }
 
-  async status(batches: readonly Batch[]): Promise<TaskStatus[][]> {
-    const statuses = statusesOf(batches, await this.list(), unseenRemedy);
+  async status(batches: readonly Batch[], since?: number): Promise<TaskStatus[][]> {
+    const statuses = statusesOf(batches, await this.list(since), unseenRemedy);
     const forgotten = new Map<string, TaskStatus>();
     for (const [index, { attempts }] of batches.entries()) {
       for (const [task, attempt] of attempts.entries()) {
@@ -90,9 +90,9 @@ export class SlurmBackend extends Scheduler implements Backend {
     return Object.fromEntries(Object.entries(super.environment).filter(([name]) => !misleading.test(name)));
   }
 
-  private async list(): Promise<Sighting[]> {
+  private async list(since?: number): Promise<Sighting[]> {
     return parseSqueue(
-      await this.call('squeue', squeueArguments(process.getuid?.() ?? 0)),
+      await this.query('squeue', squeueArguments(process.getuid?.() ?? 0), since),
       batchPrefix(this.context.run),
     );
   }
