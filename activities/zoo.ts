@@ -32,7 +32,9 @@ export function zooActivities(runs: OpenRuns): ZooActivities {
   const zoo = (name: string): ZooRun => runs.get(name).run.as('zoo');
   return {
     importGames: guard(({ run }) => refreshImports(zoo(run))),
-    awaitArrivals: guard(({ run, seen }, cancelled) => runs.wait(run, cancelled, (signal) => awaitArrivals(zoo(run), seen, signal))),
+    awaitArrivals: guard(({ run, seen }, cancelled) =>
+      runs.wait(run, cancelled, (signal) => awaitArrivals(zoo(run), seen, signal)),
+    ),
     rateModels: guard(async ({ run: name }) => {
       const run = zoo(name);
       await rateModels(run);

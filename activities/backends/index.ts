@@ -11,7 +11,9 @@ import { SlurmBackend } from './slurm/backend.js';
 export function createBackend({ backend }: JobSettings, context: BackendContext): Backend {
   switch (backend.type) {
     case 'local':
-      return servingHosts(context.home).length > 0 ? new PoolBackend(context) : new LocalBackend(context, new LocalCores(context));
+      return servingHosts(context.home).length > 0
+        ? new PoolBackend(context)
+        : new LocalBackend(context, new LocalCores(context));
     case 'slurm':
       return new SlurmBackend(backend, context);
     case 'htcondor':

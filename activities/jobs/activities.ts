@@ -17,6 +17,8 @@ export function jobActivities(home: Home, runs: OpenRuns): JobActivities {
       const { run, watcher, launches } = runs.get(name);
       return launches(() => launch(home, run, watcher, attempts));
     }),
-    watchJobs: guard(({ run, seen, revision }, cancelled) => runs.wait(run, cancelled, (signal) => runs.get(run).watcher.nextNews(seen, revision, signal))),
+    watchJobs: guard(({ run, seen, revision }, cancelled) =>
+      runs.wait(run, cancelled, (signal) => runs.get(run).watcher.nextNews(seen, revision, signal)),
+    ),
   };
 }

@@ -46,10 +46,15 @@ export class Watcher {
     private readonly home: Home,
     private readonly run: RunFolder,
   ) {
-    this.jobs = new LiveJobs(home, run, ({ id }) => this.examine(this.jobs.task(id), false), () => {
-      for (const { submitter } of this.jobs.queues) submitter.hurry();
-      this.lookNow();
-    });
+    this.jobs = new LiveJobs(
+      home,
+      run,
+      ({ id }) => this.examine(this.jobs.task(id), false),
+      () => {
+        for (const { submitter } of this.jobs.queues) submitter.hurry();
+        this.lookNow();
+      },
+    );
   }
 
   /** Waits until an attempt has ended or the run's controls are past `revision`. An ending comes again until it is `seen`. */

@@ -44,7 +44,9 @@ async function isTooOld(program: string): Promise<boolean> {
 export async function findTemporal(say: (message: string) => void): Promise<string> {
   const [{ found, tooOld }, cached] = [await installedTemporal(), cachedTemporal()];
   if (found !== undefined) return found;
-  const lack = tooOld ? `${tooOld} is older than version 1.4.0, and another` : 'The "temporal" program is not on PATH, and';
+  const lack = tooOld
+    ? `${tooOld} is older than version 1.4.0, and another`
+    : 'The "temporal" program is not on PATH, and';
 
   const failures: string[] = [];
   await mkdir(dirname(cached), { recursive: true });

@@ -98,7 +98,9 @@ export class KubernetesBackend extends Kubectl implements Backend {
 
   private async list(since?: number): Promise<Listing> {
     const all = await this.queryCluster(['get', 'jobs,pods', `--selector=${runLabel}`, '--output=json'], since);
-    const items = parseList<Job | Pod>(all).filter(({ metadata }) => metadata.labels?.[runLabel] === this.context.run.id);
+    const items = parseList<Job | Pod>(all).filter(
+      ({ metadata }) => metadata.labels?.[runLabel] === this.context.run.id,
+    );
     return {
       jobs: items.filter((item) => item.kind === 'Job'),
       pods: items.filter((item) => item.kind === 'Pod'),

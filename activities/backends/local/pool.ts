@@ -19,8 +19,7 @@ export class PoolBackend extends LocalBackend {
   override async submit({ attempts, settings }: Batch): Promise<string> {
     const assigned = this.assigned();
     for (const attempt of attempts) {
-      if (attempt.claim() === undefined && !assigned.has(attempt.stem))
-        await this.assign(attempt, settings);
+      if (attempt.claim() === undefined && !assigned.has(attempt.stem)) await this.assign(attempt, settings);
     }
     return 'pool';
   }
@@ -50,7 +49,8 @@ export class PoolBackend extends LocalBackend {
     const loadOf = (host: Host): number =>
       takenSlots(home, host.worker.host).length / (gpus ? host.gpus : (host.slots ?? host.cores));
     const byLoad = able.map((host) => ({ host, load: loadOf(host) })).sort((a, b) => a.load - b.load);
-    for (const { host } of byLoad) if (await takeSlot(home, shareOf(host), { runId: run.id, key, attempt, dir, gpus })) return;
+    for (const { host } of byLoad)
+      if (await takeSlot(home, shareOf(host), { runId: run.id, key, attempt, dir, gpus })) return;
     throw new QueueFull(`every slot is taken on ${able.map(({ worker }) => worker.host).join(', ') || 'every host'}`);
   }
 

@@ -38,7 +38,9 @@ export function checkHomeIsPrivate(home: Home): void {
   // A umask of 002 leaves it open to the group. It is ours to close if it is in use as a home, and nobody else has added to it.
   const entries = listFolder(dir);
   const owners = [uid, ...entries.map((entry) => lstatSync(home.path(entry)).uid)];
-  const isOurs = entries.some((entry) => ['id.json', 'service'].includes(entry)) && owners.every((owner) => owner === process.geteuid?.());
+  const isOurs =
+    entries.some((entry) => ['id.json', 'service'].includes(entry)) &&
+    owners.every((owner) => owner === process.geteuid?.());
   if (isOurs && (mode & 0o002) === 0) chmodSync(dir, 0o700);
   else
     throw new UserError(
