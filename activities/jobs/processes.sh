@@ -48,7 +48,7 @@ role_of() {
   set +f
   case ${1##*/} in
     sh | bash | dash | ash | zsh | ksh) role=shell ;;
-    timeout | uv | pixi | apptainer | Apptainer | starter* | appinit) role=launcher ;;
+    srun | timeout | uv | pixi | apptainer | Apptainer | starter* | appinit) role=launcher ;;
     wandb-* | gpu_stats | squashfuse* | fuse*) role=helper ;;
     *) role=program ;;
   esac
@@ -92,7 +92,7 @@ signal_job() {
     esac
   done
   find_trainers "$1" || { find_trainers TERM && signal=TERM; } || shells= trainers=$members
-  [ -n "$srun" ] || { remember members $members; remember signalled $shells $trainers; }
+  [ -n "$is_remote" ] || { remember members $members; remember signalled $shells $trainers; }
   [ -z "$shells" ] || kill "-$1" $shells
   kill "-$signal" $trainers
 }

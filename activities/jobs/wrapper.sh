@@ -48,20 +48,18 @@ start_detached() {
 }
 
 run_timer() {
-  group=$1 job=$6 known= kind=
+  group=$1 job=$6 known= kind= is_remote=
   # The command's pid may be another's by the time that this wakes.
   identify "$group" && leader=$identity
   sleep_ms "$3" || exit
   identify "$group" && [ "$identity" = "$leader" ] || group=
   note_why "$2"
   case $resumable:$2:$4 in yes:wall-limit:"$warning" | yes:signal:"$warning") kind=warning ;; esac
-  if [ -n "$srun" ]; then
-    # srun would answer TERM by killing its tasks outright, and scancel signals every process.
+  [ -n "$srun" ] || signal_job "$4" "$kind"
+  # srun would answer TERM by killing its tasks outright, and scancel signals every process.
+  [ "${nodes:-1}" -eq 1 ] ||
     srun $beside --nodes="$nodes" --ntasks="$nodes" --ntasks-per-node=1 sh "$at.sh" signal "$job" "$4" "$kind" ||
-      scancel "--signal=$4" "$LONGHAUL_SLURM_JOB"
-  else
-    signal_job "$4" "$kind"
-  fi
+    scancel "--signal=$4" "$SLURM_JOB_ID"
   group=
   sleep_ms "$5" && kill_job
 }
@@ -200,8 +198,8 @@ case ${1-} in
     ;;
   sentinel) run_sentinel "$2" ;;
   signal)
-    group= known= job=$2${SLURM_NODEID:-0}.
-    signal_job "$3" "${4-}"
+    group= known= job=$2${srun:+$SLURM_NODEID.} is_remote=yes
+    [ "$srun$SLURM_NODEID" = 0 ] || signal_job "$3" "${4-}"
     exit 0
     ;;
   inside) run_program ;;

@@ -30,7 +30,10 @@ test('a dry run gives a budget as a duration, and in seconds as JSON', async () 
 });
 
 test('a command does not run a batch script with its #SBATCH lines ignored', async () => {
-  const { spec, runDir } = lab.project({ kind: 'job', command: '/bin/sh a.sh' }, { 'a.sh': '#!/bin/sh\n#SBATCH -c 8\n' });
+  const { spec, runDir } = lab.project(
+    { kind: 'job', command: '/bin/sh a.sh' },
+    { 'a.sh': '#!/bin/sh\n#SBATCH -c 8\n' },
+  );
   const remedy = 'Write "sbatch: a.sh" in its place';
   expect((await lab.json('run', spec, '--dry-run')).warnings).toEqual([expect.stringContaining(remedy)]);
   expect(await lab.cli(['run', spec])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(remedy) });

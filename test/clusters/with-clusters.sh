@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Starts two Slurm clusters, an HTCondor pool and Kubernetes on loopback, runs a command, and stops them.
+# Starts three Slurm clusters, an HTCondor pool and Kubernetes on loopback, runs a command, and stops them.
 # Needs root on Debian 12, and micromamba. What it installs is kept in LAB_TOOLS.
 #
 # The command runs as root, so that it can freeze a scheduler, in a view of this repository that LAB_USER can read.
@@ -28,12 +28,14 @@ slurm() { SLURM_LAB_PORT=$port "$here/lab/slurm.sh" "$@"; }
 slurm_with_accounting() {
   LAB_DIR=$LAB_DIR/accounting SLURM_LAB_PORT=$((port + 4)) SLURM_LAB_ACCOUNTING=1 SLURM_LAB_MIN_JOB_AGE=2 "$here/lab/slurm.sh" "$@"
 }
+# The other two lose nodes and jobs to their own tests.
+slurm_for_trainers() { LAB_DIR=$LAB_DIR/trainers SLURM_LAB_PORT=$((port + 16)) "$here/lab/slurm.sh" "$@"; }
 htcondor() { "$here/lab/htcondor.sh" "$@"; }
 kubernetes() { "$here/lab/kubernetes.sh" "$@"; }
 
 on_all() {
   local cluster pid pids=() status=0
-  for cluster in slurm slurm_with_accounting htcondor kubernetes; do
+  for cluster in slurm slurm_with_accounting slurm_for_trainers htcondor kubernetes; do
     "$cluster" "$1" >&2 &
     pids+=($!)
   done
@@ -53,7 +55,7 @@ trap 'exit 130' INT TERM HUP
 slurm_with_accounting install
 on_all up
 eval "$(slurm env && htcondor env && kubernetes env)"
-export LAB_ACCOUNTING_SLURM_CONF=$LAB_DIR/accounting/slurm/slurm.conf
+export LAB_ACCOUNTING_SLURM_CONF=$LAB_DIR/accounting/slurm/slurm.conf LAB_TRAINERS_SLURM_CONF=$LAB_DIR/trainers/slurm/slurm.conf
 
 # These may lie in a home that only root can enter.
 temporal=$(cd "$root" && node --input-type=module -e '

@@ -18,6 +18,10 @@ def patch_trainer(module: Any) -> None:
         def __init__(self, training: Training) -> None:
             self._training = training
 
+        def on_train_start(self, *_: Any) -> None:
+            # Lightning's own handler for TERM has been set by now. It would stop without saving.
+            self._training.listen()
+
         def on_train_batch_end(self, trainer: Any, *_: Any, **__: Any) -> None:
             if trainer.fit_loop._should_accumulate() or _is_last_step(trainer, trainer.current_epoch + 1):
                 return

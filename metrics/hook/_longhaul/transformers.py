@@ -16,6 +16,8 @@ def patch_trainer(module: Any) -> None:
     if not WARNING:
         return
     original = module.Trainer.train
+    # With several ranks on CPUs, the Trainer loads its optimizer to "cpu:0", which torch does not know.
+    module.torch.serialization.register_package(99, lambda _: None, lambda data, to: data if to[:4] == "cpu:" else None)
 
     class SaveWhenWarned(module.TrainerCallback):  # type: ignore[misc]
         def __init__(self, trainer: Any, training: Training) -> None:
