@@ -32,6 +32,20 @@ function checkCron(line: string): string {
 }
 
 /**
+ * The lines that mean to Temporal what `line` means to cron. Where both the day and the weekday are given, cron takes
+ * either, and Temporal wants both. To cron, a field that starts with a star is not given.
+ */
+export function cronExpressions(line: string): string[] {
+  const words = line.split(/ +/);
+  const zones = line.includes('TZ=') ? 1 : 0;
+  // A line of seven fields starts with the second.
+  const day = zones + (words.length - zones === 7 ? 3 : 2);
+  const fields = [day, day + 2];
+  if (fields.some((field) => /^[*?]/.test(words[field] ?? '*'))) return [line];
+  return fields.map((field) => words.with(field, '*').join(' '));
+}
+
+/**
  * How late a missed tick may still be made. One tick does all that is new, so after an outage there is no use in more.
  * Temporal's default is a year, and its least is ten seconds.
  */

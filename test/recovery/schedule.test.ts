@@ -99,7 +99,9 @@ test('status gives the times that it last knew while the server does not answer'
 
 test('schedule takes a cron line, changes the times when typed again, and refuses what cannot tick', async () => {
   const { spec, name } = lab.project((ledger) => evalSpec(ledger));
-  expect((await lab.json('schedule', spec, '--cron', '0 6 * * *')).scheduled.when).toBe('cron 0 6 * * *');
+  // No February has a 31st, so only cron's reading of this line ever ticks.
+  const { when, nextTickAt } = (await lab.json('schedule', spec, '--cron', 'CRON_TZ=UTC 0 6 31 2 mon')).scheduled;
+  expect([when, new Date(nextTickAt).getUTCDay()]).toEqual(['cron CRON_TZ=UTC 0 6 31 2 mon', 1]);
   await lab.json('schedule', spec, '--every', '1h');
   await untilStatus(name, 'the times have changed', ({ scheduled }) => scheduled.when === 'every 1h');
   await lab.json('unschedule', name);

@@ -5,7 +5,7 @@ import {
   type ScheduleDescription,
   type ScheduleOptions,
 } from '@temporalio/client';
-import { catchUpSeconds, type Cadence } from '../../domain/cadence.js';
+import { catchUpSeconds, cronExpressions, type Cadence } from '../../domain/cadence.js';
 import { handlerOf } from '../../kinds/index.js';
 import type { RunFolder } from '../../store/run-folder.js';
 
@@ -16,7 +16,7 @@ export function timesOf(cadence: Cadence): Times {
   return {
     spec:
       'cron' in cadence
-        ? { cronExpressions: [`${cadence.cron} # cron ${cadence.cron}`] }
+        ? { cronExpressions: cronExpressions(cadence.cron).map((line) => `${line} # cron ${cadence.cron}`) }
         : { intervals: [{ every: cadence.everySeconds * 1000 }] },
     policies: { overlap: ScheduleOverlapPolicy.SKIP, catchupWindow: catchUpSeconds(cadence) * 1000 },
   };
