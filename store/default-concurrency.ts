@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { jobsThatFit } from '../domain/jobs/gpus.js';
 import type { Spec } from '../domain/spec/index.js';
-import { gpuDevices } from './gpus/devices.js';
+import { gpuDevices, usableFor } from './gpus/devices.js';
 
 const wandbWorkers = 8;
 
@@ -12,5 +12,6 @@ export function defaultConcurrency({ jobs }: Spec): number {
   const byCores = (cpus: number): number => Math.floor(availableParallelism() / cpus);
   if (local.length < jobs.length) return wandbWorkers;
   if (most('gpus') === 0) return Math.max(1, Math.min(wandbWorkers, byCores(most('cpus') || 1)));
-  return Math.max(1, Math.min(jobsThatFit(most('gpus'), gpuDevices(process.env).length), byCores(most('cpus'))));
+  const devices = usableFor(most('gpus'), gpuDevices(process.env));
+  return Math.max(1, Math.min(jobsThatFit(most('gpus'), devices.length), byCores(most('cpus'))));
 }

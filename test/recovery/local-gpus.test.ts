@@ -65,7 +65,7 @@ test('more GPUs than the host has are refused, with a remedy', async () => {
 
 test('the devices that the driver lists set the default concurrency', async () => {
   const project = sweep(1, 0.25);
-  project.write('bin/nvidia-smi', '#!/bin/sh\nprintf "0\\n1\\n2\\n"\n');
+  project.write('bin/nvidia-smi', '#!/bin/sh\nprintf "GPU %s: A100 (UUID: GPU-%s)\\n" 0 a 1 b 2 c\n');
   const env = { CUDA_VISIBLE_DEVICES: undefined, PATH: `${join(project.dir, 'bin')}:${process.env.PATH}` };
   const { stdout } = await lab.cli(['run', project.spec, '--dry-run', '--json'], { env });
   expect(JSON.parse(stdout)).toMatchObject({ concurrency: 12 });

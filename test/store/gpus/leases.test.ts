@@ -20,7 +20,13 @@ function host(jobs) {
   return {
     attempts,
     folder: home.path('gpus', hostname()),
-    lease: (attempt, gpus, devices = ['0']) => leaseGpus(home, attempt, gpus, devices),
+    lease: (attempt, gpus, devices = ['0']) =>
+      leaseGpus(
+        home,
+        attempt,
+        gpus,
+        devices.map((name) => (name.id ? name : { name, id: name })),
+      ),
   };
 }
 
@@ -56,4 +62,14 @@ test('stray files among the tables are passed over', async () => {
   mkdirSync(folder, { recursive: true });
   for (const name of ['.nfs0001', 'notes.txt', '7.json~', '09.json']) writeFileSync(join(folder, name), '');
   expect([await lease(attempts[0], 1), await lease(attempts[1], 1)]).toEqual([['0'], undefined]);
+});
+
+test('a device is leased once, whatever each shell calls it', async () => {
+  const { attempts, lease } = host(4);
+  const known = (name, index) => ({ name, id: `GPU-${index}a`, index });
+  expect(await lease(attempts[0], 1, [known('0', '0')])).toEqual(['0']);
+  expect(await lease(attempts[1], 1, ['1'])).toEqual(['1']);
+  const byUuid = ['0', '1', '2'].map((index) => known(`GPU-${index}`, index));
+  expect(await lease(attempts[2], 1, byUuid)).toEqual(['GPU-2']);
+  expect(await lease(attempts[3], 1, byUuid)).toBeUndefined();
 });
