@@ -54,6 +54,11 @@ test('a job that runs out of memory says so, and its retry asks for more', async
   expect(project.record('jobs/job/attempt-1.json').reason).toMatch(/ran out of memory \(OOMKilled\)/);
 });
 
+test('a pod has a user name, and more than 64 MB of shared memory', async () => {
+  const command = ['sh', '-c', '[ -n "$USER" ] && dd if=/dev/zero of=/dev/shm/batch bs=1M count=80'];
+  expect(await lab.finish(lab.project({ kind: 'job', command }))).toMatchObject({ state: 'completed' });
+});
+
 test("a pod on a claim writes files as the user, and gets none of the shell's variables", async () => {
   const command = ['sh', '-c', 'echo "[$TOKEN]" >"$LONGHAUL_OUT/file"'];
   const name = `claim-${process.pid}`;

@@ -1,5 +1,3 @@
-import { statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
 import type { Environment } from '../../../domain/jobs/environment.js';
 import { expandCommand, expandWord } from '../../../domain/jobs/macros.js';
 import type { Json, JsonMap, KubernetesSettings } from '../../../domain/spec/backend.js';
@@ -7,6 +5,7 @@ import type { JobSettings } from '../../../domain/spec/job-settings.js';
 import type { RunFolder } from '../../../store/run-folder.js';
 import { Refusal, type Batch } from '../backend.js';
 import { stub, stubArguments } from '../scheduler/stub.js';
+import { storage } from './volumes.js';
 
 export const runLabel = 'longhaul/run';
 export const batchLabel = 'longhaul/batch';
@@ -19,11 +18,16 @@ export function jobManifest(run: RunFolder, batch: Batch<KubernetesSettings>, ha
   const { metadata = {}, spec = {}, ...fields } = settings.backend.pod;
   const { containers = [], ...userPod } = merge(fields, spec) as JsonMap;
   const [userContainer = {}, ...sidecars] = [containers].flat();
-  const { volumes, volumeMounts } = storage(run, settings.backend.volume);
+  const { volumes, volumeMounts } = storage(run, settings.backend.volume, hasSharedMemory(userPod, userContainer));
+  const [uid, gid] = [process.getuid?.() ?? 0, process.getgid?.() ?? 0];
 
-  const container = {
+  const container: JsonMap = {
     image: imageOf(run, settings.backend, userContainer),
-    env: [{ name: 'LONGHAUL_POD', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } }],
+    env: [
+      { name: 'LONGHAUL_POD', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } },
+      // The image has no name for the uid, and PyTorch fails without one.
+      { name: 'USER', value: process.env.USER || `user${uid}` },
+    ],
     ...(hasSecret && { envFrom: [{ secretRef: { name } }] }),
     resources: resourcesOf(settings),
     volumeMounts,
@@ -32,7 +36,7 @@ export function jobManifest(run: RunFolder, batch: Batch<KubernetesSettings>, ha
   const command = ['/bin/sh', '-c', stub, 'longhaul', ...stubArguments(run, batch), ...task];
   const pod = {
     terminationGracePeriodSeconds: Math.ceil(settings.grace) + 5,
-    securityContext: { runAsUser: process.getuid?.() ?? 0, runAsGroup: process.getgid?.() ?? 0 },
+    securityContext: { runAsUser: uid, runAsGroup: gid },
     volumes,
     containers: [{ ...(merge(container, userContainer) as JsonMap), name: containerName, command }, ...sidecars],
   };
@@ -78,39 +82,18 @@ function imageOf({ spec }: RunFolder, backend: KubernetesSettings, container: Js
   return image;
 }
 
+function hasSharedMemory({ hostIPC }: JsonMap, container: Json): boolean {
+  const mounts = isJsonMap(container) ? [container.volumeMounts].flat() : [];
+  const paths = mounts.map((mount) => (isJsonMap(mount) ? mount.mountPath : undefined));
+  return hostIPC === true || paths.includes('/dev/shm') || paths.includes('/dev/shm/');
+}
+
 function resourcesOf({ resources: { cpus, memory, gpus }, backend }: Batch<KubernetesSettings>['settings']): JsonMap {
   const limits = {
     ...(memory && { memory: `${memory}Mi` }),
     ...(gpus && { [backend.gpu_resource]: String(Math.ceil(gpus)) }),
   };
   return { requests: { ...(cpus && { cpu: String(cpus) }), ...limits }, limits };
-}
-
-/** Scripts name files by this host's paths, so a pod must see them at the same ones. */
-function storage(run: RunFolder, volume: KubernetesSettings['volume']): Record<'volumes' | 'volumeMounts', Json[]> {
-  const { claim, host_path, mount_path, sub_path } = volume ?? {};
-  const cwds = run.spec.jobs.flatMap(({ cwd = '.' }) => (cwd.includes('${') ? [] : resolve(run.specDir, cwd)));
-  const needed = [...new Set([run.specDir, run.dir, ...cwds])];
-  const folders = needed.filter((folder) => !needed.some((outer) => folder.startsWith(`${outer}/`)));
-  const sources = claim
-    ? [{ at: mountPoint(run.specDir), source: { persistentVolumeClaim: { claimName: claim } } }]
-    : (host_path ? [host_path] : folders).map((path) => ({ at: path, source: { hostPath: { path } } }));
-  return {
-    volumes: sources.map(({ source }, index) => ({ name: `longhaul-${index}`, ...source })),
-    volumeMounts: sources.map(({ at }, index) => ({
-      name: `longhaul-${index}`,
-      mountPath: mount_path ?? at,
-      ...(sub_path && { subPath: sub_path }),
-    })),
-  };
-}
-
-/** Where this host has mounted the file system that holds `folder`, or the folder itself if that is the root. */
-function mountPoint(folder: string): string {
-  const { dev } = statSync(folder);
-  let top = folder;
-  while (top !== '/' && statSync(dirname(top)).dev === dev) top = dirname(top);
-  return top === '/' ? folder : top;
 }
 
 /** Maps are merged and lists are joined. Otherwise the second wins. */

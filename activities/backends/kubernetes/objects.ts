@@ -53,7 +53,10 @@ export interface ClusterNode {
 
 export interface ClusterEvent {
   involvedObject: { uid?: string };
+  reason?: string;
   message: string;
+  /** Of the times that it has happened. */
+  count?: number;
 }
 
 export function parseList<Item>(output: string): Item[] {

@@ -1,18 +1,19 @@
 import type { Cause } from '../../../domain/jobs/verdict.js';
 import type { TaskStatus } from '../backend.js';
 import { containerName } from './manifest.js';
-import { conditionOf, parseQuantity, type ClusterNode, type Pod } from './objects.js';
+import { conditionOf, parseQuantity, type ClusterEvent, type ClusterNode, type Pod } from './objects.js';
 
 export interface Surroundings {
   now: number;
   /** Undefined if they cannot be listed, or others may yet join. */
   nodes?: readonly ClusterNode[];
-  /** The last warning about the pod. */
-  warning?: string;
+  /** About the pod, oldest first. */
+  warnings?: readonly ClusterEvent[];
 }
 
-/** How long a pod may fail to start, for a cause that might pass, before it is given up. */
+/** How long and how often a pod may fail to start, for a cause that might pass, before it is given up. */
 const patienceMs = 60_000;
+const mostFailures = 4;
 
 const checkImage = "Check backend.image, and give a private registry's imagePullSecrets in backend.pod.";
 const checkPod = 'Correct backend.pod or backend.volume, or create what they name.';
@@ -55,23 +56,32 @@ function disruptionOf(pod: Pod): { reason: string; cause: Cause } | undefined {
   };
 }
 
-function pending(pod: Pod, { now, nodes, warning }: Surroundings): TaskStatus {
+function pending(pod: Pod, { now, nodes, warnings = [] }: Surroundings): TaskStatus {
   if (isUnschedulable(pod)) return unschedulable(pod, nodes);
   const { initContainerStatuses = [], containerStatuses = [], startTime = '' } = pod.status;
   const waits = [...initContainerStatuses, ...containerStatuses].flatMap(({ state }) => state.waiting ?? []);
   const fault = waits.find(({ reason = '' }) => /Err|BackOff|Invalid/.test(reason));
   const isOverdue = now - Date.parse(startTime) > patienceMs;
   if (fault === undefined) {
+    const warning = warnings.at(-1)?.message;
     const reason = `pending in Kubernetes${waits[0] ? ` (${detailed(waits[0].reason, warning)})` : ''}`;
     return { state: 'waiting', reason, remedy: isOverdue && /not found/.test(warning ?? '') ? checkPod : undefined };
   }
   const words = detailed(fault.reason, fault.message);
   const isImage = /Image/.test(fault.reason ?? '');
+  const keepsFailing = isOverdue && failuresIn(warnings) >= mostFailures;
   return {
     state: 'waiting',
     reason: `${isImage ? 'the image cannot be pulled' : 'the container cannot be made'} (${words})`,
-    remedy: isOverdue || lasting.test(words) ? (isImage ? checkImage : checkPod) : undefined,
+    remedy: keepsFailing || lasting.test(words) ? (isImage ? checkImage : checkPod) : undefined,
   };
+}
+
+/** Time alone tells nothing: one pull of a large image takes minutes, and the pod shows its last error all the while. */
+function failuresIn(warnings: readonly ClusterEvent[]): number {
+  const isFailure = ({ reason = '', message }: ClusterEvent): boolean =>
+    /^(Inspect)?Failed$/.test(reason) && !/^Error: \w*Image\w*$/.test(message);
+  return warnings.filter(isFailure).reduce((sum, { count = 1 }) => sum + count, 0);
 }
 
 function unschedulable(pod: Pod, nodes: readonly ClusterNode[] = []): TaskStatus {

@@ -32,17 +32,17 @@ export function tasksWithoutPods({ name, attempts }: Batch, { jobs, pods }: List
 }
 
 export function sightingsOf(batch: Batch<KubernetesSettings>, listing: Listing, now: number): Sighting[] {
-  const warningOf = (object?: Job | Pod): string | undefined =>
-    listing.warnings.findLast(({ involvedObject }) => involvedObject.uid === object?.metadata.uid)?.message;
+  const warningsOf = (object?: Job | Pod): ClusterEvent[] =>
+    listing.warnings.filter(({ involvedObject }) => involvedObject.uid === object?.metadata.uid);
   const nodes = batch.settings.backend.elastic ? undefined : listing.nodes;
   const job = listing.jobs.find(({ metadata }) => metadata.name === batch.name);
-  const unmade = withoutPod(warningOf(job));
+  const unmade = withoutPod(warningsOf(job).at(-1)?.message);
   const sightings: Sighting[] = [
     ...tasksWithoutPods(batch, listing).map((task) => ({ ...unmade, batch: batch.name, task, id: '' })),
     ...listing.pods
       .filter((pod) => taskOf(pod).batch === batch.name)
       .map((pod) => ({
-        ...podStatus(pod, { now, nodes, warning: warningOf(pod) }),
+        ...podStatus(pod, { now, nodes, warnings: warningsOf(pod) }),
         ...taskOf(pod),
         id: pod.metadata.name,
       })),

@@ -64,12 +64,18 @@ test.each([
 });
 
 test.each([
-  ['i/o timeout', 1000, false],
-  ['i/o timeout', 61_000, true],
-  ['ml:typo: not found', 1000, true],
-])('a pull that fails with %j after %i ms: given up is %s', (message, now, isHopeless) => {
+  ['i/o timeout', 4, 1000, false],
+  ['i/o timeout', 1, 600_000, false],
+  ['i/o timeout', 4, 100_000, true],
+  ['ml:typo: not found', 1, 1000, true],
+])('a pull that has failed with %j %i times in %i ms: given up is %s', (message, count, now, isHopeless) => {
   const containerStatuses = [{ name: 'job', state: { waiting: { reason: 'ErrImagePull', message } } }];
-  const { reason, remedy } = statusOf({ phase: 'Pending', containerStatuses }, { now });
+  const warnings = [
+    { reason: 'Failed', message: `Failed to pull image "ml": ${message}`, count },
+    { reason: 'Failed', message: 'Error: ErrImagePull', count },
+    { reason: 'Failed', message: 'Error: ImagePullBackOff', count: 9 },
+  ];
+  const { reason, remedy } = statusOf({ phase: 'Pending', containerStatuses }, { now, warnings });
   expect([reason, remedy !== undefined]).toEqual([`the image cannot be pulled (ErrImagePull: ${message})`, isHopeless]);
 });
 
