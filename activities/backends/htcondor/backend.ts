@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Environment } from '../../../domain/jobs/environment.js';
 import type { HtcondorSettings } from '../../../domain/spec/backend.js';
 import { createOnce } from '../../../store/files.js';
 import { Refusal, type Backend, type Batch, type Selection, type TaskStatus } from '../backend.js';
@@ -12,7 +13,7 @@ const unseenRemedy =
 
 export class HtcondorBackend extends Scheduler implements Backend {
   readonly programs = ['condor_submit', 'condor_q', 'condor_rm', 'condor_status'];
-  private readonly knownToFit = new Set<string>();
+  private readonly mostMemoryByNeeds = new Map<string, number>();
 
   /** The schedd's limits cannot be read from here, but it says when a submission is over one. */
   largestBatch(): Promise<number> {
@@ -25,12 +26,13 @@ export class HtcondorBackend extends Scheduler implements Backend {
 
   async submit(batch: Batch<HtcondorSettings>): Promise<string> {
     const { home, run, environment } = this.context;
-    await this.checkPool(batch);
+    const mostMemory = await this.checkPool(batch);
     await writeTaskList(run, batch);
     const cwd = await home.privateFolder('environments');
     await createOnce(join(cwd, this.environmentFile), environmentScript(environment), 0o600);
     try {
-      return (await this.call('condor_submit', ['-terse', '-'], { input: this.submitFile(batch), cwd })).trim();
+      const input = this.submitFile(batch, mostMemory);
+      return (await this.call('condor_submit', ['-terse', '-'], { input, cwd })).trim();
     } catch (error) {
       throw error instanceof CallError ? explainSubmit(error) : error;
     }
@@ -56,14 +58,19 @@ export class HtcondorBackend extends Scheduler implements Backend {
     return this.remove(batches.map(isIn));
   }
 
+  /** A task that a job factory has yet to make is in no queue, and would read as ended. */
+  protected override get environment(): Environment {
+    return { ...super.environment, _CONDOR_SUBMIT_FACTORY_JOBS_BY_DEFAULT: 'false' };
+  }
+
   private get environmentFile(): string {
     return `${this.context.run.id}.sh`;
   }
 
-  private submitFile(batch: Batch<HtcondorSettings>): string {
+  private submitFile(batch: Batch<HtcondorSettings>, mostMemory?: number): string {
     const { run } = this.context;
     const { environmentFile } = this;
-    return submitFile(batch, { runId: run.id, stubArguments: stubArguments(run, batch), environmentFile });
+    return submitFile(batch, { runId: run.id, stubArguments: stubArguments(run, batch), environmentFile, mostMemory });
   }
 
   private async list(): Promise<Sighting[]> {
@@ -82,21 +89,29 @@ export class HtcondorBackend extends Scheduler implements Backend {
     }
   }
 
-  /** HTCondor takes a job that no machine could run, and leaves it idle for ever. */
-  private async checkPool({ settings }: Batch<HtcondorSettings>): Promise<void> {
-    const needs = couldEverRun(settings);
-    if (needs === undefined || settings.backend.elastic || this.knownToFit.has(needs)) return;
+  /**
+   * HTCondor takes a job that no machine could run, and leaves it idle for ever. Returns the memory of the largest
+   * machine that could, if that is known.
+   */
+  private async checkPool({ settings }: Batch<HtcondorSettings>): Promise<number | undefined> {
+    if (settings.backend.elastic) return undefined;
+    const needs = couldEverRun(settings) ?? 'true';
+    if (this.mostMemoryByNeeds.has(needs)) return this.mostMemoryByNeeds.get(needs);
     // Not `-startd`, with which a recent HTCondor lists daemons in place of their slots.
-    const answers = await this.call('condor_status', ['-af', needs]).catch(() => '');
+    const answers = (await this.call('condor_status', ['-af', needs, 'TotalSlotMemory']).catch(() => '')).trim();
     // A pool that does not answer, or has no machines just now, proves nothing.
-    if (answers.trim() === '') return;
-    if (answers.split('\n').every((answer) => answer.trim() === 'false')) {
+    if (answers === '') return undefined;
+    const slots = answers.split('\n').map((line) => line.trim().split(/\s+/));
+    const memories = slots.flatMap(([fits, memory]) => (fits === 'false' ? [] : Number(memory) || Infinity));
+    if (memories.length === 0) {
       throw new Refusal(
         `No machine in the HTCondor pool has ${needs}`,
         'Ask for less ("condor_status -compact" lists them), or set backend.elastic if machines join on demand.',
       );
     }
-    this.knownToFit.add(needs);
+    const mostMemory = Math.max(...new Set(memories));
+    this.mostMemoryByNeeds.set(needs, mostMemory);
+    return mostMemory;
   }
 }
 

@@ -12,6 +12,7 @@ interface JobAd {
   ExitSignal?: number;
   HoldReason?: string;
   HoldReasonCode?: number;
+  HoldReasonSubCode?: number;
   LastRejMatchReason?: string;
 }
 
@@ -25,6 +26,7 @@ export const attributes: (keyof JobAd)[] = [
   'ExitSignal',
   'HoldReason',
   'HoldReasonCode',
+  'HoldReasonSubCode',
   'LastRejMatchReason',
 ];
 
@@ -32,6 +34,8 @@ const jobStatus = { idle: 1, completed: 4, held: 5 };
 /** By a person, at submission, or while its input is spooled. Someone means to release these. */
 const deliberateHolds = [1, 15, 16];
 const causeByHoldCode: Record<number, Cause> = { 34: 'out-of-memory', 46: 'wall-limit', 47: 'wall-limit' };
+/** Code 34 is for any resource that a job has outgrown. */
+const outOfDisk = { code: 34, subCode: 104 };
 
 /** Reads `condor_q -json`, which prints nothing at all when no job matches. */
 export function parseJobAds(output: string): Sighting[] {
@@ -64,9 +68,11 @@ function statusOf(ad: JobAd, id: string): TaskStatus {
   }
 }
 
-function held({ HoldReason = '', HoldReasonCode = 0 }: JobAd): TaskStatus {
+function held({ HoldReason = '', HoldReasonCode = 0, HoldReasonSubCode }: JobAd): TaskStatus {
   const reason = `held by HTCondor: ${HoldReason}`;
   if (deliberateHolds.includes(HoldReasonCode)) return { state: 'waiting', reason };
+  if (HoldReasonCode === outOfDisk.code && HoldReasonSubCode === outOfDisk.subCode)
+    return { state: 'waiting', reason, remedy: 'Raise request_disk in backend.options, and run it again.' };
   // Many sites enforce memory with a hold policy of their own, which has no code of its own.
   const cause = causeByHoldCode[HoldReasonCode] ?? (/memory/i.test(HoldReason) ? 'out-of-memory' : undefined);
   return { state: 'waiting', reason, cause, remedy: 'Mend that, or correct backend.options, and run it again.' };

@@ -1,6 +1,7 @@
 import type { Environment } from '../../../domain/jobs/environment.js';
 import { quote } from '../../../domain/jobs/shell.js';
 import type { HtcondorSettings } from '../../../domain/spec/backend.js';
+import type { Resources } from '../../../domain/spec/job-settings.js';
 import { QueueFull, Refusal, type Batch } from '../backend.js';
 import type { CallError } from '../scheduler/scheduler.js';
 import { stub } from '../scheduler/stub.js';
@@ -10,6 +11,8 @@ export interface SubmitContext {
   stubArguments: readonly string[];
   /** The name of the `environmentScript`, in the folder that it is submitted from. */
   environmentFile: string;
+  /** That of the largest machine that could run the job, in mebibytes. */
+  mostMemory?: number;
 }
 
 const keptSeconds = 7 * 86_400;
@@ -28,7 +31,7 @@ export function submitFile({ name, attempts, settings }: Batch<HtcondorSettings>
     transfer_output_files: '""',
     batch_name: name,
     request_cpus: resources.cpus,
-    request_memory: resources.memory,
+    request_memory: resources.memory ?? Math.min(defaultMemory(resources), context.mostMemory ?? Infinity),
     request_gpus: resources.gpus ? Math.ceil(resources.gpus) : undefined,
     requirements: backend.requirements,
     job_max_vacate_time: Math.ceil(grace) + 5,
@@ -40,6 +43,11 @@ export function submitFile({ name, attempts, settings }: Batch<HtcondorSettings>
   };
   const lines = Object.entries(commands).flatMap(([key, value]) => (value === undefined ? [] : `${key} = ${value}`));
   return [...lines, `queue ${attempts.length}`, ''].join('\n');
+}
+
+/** HTCondor's own default is 128 MB, and it holds a job that uses more: importing PyTorch does. */
+function defaultMemory({ cpus = 1, gpus = 0 }: Resources): number {
+  return 1024 * Math.max(4, 2 * cpus, 8 * Math.ceil(gpus));
 }
 
 const setByHtcondor = /^(_CONDOR_|CUDA_VISIBLE_DEVICES$|GPU_DEVICE_ORDINAL$|TMPDIR$|TMP$|TEMP$)/i;

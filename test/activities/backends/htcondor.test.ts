@@ -1,9 +1,12 @@
 import { expect, test } from '@jest/globals';
 import { QueueFull, Refusal } from '../../../activities/backends/backend.js';
+import { HtcondorBackend } from '../../../activities/backends/htcondor/backend.js';
 import { parseJobAds } from '../../../activities/backends/htcondor/job-ads.js';
 import { couldEverRun, explainSubmit } from '../../../activities/backends/htcondor/submit-file.js';
 import { CallError } from '../../../activities/backends/scheduler/scheduler.js';
-import { useJobRuns } from '../jobs/support.js';
+import { Home } from '../../../store/home.js';
+import { standIn } from '../../support/programs.js';
+import { batchOf, useJobRuns } from '../jobs/support.js';
 
 const newRun = useJobRuns();
 const remedy = expect.any(String);
@@ -46,6 +49,32 @@ test.each([
   [{ JobStatus: 9 }, { state: 'running' }],
 ])('%j reads as %j', (ad, status) => {
   expect(parseJobAds(JSON.stringify([{ LonghaulBatch: 'b', ClusterId: 5, ProcId: 2, ...ad }]))).toMatchObject([status]);
+});
+
+test('a job that is held for its disk has not run out of memory', () => {
+  const heldFor = (HoldReasonSubCode) =>
+    parseJobAds(JSON.stringify([{ JobStatus: 5, HoldReasonCode: 34, HoldReasonSubCode }]))[0];
+  expect(heldFor(102).cause).toBe('out-of-memory');
+  expect(heldFor(104).cause).toBeUndefined();
+  expect(heldFor(104).remedy).toMatch('request_disk');
+});
+
+test.each([
+  [{}, 'true 64000', 4096],
+  [{ cpus: 8 }, 'true 64000', 16_384],
+  [{ gpus: 1 }, '', 8192],
+  [{ cpus: 8 }, 'true 1990\ntrue 7000\nfalse 64000', 7000],
+  [{ memory: '1GB' }, 'true 64000', 1024],
+])('%j, where the machines answer %j, asks for %i MB', async (resources, machines, memory) => {
+  const run = newRun({ backend: 'htcondor', resources });
+  standIn(run.specDir, 'condor_status', `echo '${machines}'`);
+  const environment = standIn(run.specDir, 'condor_submit', '/bin/grep ^request_memory');
+  const backend = new HtcondorBackend(run.spec.job.backend, {
+    run,
+    environment,
+    home: new Home(`${run.specDir}/home`),
+  });
+  expect(await backend.submit(batchOf(run))).toBe(`request_memory = ${memory}`);
 });
 
 test('a requirement that a busy machine fails is not held against the pool', () => {
