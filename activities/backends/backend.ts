@@ -52,6 +52,8 @@ export interface Backend {
   largestBatch(batch: Batch): Promise<number>;
   /** What `submit` would send, for a dry run. */
   describe(batch: Batch): string | undefined;
+  /** Asks, before a run starts, whether the batch could ever run. It submits nothing. */
+  preflight?(batch: Batch): Promise<void>;
   /** Returns a handle, which is only ever a hint. */
   submit(batch: Batch): Promise<string>;
   /** Looks for a batch, after a submission whose answer never came. */

@@ -14,6 +14,7 @@ import { lockPathOf, pinnedPaths } from '../../store/digests/pins.js';
 import type { Home } from '../../store/home.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { answer, type JsonOption } from '../output.js';
+import { askSchedulers } from './ask-schedulers.js';
 import { missingProgram } from './preflight.js';
 
 const mostJobs = 10;
@@ -34,8 +35,14 @@ export async function dryRun(home: Home, run: RunFolder, options: JsonOption): P
       : [];
   const submissions = plans.map((plan) => describeSubmission(home, run, plan));
   const obstacles = new Set(submissions.flatMap(({ obstacle }) => obstacle ?? []));
-  const ignored = ignoredDirectives(run).map(({ message }) => message);
-  const warnings = [own, ignored, missingProgram(run, plans[0]) ?? [], [...obstacles], noLock].flat();
+  const warnings = [
+    own,
+    ignoredDirectives(run).map(({ message }) => message),
+    missingProgram(run, plans[0]) ?? [],
+    [...obstacles],
+    await askSchedulers(home, run),
+    noLock,
+  ].flat();
   const jobs = plans.map((plan, index) => ({
     job: plan.key,
     argv: showCommand(plan, pythonOn(process.env.PATH), process.env),

@@ -12,6 +12,7 @@ import { defaultRunName, loadSpec, type SpecFile } from '../../store/spec-file.j
 import { withController } from '../control/service.js';
 import { say } from '../output.js';
 import { hashingProgress } from '../views/hashing-progress.js';
+import { askSchedulers } from './ask-schedulers.js';
 import { missingProgram } from './preflight.js';
 
 /** What `run` and `schedule` share. */
@@ -76,7 +77,7 @@ async function startFolder(home: Home, draft: RunFolder, file: SpecFile, { expec
   const { jobs, warnings } = await handlerOf(draft).preview(draft, 1);
   const problem = missingProgram(draft, jobs[0]);
   if (problem !== undefined) throw new UserError(problem);
-  for (const warning of warnings) say(`Warning: ${warning}`);
+  for (const warning of [...warnings, ...(await askSchedulers(home, draft))]) say(`Warning: ${warning}`);
 
   if (home.folderOf(draft.name) !== undefined && home.findRun(draft.name) === undefined)
     await withController(home, (controller) => controller.terminate(draft.name, 'Its folder is gone.'));

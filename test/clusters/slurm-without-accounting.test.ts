@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { execa } from 'execa';
@@ -52,18 +52,50 @@ test('a resumable job goes on after its node has failed', async () => {
   await execa('scontrol', ['update', `nodename=${node}`, 'state=resume'], { reject: false });
 });
 
+test('a job that Slurm requeues goes on as a new attempt, and the requeued copy runs nothing', async () => {
+  const project = await lab.start(lab.project({ kind: 'job', command: counter(20), resumable: true }));
+  await until('it has counted', () => project.read('jobs/job/out/waiting') !== undefined);
+  const { schedulerId } = firstAttempt(project);
+  await lab.blackout();
+  // As an administrator may, whatever the job was submitted with.
+  await execa('scontrol', ['update', `jobid=${schedulerId}`, 'requeue=1']);
+  await execa('scontrol', ['requeue', schedulerId]);
+  await until('the copy has found its attempt taken', async () =>
+    /Restarts=1 .*ExitCode=75:0/.test((await execa('scontrol', ['show', 'job', schedulerId])).stdout),
+  );
+
+  expect(await lab.wait(project)).toMatchObject({ state: 'completed', steps: [{ attempts: 2 }] });
+  expect(await stepsLogged(lab, project)).toEqual(upTo(20));
+  expect(await lab.leftOf(project)).toEqual([]);
+});
+
 test.each([
   [{ backend: { partition: 'nope' } }, /invalid partition specified: nope.* Set backend.partition/],
   [{ resources: { gpus: 9 } }, /Requested node configuration is not available\. Ask for/],
-  [
-    { backend: { partition: 'short' }, resources: { time: '1h' } },
-    /in short \(Partition(TimeLimit|Config)\)\. Ask for/,
-  ],
+  [{ backend: { partition: 'short' }, resources: { time: '2h' } }, /short allows 10m, not 2h\. Lower resources.time/],
   [{ backend: { options: ['--nope'] } }, /unrecognized option '--nope'.* Correct backend.options/],
-])('%j fails with Slurm’s reason and a remedy', async (settings, reason) => {
+])('%j is refused with Slurm’s reason and a remedy, and leaves no folder', async (settings, reason) => {
   const project = lab.project({ kind: 'job', command: ['true'], ...settings });
-  expect(await lab.finish(project)).toMatchObject({ state: 'failed', reason: expect.stringMatching(reason) });
-  expect(await lab.leftOf(project)).toEqual([]);
+  for (const flags of [['--dry-run'], []]) {
+    const answer = await lab.cli(['run', project.spec, ...flags]);
+    expect(answer).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(reason) });
+  }
+  expect(existsSync(project.runDir)).toBe(false);
+});
+
+test('a job for a drained node is only warned of, and fails if it is then over a limit', async () => {
+  await execa('scontrol', ['create', 'partition=shrinking', 'nodes=node2']);
+  await execa('scontrol', ['update', 'nodename=node2', 'state=drain', 'reason=test']);
+  const backend = { partition: 'shrinking' };
+  const project = lab.project({ kind: 'job', command: ['true'], backend, resources: { time: '1h' } });
+  try {
+    expect((await lab.json('run', project.spec, '--dry-run')).warnings).toEqual([expect.stringMatching(/in service/)]);
+    await lab.start(project);
+    await execa('scontrol', ['update', 'partition=shrinking', 'maxtime=10']);
+  } finally {
+    await execa('scontrol', ['update', 'nodename=node2', 'state=resume']);
+  }
+  expect((await lab.wait(project)).reason).toMatch(/in shrinking \(Partition(TimeLimit|Config)\)\. Ask for/);
 });
 
 test('"slurm spec" turns a job into a spec that gets the same allocation and adds to the same log', async () => {

@@ -66,7 +66,7 @@ test("a fan-out goes in arrays of the site's largest size, at the pace that is s
   const submitted = async () => (await asRoot('squeue', '-h', '-r', '-o', '%F %V')).split('\n');
   await until('all are queued', async () => (await submitted()).length === 20);
 
-  const arrays = lab.calls(/^sbatch/).map((call) => /--array=(\S+)/.exec(call)[1]);
+  const arrays = lab.calls(lab.cluster.submits).map((call) => /--array=(\S+)/.exec(call)[1]);
   expect(arrays).toEqual(['0-7', '0-7', '0-3']);
   expect(new Set((await submitted()).map((row) => row.split(' ')[1])).size).toBe(3);
 });

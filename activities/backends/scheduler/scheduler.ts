@@ -10,6 +10,8 @@ export interface CallOptions {
   cwd?: string;
   /** Ends the command as soon as it prints this, where it would otherwise sleep and try again by itself. */
   giveUpOn?: RegExp;
+  /** For a command that gives its answer there. */
+  withStderr?: boolean;
 }
 
 /** A scheduler's command failed. The message is its complaint, on one line. */
@@ -18,6 +20,8 @@ export class CallError extends Error {
     message: string,
     /** If it did not come to an end by itself, the scheduler may have done what was asked. */
     readonly wasAnswered: boolean,
+    /** All of it, where the message is only its end. */
+    readonly complaint: string = message,
   ) {
     super(message);
   }
@@ -62,9 +66,10 @@ export abstract class Scheduler {
     command.stderr?.on('data', (chunk) => giveUpOn?.test(String(chunk)) && end());
     const { failed, exitCode, stdout, stderr, shortMessage } = await command.finally(() => clearTimeout(timer));
 
-    if (!failed) return stdout;
+    if (!failed) return options.withStderr ? `${stdout}\n${stderr}` : stdout;
     if (isLate) throw new CallError(`${program} gave no answer in ${this.timeoutSeconds} s`, false);
-    throw new CallError(oneLine(stderr || stdout || shortMessage || ''), exitCode !== undefined);
+    const complaint = stderr || stdout || shortMessage || '';
+    throw new CallError(oneLine(complaint), exitCode !== undefined, complaint);
   }
 }
 

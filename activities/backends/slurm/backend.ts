@@ -7,11 +7,13 @@ import { batchPrefix } from '../../../store/batches.js';
 import { Refusal, type Backend, type Batch, type Selection, type TaskStatus } from '../backend.js';
 import { CallError, Scheduler } from '../scheduler/scheduler.js';
 import { statusesOf, stubArguments, writeTaskList, type Sighting } from '../scheduler/stub.js';
-import { batchScript, explainSbatch, largestArray, sbatchArguments, sbatchSleeps } from './sbatch.js';
+import { checkCanStart } from './preflight.js';
+import { explainSbatch, sbatchSleeps } from './refusals.js';
+import { batchScript, largestArray, sbatchArguments } from './sbatch.js';
 import { parseSacct, parseSqueue, squeueArguments } from './squeue.js';
 
 /** Defaults in the user's shell that would hide jobs from us, or change what a submission is. */
-const misleading = /^(SQUEUE_|SCANCEL_|SACCT_|SBATCH_(ARRAY_INX|WAIT|CLUSTERS)$|SLURM_ARRAY_)/;
+const misleading = /^(SQUEUE_|SCANCEL_|SACCT_|SINFO_|SBATCH_(ARRAY_INX|WAIT|CLUSTERS)$|SLURM_ARRAY_)/;
 
 const unseenRemedy = 'Keep the spec and its "output" on a file system that the compute nodes share.';
 
@@ -35,6 +37,13 @@ export class SlurmBackend extends Scheduler implements Backend {
   describe(batch: Batch<SlurmSettings>): string {
     const command = ['sbatch', ...sbatchArguments(batch)].map(quote).join(' ');
     return `${command} <<'EOF'\n${batchScript(stubArguments(this.context.run, batch))}EOF`;
+  }
+
+  preflight(batch: Batch<SlurmSettings>): Promise<void> {
+    const options = { input: '#!/bin/sh\n', cwd: this.context.run.specDir, giveUpOn: sbatchSleeps, withStderr: true };
+    return checkCanStart(sbatchArguments(batch), this.environment, (program, args) =>
+      this.call(program, args, options),
+    );
   }
 
   async submit(batch: Batch<SlurmSettings>): Promise<string> {

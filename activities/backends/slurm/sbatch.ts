@@ -1,27 +1,29 @@
 import { quote } from '../../../domain/jobs/shell.js';
 import type { SlurmSettings } from '../../../domain/spec/backend.js';
-import { QueueFull, Refusal, type Batch } from '../backend.js';
-import type { CallError } from '../scheduler/scheduler.js';
+import type { Batch } from '../backend.js';
 import { stub } from '../scheduler/stub.js';
 
 /** Options go as arguments, since a variable such as SBATCH_JOB_NAME would beat an #SBATCH line. The last one counts. */
 export function sbatchArguments({ name, attempts, settings }: Batch<SlurmSettings>): string[] {
   const { backend, resources, resumable } = settings;
-  const { cpus, memory, nodes = 1, time } = resources;
+  const { cpus, memory, nodes, time } = resources;
+  // These do not override ours: they add to them, or sbatch refuses the two together.
+  const given = (...names: string[]): boolean => optionValue(backend.options, ...names) !== undefined;
+  const gpus = given('--gpus', '-G', '--gpus-per-node', '--gpus-per-socket', '--gpus-per-task') ? 0 : resources.gpus;
   const isGres = (option: string): boolean => option.startsWith('--gres=');
   const defaults = {
     partition: backend.partition,
     account: backend.account,
     qos: backend.qos,
     constraint: backend.constraint,
-    nodes,
-    'ntasks-per-node': nodes > 1 && backend.srun ? 1 : undefined,
-    'cpus-per-task': cpus,
-    mem: memory && `${memory}M`,
-    gres: genericResources(backend.options.filter(isGres), resources.gpus, backend.gpu_type),
+    nodes: nodes ?? (given('--ntasks', '-n', '--gpus', '-G') ? undefined : 1),
+    'ntasks-per-node': (nodes ?? 1) > 1 && backend.srun ? 1 : undefined,
+    'cpus-per-task': given('--cpus-per-gpu') ? undefined : cpus,
+    mem: given('--mem-per-cpu', '--mem-per-gpu') ? undefined : memory && `${memory}M`,
+    gres: genericResources(backend.options.filter(isGres), gpus, backend.gpu_type),
     time: time && Math.ceil(time / 60),
-    // Under a limit that it knows, the wrapper gives the warning itself, and to the second.
-    signal: resumable && time === undefined ? `B:USR1@${Math.min(65_535, Math.ceil(resumable.before))}` : undefined,
+    // Under a limit that it knows, the wrapper gives the warning itself. With @0, Slurm signals only on pre-emption.
+    signal: resumable && `B:USR1@${time === undefined ? Math.min(65_535, Math.ceil(resumable.before)) : 0}`,
     export: 'ALL',
     output: '/dev/null',
     'open-mode': 'append',
@@ -34,6 +36,14 @@ export function sbatchArguments({ name, attempts, settings }: Batch<SlurmSetting
     '--no-requeue',
     '--parsable',
   ];
+}
+
+/** The value of the last of `args` that has one of these names, written as `--time=5` or `-t5`. */
+export function optionValue(args: readonly string[], ...names: string[]): string | undefined {
+  const starts = names.map((name) => (name.startsWith('--') ? `${name}=` : name));
+  return args
+    .flatMap((arg) => starts.flatMap((start) => (arg.startsWith(start) ? arg.slice(start.length) : [])))
+    .at(-1);
 }
 
 /** A second --gres would replace the first, so the user's and ours become one. */
@@ -58,29 +68,4 @@ export function batchScript(stubArguments: readonly string[]): string {
 export function largestArray(config: string): number {
   const limits = [/^MaxArraySize\s*=\s*(\d+)/m, /\bmax_array_tasks=(\d+)/].map((limit) => limit.exec(config)?.[1]);
   return Math.max(1, Math.min(...limits.map((limit) => Number(limit ?? Infinity))));
-}
-
-export const sbatchSleeps = /sleeping and retrying/i;
-
-const noRoom = /Submit\w*(Limit|Account)|sleeping and retrying|temporarily un|^[^;]*violates accounting\/QOS policy/i;
-const outage =
-  /timed? ?out|unable to contact|connect(ion)? (failure|refused|reset)|zero bytes|transport endpoint|communication|standby mode|munge|authentication|i\/o error|submissions disabled|inactive or drain|unexpected message|try again/i;
-
-const remedies: [RegExp, string][] = [
-  [/invalid partition|no partition/i, 'Set backend.partition to one that "sinfo" lists.'],
-  [/invalid (account|qos)/i, 'Set backend.account and backend.qos to ones that "sacctmgr show associations" lists.'],
-  [/invalid feature/i, 'Set backend.constraint to features that "sinfo -o %f" lists.'],
-  [/(unrecognized|invalid) option|requires an argument/i, 'Correct backend.options.'],
-  [/configuration (source|file)/i, 'Start the run on a login node of the cluster, or set SLURM_CONF.'],
-];
-
-export const askForLess =
-  'Ask for resources that the partition has and allows ("sinfo -o \'%P %l %D %c %m %G\'"), or choose another.';
-
-/** Sites word their own refusals, so whatever is not known to pass is taken as final. */
-export function explainSbatch(error: CallError): Error {
-  const { message, wasAnswered } = error;
-  if (noRoom.test(message)) return new QueueFull(`Slurm's queue is full: ${message}`);
-  if (!wasAnswered || (outage.test(message) && !/option/.test(message))) return error;
-  return new Refusal(message, remedies.find(([pattern]) => pattern.test(message))?.[1] ?? askForLess);
 }

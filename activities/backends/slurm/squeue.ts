@@ -1,14 +1,14 @@
 import type { Cause } from '../../../domain/jobs/verdict.js';
 import type { TaskStatus } from '../backend.js';
 import type { Sighting } from '../scheduler/stub.js';
-import { askForLess } from './sbatch.js';
+import { askForLess } from './refusals.js';
 
 const columns = ['Name', 'ArrayJobID', 'ArrayTaskID', 'State', 'exit_code', 'Partition', 'NumNodes', 'Reason'];
 
 /** Not `--json`, which answers with no jobs and no error while the controller is down. */
 export function squeueArguments(user: number): string[] {
   const format = columns.map((column) => `${column}:|`).join(',');
-  return ['--noheader', '--all', '--array', '--states=all', `--user=${user}`, `--Format=${format}`];
+  return ['--noheader', '--all', '--federation', '--array', '--states=all', `--user=${user}`, `--Format=${format}`];
 }
 
 /** Any other state, such as one that a later Slurm adds, may still have processes. */
@@ -25,24 +25,35 @@ const endings: Record<string, { cause?: Cause; words: string }> = {
 };
 const waitingStates = /^(PENDING|REQUEUE|RESV_DEL_HOLD|SPECIAL_EXIT)/;
 
-const neverInAnyPartition =
-  /^(BadConstraints|Invalid(Account|QOS)|DependencyNeverSatisfied|QOSMin\w+|(QOS|Assoc)Max\w+Per(Job|Node)\w*)$/;
-const neverInThisPartition = /^(PartitionConfig|PartitionTimeLimit|(Account|QOS)NotAllowed|MaxMemPerLimit)$/;
+/** Not InvalidAccount, which Slurm 23.11 without accounting gives to healthy jobs. sbatch refuses a wrong account. */
+const neverInAnyPartition = /^(InvalidQOS|DependencyNeverSatisfied)$/;
+/** Each partition has its own nodes, and may have its own QOS and associations. */
+const neverInThisPartition =
+  /^(Partition(Config|TimeLimit)|BadConstraints|(Account|QOS)NotAllowed|MaxMemPerLimit|QOSMin\w+|(QOS|Assoc)Max\w+Per(Job|Node)\w*)$/;
 
 /** The jobs whose names start with `prefix`. */
 export function parseSqueue(output: string, prefix: string): Sighting[] {
-  return output.split('\n').flatMap((line): Sighting[] => {
-    if (!line.startsWith(prefix)) return [];
-    const [batch = '', job = '', task = '', state = '', wait, partition = '', nodes = '', reason = ''] =
-      line.split('|');
-    const isArray = /^\d+$/.test(task);
-    const id = isArray ? `${job}_${task}` : job;
-    const exitCode = Number(wait) % 256 === 0 ? Number(wait) / 256 : undefined;
-    const status = waitingStates.test(state)
-      ? waiting(reason, partition, parseInt(nodes))
-      : (ending(id, state, state === 'FAILED' ? failureDetail(reason, exitCode) : '') ?? { state: 'running' });
-    return [{ ...status, batch, task: isArray ? Number(task) : 0, id, exitCode }];
-  });
+  const rows = output.split('\n').flatMap((line) => (line.startsWith(prefix) ? [line.split('|')] : []));
+  // In a federation, a REVOKED copy says only that another cluster has the job. Alone, it may still be running there.
+  const jobs = new Set(rows.flatMap(([, job, , state]) => (state === 'REVOKED' ? [] : job)));
+  return rows.filter(([, job, , state]) => state !== 'REVOKED' || !jobs.has(job)).map(sightingOf);
+}
+
+function sightingOf(row: readonly string[]): Sighting {
+  const [batch = '', job = '', task = '', state = '', exit = '', partition = '', nodes = '', reason = ''] = row;
+  const isArray = /^\d+$/.test(task);
+  const id = isArray ? `${job}_${task}` : job;
+  const exitCode = exitCodeOf(exit);
+  const status = waitingStates.test(state)
+    ? waiting(reason, partition, parseInt(nodes))
+    : (ending(id, state, state === 'FAILED' ? failureDetail(reason, exitCode) : '') ?? { state: 'running' });
+  return { ...status, batch, task: isArray ? Number(task) : 0, id, exitCode };
+}
+
+/** squeue prints CODE:SIGNAL from Slurm 23.02 on, and the raw wait status before. */
+function exitCodeOf(exit: string): number | undefined {
+  const [code, signal] = exit.includes(':') ? exit.split(':').map(Number) : [Number(exit) / 256, Number(exit) % 256];
+  return signal === 0 ? code : undefined;
 }
 
 /** How jobs ended, by id, from `sacct --format=JobID,State`. */

@@ -3,7 +3,7 @@ import { QueueFull, Refusal } from '../../../activities/backends/backend.js';
 import { explainSubmit } from '../../../activities/backends/htcondor/submit-file.js';
 import { explainCreate } from '../../../activities/backends/kubernetes/refusals.js';
 import { CallError } from '../../../activities/backends/scheduler/scheduler.js';
-import { explainSbatch } from '../../../activities/backends/slurm/sbatch.js';
+import { explainSbatch } from '../../../activities/backends/slurm/refusals.js';
 import { anyText, check } from '../../support/values.js';
 
 const complaints = [

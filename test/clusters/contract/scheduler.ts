@@ -106,14 +106,17 @@ export function schedulerContract(lab) {
     expect((await lab.json('export', project.name)).filter(({ state }) => state === 'completed')).toHaveLength(10);
   });
 
-  test('impossible resources fail the job, with the reason and a remedy', async () => {
-    const project = oneJob({ resources: { cpus: 999 }, retries: 3 });
-    const { state, reason, steps } = await lab.finish(project);
-    expect([state, steps[0].attempts]).toEqual(['failed', 1]);
-    expect(reason).toMatch(cluster.impossible);
-    expect(reason).toMatch(/Ask for/);
-    expect(await lab.leftOf(project)).toEqual([]);
-  });
+  // Slurm says so before the run starts.
+  if (cluster.impossible) {
+    test('impossible resources fail the job, with the reason and a remedy', async () => {
+      const project = oneJob({ resources: { cpus: 999 }, retries: 3 });
+      const { state, reason, steps } = await lab.finish(project);
+      expect([state, steps[0].attempts]).toEqual(['failed', 1]);
+      expect(reason).toMatch(cluster.impossible);
+      expect(reason).toMatch(/Ask for/);
+      expect(await lab.leftOf(project)).toEqual([]);
+    });
+  }
 
   test('a run folder that the nodes cannot see fails the job, with the reason and a remedy', async () => {
     const output = join(process.env.LAB_DIR, 'login-node', `${cluster.backend.type}-${process.pid}`);

@@ -25,8 +25,8 @@ export function slurm(SLURM_CONF = process.env.SLURM_CONF) {
     // With this default, squeue would show none of the run's jobs.
     env: { SLURM_CONF, SQUEUE_PARTITION: 'urgent' },
     programs: ['sbatch', 'squeue', 'scancel', 'scontrol', 'sacct'],
-    submitCall: 'sbatch*',
-    submits: /^sbatch/,
+    submitCall: 'sbatch*--parsable',
+    submits: /^sbatch.*--parsable$/,
     polls: /^squeue/,
     daemon: async () => pidIn(join(dirname(SLURM_CONF), 'run/slurmctld.pid')),
     queue: async (lab) => lines(await lab.asUser('squeue', ['-h', '-o', '%j', '-p', 'main,short,urgent'])),
@@ -42,12 +42,13 @@ export function slurm(SLURM_CONF = process.env.SLURM_CONF) {
     preempt: (lab) =>
       lab.asUser('sbatch', ['-p', 'urgent', '-N', '2', '--exclusive', '-o', '/dev/null', '--wrap', 'true']),
     preempted: /pre-empted \(PREEMPTED\)/,
-    impossible: /Requested node configuration is not available|can never start it in main \(PartitionConfig\)/,
   };
 }
 
 export const htcondor = {
   backend: { type: 'htcondor', ...brisk },
+  // With this default, the tasks of a fan-out would join the queue late.
+  env: { _CONDOR_SUBMIT_FACTORY_JOBS_BY_DEFAULT: 'true' },
   programs: ['condor_submit', 'condor_q', 'condor_rm', 'condor_status'],
   submitCall: 'condor_submit*',
   submits: /^condor_submit/,
