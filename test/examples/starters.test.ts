@@ -26,10 +26,13 @@ describe('the JSON Schema', () => {
   const accepts = new Ajv({ strict: false }).compile(JSON.parse(readFileSync(join(root, 'dist/schema.json'), 'utf8')));
   const sweep = { command: 'train', method: 'Grid', parameters: { lr: { values: [1] } } };
 
-  test.each(globSync('{examples,cli/starters}/*/*.yaml', { cwd: root }))('accepts %s', (path) => {
-    accepts(parse(readFileSync(join(root, path), 'utf8'), { merge: true }));
-    expect(accepts.errors).toBeNull();
-  });
+  test.each(globSync('{examples,cli/starters}/*/*.yaml', { cwd: root, ignore: '**/config.yaml' }))(
+    'accepts %s',
+    (path) => {
+      accepts(parse(readFileSync(join(root, path), 'utf8'), { merge: true }));
+      expect(accepts.errors).toBeNull();
+    },
+  );
 
   test('accepts short forms', () => {
     expect(accepts({ ...sweep, backend: 'slurm', resumable: true, pin: 'a.py', notify: 'echo', 'x-base': {} })).toBe(

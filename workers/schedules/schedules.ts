@@ -95,7 +95,7 @@ function inWords({ spec: { intervals = [], calendars = [] } }: ScheduleDescripti
     ...intervals.map(({ every }) => `every ${formatSeconds(every / 1000)}`),
     ...calendars.map(({ comment }) => comment || 'by a calendar'),
   ];
-  return times.join(' and ') || 'when triggered';
+  return [...new Set(times)].join(' and ') || 'when triggered';
 }
 
 function explainRefusal(error: unknown): never {
