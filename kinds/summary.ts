@@ -1,5 +1,5 @@
 import { hasEnded, publicState } from '../domain/lifecycle.js';
-import { workDirOf } from '../store/code/frozen.js';
+import { frozenFolders } from '../store/code/frozen.js';
 import { summarizeCode } from '../store/code/versions.js';
 import { liveJobs } from '../store/live-jobs.js';
 import { logTail } from '../store/log-files.js';
@@ -24,7 +24,7 @@ export function summarize(run: RunFolder): RunSummary {
   const lostEvents = run.journal
     .events()
     .flatMap((event) => (event.type === 'lost' ? `${event.reason}, so a request or an end is forgotten.` : []));
-  const workDir = workDirOf(run) === run.specDir ? undefined : workDirOf(run);
+  const folders = frozenFolders(run);
   return {
     name: run.name,
     dir: run.dir,
@@ -41,9 +41,9 @@ export function summarize(run: RunFolder): RunSummary {
     notifyFailure: noticeFailure(run),
     ...own,
     warnings: [...lostEvents, ...(own.warnings ?? []), ...warnings],
-    notes: [...(own.notes ?? []), ...(workDir === undefined ? [] : [whereFilesLand(workDir)])],
+    notes: [...(own.notes ?? []), ...folders.map(whereFilesLand)],
     code,
-    workDir,
+    workDir: folders[0],
     jobs,
   };
 }

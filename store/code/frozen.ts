@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, isAbsolute, join } from 'node:path';
 import { isConfig, isConfigFolder, isSource } from '../../domain/code-files.js';
 import { UserError } from '../../domain/errors.js';
 import { unitOf } from '../../domain/jobs/keys.js';
@@ -105,4 +105,17 @@ export function allFrozenCode(run: RunFolder): FrozenCode[] {
 export function workDirOf(run: RunFolder, key?: string): string {
   const id = run.spec.freezesCode ? codeIdOf(run, key) : undefined;
   return id === undefined ? run.workDir : versionPath(run, id, 'tree', realPath(run.specDir) ?? run.specDir);
+}
+
+/** The folders of the copy in which commands run, as far as the spec tells. */
+export function frozenFolders(run: RunFolder): string[] {
+  const workDir = workDirOf(run);
+  if (workDir === run.specDir) return [];
+  const tree = workDir.slice(0, -(realPath(run.specDir) ?? run.specDir).length);
+  const folders = run.spec.jobs.map(({ cwd = '.' }) =>
+    isAbsolute(cwd)
+      ? join(tree, realPath(cwd) ?? cwd)
+      : join(workDir, cwd.replace(/^\$\{spec_dir\}/, '.').replaceAll('$${', '${')),
+  );
+  return [...new Set(folders)].filter((folder) => realPath(folder)?.startsWith(realPath(run.dir) ?? run.dir));
 }

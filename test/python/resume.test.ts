@@ -40,9 +40,9 @@ test("a trial never loads the hpc_ckpt that lies in Lightning's root", async () 
       metric: { name: 'loss' },
       parameters: {},
       command: 'python lit.py',
-      env: { ROOT: 'shared', SLURM_NTASKS: 1 },
+      env: { ROOT: 'root', SLURM_NTASKS: 1 },
     },
-    { ...trainerScripts, 'shared/hpc_ckpt_1.ckpt': 'not a checkpoint' },
+    { ...trainerScripts, 'root/hpc_ckpt_1.ckpt': 'not a checkpoint' },
   );
   expect(await lab.json('run', spec)).toMatchObject({ state: 'completed' });
 });

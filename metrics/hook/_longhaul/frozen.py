@@ -40,16 +40,17 @@ def _redirect_editable_installs() -> None:
     for name, module in list(sys.modules.items()):
         mapping = getattr(module, "MAPPING", {}) if name.startswith("__editable__") else {}
         for package, path in mapping.items():
-            mapping[package] = _copy_of(path) or (_copy_of(path + ".py") or path).removesuffix(".py")
+            mapping[package] = _copy_of(path) or (_copy_of(path + ".py") or path + ".py")[:-3]
 
 
 def _run_copy_of_script() -> None:
     """Python opens its script after this, by a name that it has noted already."""
-    script, command = sys.argv[0], getattr(sys, "orig_argv", [])
-    copy = _copy_of(script) if script in command[1:] and script not in ("", "-c", "-m") else None
+    script, *arguments = getattr(sys, "argv", [""])
+    copy = _copy_of(script) if script not in ("", "-", "-c", "-m") else None
     if copy is not None:
-        index = len(command) - len(sys.argv)
-        os.execv(sys.executable, [sys.executable, *command[1:index], copy, *command[index + 1 :]])
+        with open("/proc/self/cmdline", "rb") as file:
+            command = file.read().split(b"\0")[:-1]
+        os.execv(sys.executable, [sys.executable, *command[1 : -1 - len(arguments)], copy, *arguments])
 
 
 def redirect() -> None:

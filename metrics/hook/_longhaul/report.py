@@ -57,7 +57,7 @@ def note(row: Mapping[str, float], **facts: Any) -> None:
 
 def _is_relayed(name: str) -> bool:
     """Hugging Face's callbacks turn `eval_loss` into `eval/loss`, and `loss` into `train/loss`."""
-    spellings = {name, name.replace("/", "_", 1), name.removeprefix("train/")}
+    spellings = {name, name.replace("/", "_", 1), name[6:] if name.startswith("train/") else name}
     return not _relayed.isdisjoint(spellings)
 
 

@@ -23,6 +23,13 @@ def _note_warning(number: int, _: Any) -> None:
     _warnings.append(number)
 
 
+def _take_back_finished() -> bool:
+    with contextlib.suppress(FileNotFoundError):
+        _finished.unlink()
+        return True
+    return False
+
+
 class Training:
     """One call of `fit` or `train`. A script that handles the warning itself is left to save and to load."""
 
@@ -30,7 +37,7 @@ class Training:
         self._signal = signal.Signals[f"SIG{WARNING}"]
         self._is_ours = signal.getsignal(self._signal) in (signal.SIG_DFL, _note_warning)
         self.listen()
-        _finished.unlink(missing_ok=True)
+        _take_back_finished()
         # A later training, such as the second fold, could not be told from the first in the next attempt.
         self._first_ended = _folder / f"ended-{_attempt}"
         self.is_carried = self._is_ours and not self._first_ended.exists()
@@ -87,8 +94,7 @@ class Training:
             return
 
         def watched(number: int, frame: Any) -> None:
-            was_finished = _finished.exists()
-            _finished.unlink(missing_ok=True)
+            was_finished = _take_back_finished()
             handler(number, frame)
             if was_finished:
                 _finished.touch()

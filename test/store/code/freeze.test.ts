@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { execa } from 'execa';
 import { globSync } from 'tinyglobby';
-import { workDirOf } from '../../../store/code/frozen.js';
+import { frozenFolders, workDirOf } from '../../../store/code/frozen.js';
 import { currentVersion } from '../../../store/code/record.js';
 import { limits } from '../../../store/code/survey.js';
 import { createRun, draftRun } from '../../../store/create-run.js';
@@ -64,12 +64,12 @@ test('source and small settings are copied, and data, weights and environments a
 
 test('a spec in a subfolder freezes its whole package, and the data beside that is still found', async () => {
   const dir = project({
-    ...named('pyproject.toml', 'lib/model.py', '../shared/x.csv', '../other/y.csv'),
-    'run/train.py': 'open("../../shared/x.csv")',
+    ...named('pyproject.toml', 'lib/model.py', '../corpus/x.csv', '../other/y.csv'),
+    'run/train.py': 'open("../../corpus/x.csv")',
   });
   const frozen = workDirOf(await start(dir, { program: '../run/train.py' }, 'sweeps/a.yaml'));
   expect(copiesIn(dirname(frozen))).toEqual(['lib/model.py', 'pyproject.toml', 'run/train.py', 'sweeps/a.yaml']);
-  expect(fs.readdirSync(join(frozen, '../..')).sort()).toEqual(['project', 'shared']);
+  expect(fs.readdirSync(join(frozen, '../..')).sort()).toEqual(['corpus', 'project']);
 });
 
 test('a link that leads back up, or nowhere, does no harm', async () => {
@@ -141,4 +141,11 @@ test('another run is linked if the spec mentions it, and no link leads back to t
   const dir = project(named('train.py', 'runs/base/.longhaul', 'runs/old/.longhaul', 'runs/detect/best.pt'));
   const frozen = workDirOf(await start(dir, { env: { START: 'runs/base/jobs/job/out/model.pt' } }));
   expect(fs.readdirSync(join(frozen, 'runs')).sort()).toEqual(['base', 'detect']);
+});
+
+test('the folder that is named to the user is the one where commands run', async () => {
+  const dir = project(named('pyproject.toml', 'train.py', 'sweeps/other.txt'));
+  const stages = ['..', dir, '${out}', '/'].map((cwd, index) => ({ name: `s${index}`, cwd }));
+  const run = await start(dir, { stages }, 'sweeps/a.yaml');
+  expect(frozenFolders(run)).toEqual([dirname(workDirOf(run))]);
 });
