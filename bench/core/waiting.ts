@@ -28,7 +28,7 @@ export async function waitingCost(bench: Workbench): Promise<void> {
   process.env.PATH = `${bin}:${PATH}`;
   const service = await bench.longhaul<Service>('up');
   const names = Array.from({ length: 20 }, (_, index) => `waiting-${index}`);
-  const spec = bench.spec('waiting', { kind: 'job', command: ['true'], backend: { type: 'slurm', poll } });
+  const spec = bench.spec('waiting', { kind: 'job', command: ['true'], backend: { type: 'slurm', poll: `${poll}s` } });
   const start = (name: string): Promise<unknown> => bench.longhaul('run', spec, '--name', name, '--detach');
 
   await start('waiting-0');

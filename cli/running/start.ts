@@ -11,6 +11,7 @@ import type { RunFolder } from '../../store/run-folder.js';
 import { defaultRunName, loadSpec, type SpecFile } from '../../store/spec-file.js';
 import { say } from '../output.js';
 import { hashingProgress } from '../views/hashing-progress.js';
+import { askSchedulers } from './ask-schedulers.js';
 import { abandon, checkNotMoved, isGone } from './gone.js';
 import { missingProgram } from './preflight.js';
 
@@ -77,7 +78,7 @@ async function startFolder(home: Home, draft: RunFolder, file: SpecFile, { expec
   const { jobs, warnings } = await handlerOf(draft).preview(draft, 1);
   const problem = missingProgram(draft, jobs[0]);
   if (problem !== undefined) throw new UserError(problem);
-  for (const warning of warnings) say(`Warning: ${warning}`);
+  for (const warning of [...warnings, ...(await askSchedulers(home, draft))]) say(`Warning: ${warning}`);
 
   if (isGone(home, draft.name)) await abandon(home, draft.name);
   return createRun(home, draft, file, { expect, onProgress: hashingProgress() });
