@@ -72,9 +72,9 @@ export function killDescendants(wrapper: ProcessId): void {
   killMarked(`LONGHAUL_JOB=${wrapper.pid}-${wrapper.start}.`);
 }
 
-/** Kills this host's jobs of the run in `dir`. Their wrappers then end by themselves. */
+/** Kills this host's jobs whose folders lie at or under `dir`. Their wrappers then end by themselves. */
 export function killJobsWritingTo(dir: string): void {
-  killMarked(`LONGHAUL_OUT=${dir}/jobs/`);
+  killMarked(`LONGHAUL_OUT=${dir}/`);
 }
 
 function killMarked(mark: string): void {

@@ -1,6 +1,6 @@
 import type { AttemptFiles, Claim } from '../../../store/attempt.js';
 import { exists } from '../../../store/files.js';
-import { isAlive, isOnThisHost, signalGroup, signalProcess } from '../../../store/processes.js';
+import { isAlive, isOnThisHost, killJobsWritingTo, signalGroup, signalProcess } from '../../../store/processes.js';
 import type { Backend, Batch, Pace, Selection, TaskStatus } from '../backend.js';
 import type { LocalCores } from './cores.js';
 import { LocalGpus, type LocalContext } from './gpus.js';
@@ -66,7 +66,10 @@ export class LocalBackend implements Backend {
       const { wrapper, command } = this.claimOf(attempt) ?? {};
       if (wrapper) signalProcess(wrapper, 'SIGTERM');
       // A wrapper whose folder has been deleted cannot pass the signal on.
-      if (command && !exists(attempt.script)) signalGroup(command, 'SIGKILL');
+      if (exists(attempt.script)) continue;
+      if (command) signalGroup(command, 'SIGKILL');
+      // The folder may have gone before its claim was ever read.
+      killJobsWritingTo(attempt.dir);
     }
     return Promise.resolve();
   }
