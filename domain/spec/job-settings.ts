@@ -54,7 +54,7 @@ export const jobKeys = {
   command: field(readCommand).optional(),
   sbatch: text.optional(),
   args: field(readCommand).optional(),
-  container: z.preprocess((value) => (isMap(value as Value) ? value : { image: value }), container).optional(),
+  container: z.preprocess((value) => (isMap(value) ? value : { image: value }), container).optional(),
   cwd: text.refine((path) => path !== '', 'is empty. Name a folder, or remove it.').optional(),
   setup: listOf(text)
     .transform((lines) => lines.join('\n'))

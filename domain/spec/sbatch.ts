@@ -24,7 +24,8 @@ const rivals: Record<string, RegExp> = {
 /** The spec with each `sbatch` written out as the command, backend and resources that it stands for. */
 export function expandBatchScripts(document: ValueMap, read: ReadFile): { expanded: ValueMap; problems: Problem[] } {
   const problems: Problem[] = [];
-  const args = (document.kind ?? 'sweep').toString().toLowerCase() === 'sweep' ? ['${args}'] : [];
+  const kind = document.kind ?? 'sweep';
+  const args = typeof kind === 'string' && kind.toLowerCase() === 'sweep' ? ['${args}'] : [];
   const expand = (job: Value, path: KeyPath): Value => {
     if (!isMap(job)) return job;
     const { sbatch = null, args: own = null, ...rest } = job;
@@ -86,7 +87,7 @@ function withScript(job: ValueMap, top: ValueMap, path: string, args: string[], 
 
 /** What the spec has a key for becomes that key. The rest goes to sbatch as it is. */
 function translate(directives: readonly Directive[]): { settings: ValueMap; resources: ValueMap; options: string[] } {
-  const [settings, resources, options]: [ValueMap, ValueMap, Map<string, string>] = [{}, {}, new Map()];
+  const [settings, resources, options]: [ValueMap, ValueMap, Map<string, string>] = [{}, {}, new Map<string, string>()];
   for (const directive of directives) {
     const { name, value = '' } = directive;
     const [seconds = Infinity, mebibytes] = [parseSlurmTime(value), parseSlurmSize(value.toUpperCase())];

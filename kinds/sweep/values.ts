@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { trialKey, trialNumber } from '../../domain/jobs/keys.js';
 import { formatPythonJson, parsePythonJson } from '../../domain/json.js';
-import { isMap, type Params, type ValueMap } from '../../domain/values.js';
+import { isMap, type ValueMap } from '../../domain/values.js';
 import { createInOrder, listFolder, readText } from '../../store/files.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import type { TrialValues } from './rules/trial.js';
@@ -14,7 +14,7 @@ function parseValues(text: string | undefined): TrialValues | undefined {
     const { params = null, point, repeat, added } = parsePythonJson(text ?? '') as ValueMap;
     if (!isMap(params) || !(Number(point) >= 1)) return undefined;
     return {
-      params: params as Params,
+      params,
       point: Number(point),
       repeat: Number(repeat),
       added: added as string | undefined,

@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, statSync } from 'node:fs';
-import { basename, isAbsolute, join } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import { isConfig, isConfigFolder, isSource } from '../../domain/code-files.js';
 import { UserError } from '../../domain/errors.js';
 import { unitOf } from '../../domain/jobs/keys.js';
@@ -7,7 +7,7 @@ import { codeInForce } from '../../domain/lifecycle.js';
 import { listFolder, readCache, unlessAbsent } from '../files.js';
 import { perRun, type RunFolder } from '../run-folder.js';
 import { isRunFolder, link } from './links.js';
-import { realPath, type Project } from './project.js';
+import { holdsAnything, isWithin, realPath, type Project } from './project.js';
 import { survey, type Survey } from './survey.js';
 import { versionPath } from './versions.js';
 
@@ -109,13 +109,14 @@ export function workDirOf(run: RunFolder, key?: string): string {
 
 /** The folders of the copy in which commands run, as far as the spec tells. */
 export function frozenFolders(run: RunFolder): string[] {
-  const workDir = workDirOf(run);
+  const [workDir, specDir] = [workDirOf(run), realPath(run.specDir) ?? run.specDir];
   if (workDir === run.specDir) return [];
-  const tree = workDir.slice(0, -(realPath(run.specDir) ?? run.specDir).length);
-  const folders = run.spec.jobs.map(({ cwd = '.' }) =>
-    isAbsolute(cwd)
-      ? join(tree, realPath(cwd) ?? cwd)
-      : join(workDir, cwd.replace(/^\$\{spec_dir\}/, '.').replaceAll('$${', '${')),
-  );
-  return [...new Set(folders)].filter((folder) => realPath(folder)?.startsWith(realPath(run.dir) ?? run.dir));
+  const folders = run.spec.jobs.flatMap(({ cwd = '.' }) => {
+    const real = realPath(resolve(specDir, cwd.replace(/^\$\{spec_dir\}/, '.').replaceAll('$${', '${')));
+    return real === undefined || (holdsAnything(real) && real !== specDir)
+      ? []
+      : [join(workDir, relative(specDir, real))];
+  });
+  // What is only linked into the copy is the original.
+  return [...new Set(folders)].filter((folder) => isWithin(realPath(folder) ?? '/', realPath(run.dir) ?? run.dir));
 }

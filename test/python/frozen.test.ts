@@ -45,7 +45,9 @@ test.each([
 
 test('a shell script that goes back to the project still runs the frozen Python', async () => {
   const project = lab.project('', { 'train.py': train, 'mylib/model.py': 'LOSS = 1', 'single.py': 'MORE = 10' });
-  project.write('run.sh', `cd ${project.dir} && python -u train.py`);
+  // A bare environment has loaded nothing of the standard library when the hook starts.
+  await execa('python', ['-m', 'venv', '--without-pip', 'env'], { cwd: project.dir });
+  project.write('run.sh', `cd ${project.dir} && PYTHONPATH=$PWD:$PYTHONPATH env/bin/python -u train.py`);
   const values = await sweepAround(project, 'sh run.sh', () => {
     for (const path of ['train.py', 'mylib/model.py', 'single.py']) project.write(path, 'broken(');
   });

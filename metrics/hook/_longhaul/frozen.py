@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from importlib import machinery as m
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,8 +26,6 @@ def _find_in_copy(entry: str) -> Any:
     copy = _copy_of(entry)
     if copy is None:
         raise ImportError(entry)
-    from importlib import machinery as m
-
     return m.FileFinder(
         copy,
         (m.ExtensionFileLoader, m.EXTENSION_SUFFIXES),
