@@ -6,7 +6,7 @@ const [entry, library] = ['sitecustomize.py', '_longhaul'];
 const source = (path: string): URL => new URL(`./hook/${path}`, import.meta.url);
 const modules = readdirSync(source(library)).filter((name) => name.endsWith('.py'));
 // The entry goes last, so a folder that has it has all.
-const files = [...modules.map((name) => join(library, name)), entry].map((path) => ({
+const files = [...modules.map((name) => join(library, name)), 'bash_env.sh', entry].map((path) => ({
   path,
   text: readFileSync(source(path)),
 }));

@@ -4,6 +4,7 @@ import { isAbsolute, relative, resolve } from 'node:path';
 import type { Spec } from '../domain/spec/index.js';
 
 const scriptName = /^[^-$\s][^\s=$]*\.(py|sh|bash|sbatch|slurm|m?js|R|jl)$/;
+const fromHome = (path: string): string => path.replace(/^~(?=[/:]|$)/, () => homedir());
 
 /**
  * Settles where each command runs, so that it finds its script. One that is found only from where `run` was typed runs
@@ -12,7 +13,12 @@ const scriptName = /^[^-$\s][^\s=$]*\.(py|sh|bash|sbatch|slurm|m?js|R|jl)$/;
 export function placeCommands(written: Spec, specDir: string, typedIn?: string): Spec {
   const spec = structuredClone(written);
   for (const job of spec.jobs) {
-    job.cwd = job.cwd?.replace(/^~(?=\/|$)/, homedir());
+    job.cwd &&= fromHome(job.cwd);
+    job.container &&= {
+      ...job.container,
+      image: fromHome(job.container.image),
+      binds: job.container.binds.map(fromHome),
+    };
     const index = job.command.findIndex(
       (word, index) => word === '${program}' || scriptName.test(word) || (index === 0 && /^[^/$]+\//.test(word)),
     );

@@ -55,6 +55,7 @@ export function commandFunctions(plan: JobPlan, run: RunFolder, files: AttemptFi
     ...(container ? containerLines(run, { ...settings, container }, { names, folders }) : ['run_program']),
   ];
   const run_program = [
+    ...(code ? [`export LONGHAUL_BASH_ENV="\${BASH_ENV-}" BASH_ENV=${quote(run.path('python', 'bash_env.sh'))}`] : []),
     `export PYTHONPATH=${quote(run.path('python'))}"\${PYTHONPATH:+:$PYTHONPATH}"`,
     `exec ${expandCommand(command, macros).map(inShell).join(' ')}`,
   ];

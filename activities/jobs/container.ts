@@ -24,7 +24,7 @@ export function containerLines(
   { container, resources: { gpus } }: JobSettings & { container: Container },
   { names, folders }: { names: string[]; folders: string[] },
 ): string[] {
-  const binds = container.binds.map((bind) => (/^[/~]/.test(bind) ? bind : `${run.specDir}/${bind}`));
+  const binds = container.binds.map((bind) => (bind.startsWith('/') ? bind : `${run.specDir}/${bind}`));
   const options = [...[...new Set([...folders, ...binds])].flatMap((bind) => ['--bind', bind]), ...container.options];
   const hasChosen = gpus === 0 || container.options.some((option) => /^--(nv|nvccli|rocm)$/.test(option));
   const gpuOption = hasChosen ? [] : [gpus === undefined ? '$([ ! -e /dev/nvidiactl ] || echo --nv)' : '--nv'];

@@ -58,11 +58,16 @@ role_of() {
 }
 
 catches() {
-  case $2 in HUP) bit=0 ;; USR1) bit=9 ;; USR2) bit=11 ;; *) bit=14 ;; esac
+  case $2 in HUP) bit=0 ;; USR1) bit=9 ;; USR2) bit=11 ;; XFSZ) bit=24 ;; *) bit=14 ;; esac
   while read -r field mask; do
-    [ "$field" != SigCgt: ] || return $((1 - (0x${mask#"${mask%????}"} >> bit & 1)))
+    [ "$field" != SigCgt: ] || return $((1 - (0x${mask#"${mask%???????}"} >> bit & 1)))
   done <"/proc/$1/status"
   return 1
+}
+
+# With a trap on EXIT, bash catches every fatal signal, XFSZ among them, only to die of it.
+traps() {
+  catches "$1" "$2" && { ! catches "$1" XFSZ || grep -qsE "trap .*$2" "/proc/$1/cmdline" "/proc/$1/fd/255"; }
 }
 
 # Sets `trainers` to the topmost programs that catch the signal. Their DataLoader workers would die of it in mid-save.
@@ -88,10 +93,12 @@ signal_job() {
     role_of "$member"
     case $role in
       program) programs="$programs $member" ;;
-      shell) if [ "$2" != warning ] || catches "$member" "$1"; then shells="$shells $member"; fi ;;
+      shell) if [ "$2" != warning ] || traps "$member" "$1"; then shells="$shells $member"; fi ;;
     esac
   done
   find_trainers "$1" || { find_trainers TERM && signal=TERM; } || shells= trainers=$members
+  # The hook's mark names its writer. If that has gone, the job is now at other work.
+  if read -r writer <"$at.finished" && ! identify "$writer"; then rm -f "$at.finished"; fi
   [ -n "$is_remote" ] || { remember members $members; remember signalled $shells $trainers; }
   [ -z "$shells" ] || kill "-$1" $shells
   kill "-$signal" $trainers

@@ -1,7 +1,7 @@
 export type Environment = Record<string, string>;
 
 const ours =
-  /^(TEMPORAL_|LONGHAUL_(OUT|PARAMS|METRICS|ATTEMPT|DEADLINE|WANDB_RUN|TRIAL|CODE|JOB|SLURM_JOB|WARNING|FINISHED)$|NODE_CHANNEL_|(OLD)?PWD$|_$)/;
+  /^(TEMPORAL_|LONGHAUL_(OUT|PARAMS|METRICS|ATTEMPT|DEADLINE|WANDB_RUN|TRIAL|CODE|BASH_ENV|JOB|SLURM_JOB|WARNING|FINISHED)$|NODE_CHANNEL_|(OLD)?PWD$|_$)/;
 
 /** Each scheduler's mark of being inside a job, and what that job would leak into ours. */
 const enclosingJobs: [mark: string, leaks: RegExp][] = [

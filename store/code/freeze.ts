@@ -1,15 +1,15 @@
-import { mkdirSync } from 'node:fs';
+import { lstatSync, mkdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import pMap from 'p-map';
 import { isManifest, usesEnvironmentManager } from '../../domain/code-files.js';
 import { UserError } from '../../domain/errors.js';
 import { hashText } from '../digests/hash.js';
 import { readFrozenLock } from '../digests/pins.js';
-import { createOnce, makeFolder, replaceFile } from '../files.js';
+import { createOnce, makeFolder, readCache, replaceFile } from '../files.js';
 import type { RunFolder } from '../run-folder.js';
 import { allFrozenCode, type Manifest } from './frozen.js';
 import { link, linkRest, modeInTree } from './links.js';
-import { foldersAbove, projectOf, type Project } from './project.js';
+import { foldersAbove, projectOf, realPath, type Project } from './project.js';
 import { readCode, recordVersion, withoutSpec, type CodeFile } from './record.js';
 import { isPastLimits, limits, survey } from './survey.js';
 import { versionPath } from './versions.js';
@@ -43,14 +43,22 @@ export async function freezeCode(run: RunFolder): Promise<string | undefined> {
   for (const folder of [...project.roots.flatMap(foldersAbove).reverse(), ...found.folders])
     mkdirSync(inTree(folder), { recursive: true, mode: modeOf(folder) | 0o700 });
   const copies = files.filter(({ path }) => isShown(path));
-  await pMap(copies, ({ path, bytes }) => createOnce(inTree(path), bytes, modeOf(path)), { concurrency: 16 });
-  linkRest(run, tree, project, found.rest.filter(isShown), text);
   // A checkpoint that an earlier attempt wrote by a relative path is still found by it.
   for (const earlier of allFrozenCode(run)) for (const [path, place] of earlier.written()) link(place, inTree(path));
+  // A script that is a link finds its modules beside its target.
+  const paths = new Set(copies.map(({ path }) => path));
+  for (const path of paths) {
+    const target = realPath(path) ?? path;
+    if (target !== path && paths.has(target)) link(inTree(target), inTree(path));
+  }
+  const plain = copies.filter(({ path }) => !lstatSync(inTree(path), { throwIfNoEntry: false }));
+  await pMap(plain, ({ path, bytes }) => createOnce(inTree(path), bytes, modeOf(path)), { concurrency: 16 });
+  linkRest(run, tree, project, found.rest.filter(isShown), text);
 
   const { workDir, roots } = project;
   const manifest: Manifest = { workDir, roots, folders: found.folders, code: found.code, rest: found.rest };
-  replaceFile(versionPath(run, id, 'files.json'), JSON.stringify(manifest), { flush: true, mode: 0o600 });
+  const path = versionPath(run, id, 'files.json');
+  if (readCache(path) === undefined) replaceFile(path, JSON.stringify(manifest), { flush: true, mode: 0o600 });
   return id;
 }
 

@@ -1,6 +1,6 @@
-import { lstatSync, readdirSync, statSync } from 'node:fs';
+import { lstatSync, statSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
-import { isConfig, isConfigFolder, isSource } from '../../domain/code-files.js';
+import { isConfig, isConfigFolder, isJson, isSource } from '../../domain/code-files.js';
 import { UserError } from '../../domain/errors.js';
 import { unitOf } from '../../domain/jobs/keys.js';
 import { codeInForce } from '../../domain/lifecycle.js';
@@ -57,15 +57,22 @@ export class FrozenCode {
     }
   }
 
-  /** What jobs have written in the tree: its path in the project, and where it is. */
+  /** What jobs have written in the tree since the project last did: its path in the project, and where it is. */
   written(): [path: string, place: string][] {
-    const own = new Set([...this.manifest.folders, ...this.manifest.code]);
-    return this.manifest.folders.flatMap((folder) =>
-      (unlessAbsent(() => readdirSync(join(this.tree, folder))) ?? []).flatMap((name): [string, string][] => {
-        const [path, place] = [join(folder, name), realPath(join(this.tree, folder, name))];
-        return own.has(path) || name === '__pycache__' || place === undefined ? [] : [[path, place]];
-      }),
-    );
+    const changedAt = (path: string): number => unlessAbsent(() => statSync(path))?.mtimeMs ?? 0;
+    const [folders, frozenAt] = [new Set(this.manifest.folders), changedAt(join(this.tree, '../files.json'))];
+    const isWritten = (path: string, place: string): boolean =>
+      !folders.has(path) &&
+      basename(path) !== '__pycache__' &&
+      !isWithin(this.tree, path) &&
+      !lstatSync(place).isSymbolicLink() &&
+      (!this.copies.has(path) || (isJson(path) && changedAt(place) > frozenAt)) &&
+      changedAt(place) > changedAt(path);
+    return this.manifest.folders
+      .flatMap((folder) => listFolder(join(this.tree, folder)).map((name) => join(folder, name)))
+      .flatMap((path): [string, string][] =>
+        isWritten(path, join(this.tree, path)) ? [[path, join(this.tree, path)]] : [],
+      );
   }
 }
 

@@ -53,3 +53,9 @@ export class Checkout {
     return Buffer.concat(await pMap(commands, (args) => git(this.top, [...diff, ...args]), { concurrency: 4 }));
   }
 }
+
+/** `git apply` would refuse the whole of a diff in which a file's changes are only named. */
+export function withoutBinaryFiles(diff: Buffer): Buffer {
+  const entries = diff.toString('latin1').split(/^(?=diff --git )/m);
+  return Buffer.from(entries.filter((entry) => !/^Binary files .* differ$/m.test(entry)).join(''), 'latin1');
+}

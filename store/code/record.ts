@@ -6,7 +6,7 @@ import { isSource } from '../../domain/code-files.js';
 import { hashText } from '../digests/hash.js';
 import { createOnce, recordOnce, unlessAbsent } from '../files.js';
 import { perRun, type RunFolder } from '../run-folder.js';
-import { Checkout } from './git.js';
+import { Checkout, withoutBinaryFiles } from './git.js';
 import { projectOf, realPath, type Project } from './project.js';
 import { survey } from './survey.js';
 import { readVersion, versionPath, type CodeVersion } from './versions.js';
@@ -42,7 +42,7 @@ export async function recordVersion(run: RunFolder, project: Project, files: Cod
   const commit = await checkout?.commit();
   const changes = commit === undefined ? undefined : await checkout?.changes(files.map(({ path }) => path));
   // It holds parts of many files, of which any may be private.
-  if (changes?.length) await createOnce(versionPath(run, id, 'changes.diff'), changes, 0o600);
+  if (changes?.length) await createOnce(versionPath(run, id, 'changes.diff'), withoutBinaryFiles(changes), 0o600);
   const version = { id, commit, dirty: changes && changes.length > 0, at: Date.now() };
   return recordOnce(versionPath(run, id, 'version.json'), version).catch(() => version);
 }

@@ -28,27 +28,35 @@ export async function survey({ roots, anchors }: Pick<Project, 'roots' | 'anchor
   const found: Survey = { folders: [], code: [], rest: [], bytes: 0 };
 
   /** Says how many entries were searched in vain, or nothing if the folder holds code. */
-  async function visit(dir: string, above: string[], isLink = false): Promise<number | undefined> {
+  async function visit(
+    dir: string,
+    above: string[],
+    { isLink = false, isInPackage = false } = {},
+  ): Promise<number | undefined> {
     const real = realPath(dir) ?? dir;
     const isAnchored = anchors.some((anchor) => isWithin(anchor, dir));
     if (above.includes(real) || (names.isInstalled(basename(dir)) && !isAnchored)) return 0;
     const entries = await list(dir, isAnchored ? limits.entries + 1 : patience);
-    if (!isAnchored && (entries.length === patience || isForeign(dir, entries, isLink))) return entries.length;
+    const isInConfig = [...above.slice(1), dir].some((folder) => names.isConfigFolder(basename(folder)));
+    const isDoubtful = !isInConfig && (isLink || (names.isDataFolder(basename(dir)) && !isInPackage));
+    if (!isAnchored && (entries.length === patience || isForeign(dir, entries, isDoubtful))) return entries.length;
 
     const before = [found.folders.length, found.rest.length] as const;
     found.folders.push(dir);
-    const isInConfig = [...above.slice(1), dir].some((folder) => names.isConfigFolder(basename(folder)));
     const code = await codeAmong(dir, entries, isInConfig, anchors.includes(dir) || roots.includes(dir));
     for (const [path, bytes] of code) {
       found.code.push(path);
       found.bytes += bytes;
     }
+    const isPackage = code.has(join(dir, '__init__.py')) || basename(dir) === 'src';
     let [holdsCode, inVain] = [isAnchored || code.size > 0, entries.length];
     for (const entry of entries) {
       const path = join(dir, entry.name);
       if (code.has(path) || entry.name === '__pycache__') continue;
       const mayHoldCode = !entry.isFile() && (holdsCode || inVain < patience) && !isPastLimits(found);
-      const searched = mayHoldCode ? await visit(path, [...above, real], entry.isSymbolicLink()) : 0;
+      const searched = mayHoldCode
+        ? await visit(path, [...above, real], { isLink: entry.isSymbolicLink(), isInPackage: isPackage })
+        : 0;
       if (searched === undefined) holdsCode = true;
       else found.rest.push(path);
       // One data set among a package's folders must not use up all the patience.
@@ -63,13 +71,13 @@ export async function survey({ roots, anchors }: Pick<Project, 'roots' | 'anchor
   return found;
 }
 
-function isForeign(dir: string, entries: readonly Dirent[], isLink: boolean): boolean {
+function isForeign(dir: string, entries: readonly Dirent[], isDoubtful: boolean): boolean {
   const has = (marks: readonly string[]): boolean => entries.some(({ name }) => marks.includes(name));
   const isAmongAnything = holdsAnything(dirname(dir));
   if (has([runFolderMark, ...names.environmentMarks]) || (isAmongAnything && has(['.git', ...names.packageMarks])))
     return true;
-  const isDoubtful = isLink || isAmongAnything || names.isDataFolder(basename(dir));
-  return isDoubtful && !names.isConfigFolder(basename(dir)) && !entries.some(({ name }) => names.isSource(name));
+  const needsSource = isDoubtful || (isAmongAnything && !names.isConfigFolder(basename(dir)));
+  return needsSource && !entries.some(({ name }) => names.isSource(name));
 }
 
 /** The size of each file in the folder that is source or a small file of settings. */
@@ -85,7 +93,8 @@ async function codeAmong(
     names.isConfig(name) ||
     (names.isJson(name) && (isInConfig || !names.isDataFolder(basename(dir)))) ||
     (names.isPlainText(name) && isInConfig);
-  const holdsSettings = isBesideSource || isInConfig || files.every(names.isConfig);
+  const holdsSettings =
+    isBesideSource || isInConfig || files.every((name) => names.isConfig(name) || /^readme/i.test(name));
   const code = new Map<string, number>();
   for (const name of files) {
     const path = join(dir, name);

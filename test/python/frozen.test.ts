@@ -54,6 +54,12 @@ test('a shell script that goes back to the project still runs the frozen Python'
   expect(values).toEqual([11, 11]);
 });
 
+test('a bash script that goes back to the project still reads the frozen settings', async () => {
+  const project = lab.project('', { 'config.yaml': 'loss=1' });
+  project.write('run.sh', `set -eu; cd /; cd ${project.dir}; cat config.yaml`);
+  expect(await sweepAround(project, 'bash run.sh', () => project.write('config.yaml', 'loss=2'))).toEqual([1, 1]);
+});
+
 test('a script that clears its folder of checkpoints gets a new one', async () => {
   const clear =
     'import os, shutil\nshutil.rmtree("ckpt")\nos.mkdir("ckpt")\nprint("loss=%d" % len(os.listdir("ckpt")))';
@@ -75,7 +81,7 @@ def main(config):
 main()`;
   const { spec, name } = lab.project(
     { ...gridOf(2), concurrency: 2, command: ['python', 'train.py', '${args_no_hyphens}'] },
-    { 'train.py': script, 'config.yaml': 'n: 0\nhydra: {run: {dir: "outputs/${now:day}"}}' },
+    { 'train.py': script, 'config.yaml': 'n: 0\nroot: "outputs/${now:day}"\nhydra: {run: {dir: "${root}"}}' },
   );
   const { workDir } = await lab.json('run', spec);
   expect(readdirSync(join(workDir, 'outputs'))).toEqual([`day_${name}-trial-0001`, `day_${name}-trial-0002`]);

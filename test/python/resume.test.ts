@@ -33,6 +33,12 @@ test('with a handler of its own, a trainer that reaches its last step is finishe
   expect(await train('python lit.py', 3, { env: { OWN: 'stop' } })).toEqual(resumed);
 });
 
+test('a failure after the training costs only the last attempt, whatever time is in the arguments', async () => {
+  const command = ['sh', '-c', 'python lit.py 1 $(date +%s%N) && [ $LONGHAUL_ATTEMPT = 3 ]'];
+  const steps = `${resumed.steps} 3:4 3:5 3:6 3:7 3:8`;
+  expect(await train(command, 3, { retries: 1 })).toEqual({ attempts: 3, steps });
+});
+
 test("a trial never loads the hpc_ckpt that lies in Lightning's root", async () => {
   const { spec } = lab.project(
     {

@@ -38,7 +38,8 @@ def patch_trainer(module: Any) -> None:
         is_tuning = any(getattr(callback, "_early_exit", False) for callback in trainer.callbacks)
         if trainer.state.fn != "fit" or is_tuning:
             return original(trainer, model, ckpt_path, **options)
-        training = Training(model.hparams)
+        names = [(getattr(one, "dirpath", None), getattr(one, "filename", None)) for one in trainer.callbacks]
+        training = Training(model.hparams, [trainer.default_root_dir, names, getattr(trainer.logger, "_name", None)])
         saved = training.saved(ckpt_path)
         if saved and "weights_only" in options:
             options["weights_only"] = False

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
+import re
 import shutil
 import signal
 import sys
@@ -23,6 +24,10 @@ def _note_warning(number: int, _: Any) -> None:
     _warnings.append(number)
 
 
+def _mark_finished() -> None:
+    _finished.write_text(f"{os.getpid()}\n")
+
+
 def _take_back_finished() -> bool:
     with contextlib.suppress(FileNotFoundError):
         _finished.unlink()
@@ -30,10 +35,21 @@ def _take_back_finished() -> bool:
     return False
 
 
+def _lasting_arguments() -> list[str]:
+    """Without a rank's own, and what changes between attempts: times, the job's id and the code's copy."""
+    passing = [os.environ.get("SLURM_JOB_ID"), os.environ.get("LONGHAUL_CODE", "").split("\n")[0]]
+    pattern = "|".join(
+        [*(rf"(?<!\d){re.escape(text)}(?!\d)" for text in passing if text), r"\d{6,}", r"\d\d+[-:_]\d\d[-:_]\d\d"]
+    )
+    own = ("hydra.", "--local-rank", "--local_rank")
+    return [re.sub(pattern, "#", word) for word in sys.argv[1:] if not word.startswith(own)]
+
+
 class Training:
     """One call of `fit` or `train`. A script that handles the warning itself is left to save and to load."""
 
-    def __init__(self, settings: Mapping[str, Any]) -> None:
+    def __init__(self, settings: Mapping[str, Any], place: object) -> None:
+        """`place` is where it keeps its own files, which tells a fold that has ended from the next."""
         self._signal = signal.Signals[f"SIG{WARNING}"]
         self._is_ours = signal.getsignal(self._signal) in (signal.SIG_DFL, _note_warning)
         self.listen()
@@ -41,11 +57,15 @@ class Training:
         # A later training, such as the second fold, could not be told from the first in the next attempt.
         self._first_ended = _folder / f"ended-{_attempt}"
         self.is_carried = self._is_ours and not self._first_ended.exists()
-        # A launcher gives each rank some arguments of its own.
-        arguments = [word for word in sys.argv[1:] if not word.startswith(("hydra.", "--local-rank", "--local_rank"))]
         plain = sorted((name, value) for name, value in settings.items() if type(value) in (int, float, bool))
-        identity = repr([os.path.basename(sys.argv[0]), arguments, plain])
+        identity = repr([os.path.basename(sys.argv[0]), _lasting_arguments(), plain])
         self._slot = _folder / hashlib.sha256(identity.encode()).hexdigest()[:16]
+        self._ended, self._place = self._slot / "ended", repr(place)
+        if not self.is_carried:
+            for ended in _folder.glob("*/ended"):
+                shutil.rmtree(ended.parent, ignore_errors=True)
+        elif self._ended.exists() and self._ended.read_text() != self._place:
+            shutil.rmtree(self._slot, ignore_errors=True)
 
     def listen(self) -> None:
         try:
@@ -73,6 +93,8 @@ class Training:
             saved = draft.rename(self._slot / f"saved-{_attempt}")
             for older in set(self._slot.iterdir()) - {saved}:
                 shutil.rmtree(older, ignore_errors=True)
+            with contextlib.suppress(FileNotFoundError):
+                self._ended.unlink()
             print("\nlonghaul: saved a checkpoint for the next attempt", file=sys.stderr)
         barrier()
         # Not zero, so that a shell's next command does not take the model for trained.
@@ -81,10 +103,11 @@ class Training:
     def end(self, reached_last_step: bool, is_main: bool) -> None:
         _folder.mkdir(exist_ok=True)
         self._first_ended.touch()
-        if is_main and self.is_carried:
-            shutil.rmtree(self._slot, ignore_errors=True)
+        # The checkpoint stays, in case what follows the training outlasts the allocation.
+        if is_main and self.is_carried and self._slot.exists():
+            self._ended.write_text(self._place)
         if self._is_ours or reached_last_step:
-            _finished.touch()
+            _mark_finished()
             self._watch_own_handler()
 
     def _watch_own_handler(self) -> None:
@@ -97,7 +120,7 @@ class Training:
             was_finished = _take_back_finished()
             handler(number, frame)
             if was_finished:
-                _finished.touch()
+                _mark_finished()
 
         with contextlib.suppress(ValueError):
             signal.signal(self._signal, watched)

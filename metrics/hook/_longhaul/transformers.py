@@ -43,7 +43,7 @@ def patch_trainer(module: Any) -> None:
 
     @functools.wraps(original)
     def train(trainer: Any, resume_from_checkpoint: Any = None, *args: Any, **kwargs: Any) -> Any:
-        training = Training({name: getattr(trainer.args, name, None) for name in _SETTINGS})
+        training = Training({name: getattr(trainer.args, name, None) for name in _SETTINGS}, trainer.args.output_dir)
         own, output_dir = resume_from_checkpoint, trainer.args.output_dir
         if own is True:
             own = os.path.isdir(output_dir) and module.get_last_checkpoint(output_dir)

@@ -159,6 +159,18 @@ export function wrapperRules(PATH) {
     expect([files.printed(), files.judged().outcome]).toEqual(['ready\nworker SIGKILL\nafter\n', 'interrupted']);
   });
 
+  test("bash's trap on EXIT does not draw the warning, and an earlier program's finish does not count", async () => {
+    const trainer = `process.on('SIGUSR2', () => process.exit()); setInterval(() => {}, 1000); console.log('ready')`;
+    const script = `trap 'echo tidied' EXIT; sh -c 'echo $$ >"$LONGHAUL_FINISHED"'; "$0" -e "$TRAINER"; echo after`;
+    const command = ['/bin/bash', '-c', script, process.execPath];
+    const files = await job('', { command, env: { TRAINER: trainer }, resumable: { signal: 'USR2' } });
+    const wrapper = files.start();
+    await files.ready();
+    process.kill(wrapper.pid, 'SIGUSR1');
+    await wrapper;
+    expect([files.printed(), files.judged().outcome]).toEqual(['ready\nafter\ntidied\n', 'interrupted']);
+  });
+
   test('a resumable job takes a pre-emption for its warning, and has succeeded if it says that it has finished', async () => {
     const files = await job(`trap 'touch "$LONGHAUL_FINISHED"; exit 0' USR1; ${forever}`, { resumable: true });
     const wrapper = files.start();

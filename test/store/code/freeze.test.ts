@@ -3,6 +3,7 @@ import { dirname, join, relative } from 'node:path';
 import { execa } from 'execa';
 import { globSync } from 'tinyglobby';
 import { frozenFolders, workDirOf } from '../../../store/code/frozen.js';
+import { freezeCode } from '../../../store/code/freeze.js';
 import { currentVersion } from '../../../store/code/record.js';
 import { limits } from '../../../store/code/survey.js';
 import { createRun, draftRun } from '../../../store/create-run.js';
@@ -39,10 +40,12 @@ test('source and small settings are copied, and data, weights and environments a
   const code = [
     ...['train.py', 'config.yaml', 'ds.json', 'src/pkg/model.py', 'conf/db/a.yaml', 'conf/b.json', 'configs/c.txt'],
     ...['datasets/loader.py', 'nano/books/prepare.py', 'scripts/go.sh', 'variants/deep.yaml'],
+    ...['conf/data/mnist.yaml', 'src/data/loaders/images.py'],
   ];
   const rest = [
     ...[
       'model.pt',
+      'variants/README.md',
       'table.csv',
       '.env',
       'data/train.json',
@@ -114,7 +117,7 @@ test.each([[undefined], [['private', 'key.py']]])(
 );
 
 test('a version has its commit, and a diff that leads from there to the code', async () => {
-  const dir = project({ 'train.py': 'one\n', '.gitignore': 'runs\n' });
+  const dir = project({ 'train.py': 'one\n', '.gitignore': 'runs\n', 'plot.png': '\0a' });
   const git = async (...args) =>
     (await execa('git', ['-c', 'user.name=a', '-c', 'user.email=a@b', ...args], { cwd: dir })).stdout;
   for (const args of [['init'], ['add', '.'], ['commit', '-m', 'First']]) await git(...args);
@@ -124,7 +127,7 @@ test('a version has its commit, and a diff that leads from there to the code', a
 
   write(dir, { 'result.json': '{}', 'new module.py': 'new\n' });
   expect((await currentVersion(run)).id).toBe(clean.id);
-  write(dir, { 'train.py': 'two\n' });
+  write(dir, { 'train.py': 'two\n', 'plot.png': '\0b' });
   await run.journal.append({ type: 'pause' });
   const { id, dirty } = await currentVersion(run);
   expect(dirty).toBe(true);
@@ -148,4 +151,27 @@ test('the folder that is named to the user is the one where commands run', async
   const stages = ['..', dir, '${out}', '/'].map((cwd, index) => ({ name: `s${index}`, cwd }));
   const run = await start(dir, { stages }, 'sweeps/a.yaml');
   expect(frozenFolders(run)).toEqual([dirname(workDirOf(run))]);
+});
+
+test('a script that is a link leads to the copy of its target', async () => {
+  const dir = project(named('tools/run.py'));
+  fs.symlinkSync('tools/run.py', join(dir, 'train.py'));
+  const frozen = workDirOf(await start(dir));
+  expect(fs.realpathSync(join(frozen, 'train.py'))).toBe(join(frozen, 'tools/run.py'));
+});
+
+test('what trials have replaced in one copy is what the next one has', async () => {
+  const dir = project({ 'train.py': 'old', 'last.pt': 'old', 'results.json': 'old' });
+  const run = await start(dir);
+  const [frozen, later] = [workDirOf(run), new Date(Date.now() + 60_000)];
+  fs.rmSync(join(frozen, 'last.pt'));
+  write(frozen, { 'last.pt': 'new', 'results.json': 'new' });
+  for (const path of ['last.pt', 'results.json']) fs.utimesSync(join(frozen, path), later, later);
+  write(dir, { 'train.py': 'new' });
+  const next = run.path('code', await freezeCode(run), 'tree', dir);
+  expect(['train.py', 'last.pt', 'results.json'].map((path) => fs.readFileSync(join(next, path), 'utf8'))).toEqual([
+    'new',
+    'new',
+    'new',
+  ]);
 });
