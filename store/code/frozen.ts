@@ -1,13 +1,13 @@
-import { lstatSync, readdirSync, statSync } from 'node:fs';
-import { basename, isAbsolute, join } from 'node:path';
-import { isConfig, isConfigFolder, isSource } from '../../domain/code-files.js';
+import { lstatSync, statSync } from 'node:fs';
+import { basename, join, relative, resolve } from 'node:path';
+import { isConfig, isConfigFolder, isJson, isSource } from '../../domain/code-files.js';
 import { UserError } from '../../domain/errors.js';
 import { unitOf } from '../../domain/jobs/keys.js';
 import { codeInForce } from '../../domain/lifecycle.js';
 import { listFolder, readCache, unlessAbsent } from '../files.js';
 import { perRun, type RunFolder } from '../run-folder.js';
 import { isRunFolder, link } from './links.js';
-import { realPath, type Project } from './project.js';
+import { holdsAnything, isWithin, realPath, type Project } from './project.js';
 import { survey, type Survey } from './survey.js';
 import { versionPath } from './versions.js';
 
@@ -57,15 +57,22 @@ export class FrozenCode {
     }
   }
 
-  /** What jobs have written in the tree: its path in the project, and where it is. */
+  /** What jobs have written in the tree since the project last did: its path in the project, and where it is. */
   written(): [path: string, place: string][] {
-    const own = new Set([...this.manifest.folders, ...this.manifest.code]);
-    return this.manifest.folders.flatMap((folder) =>
-      (unlessAbsent(() => readdirSync(join(this.tree, folder))) ?? []).flatMap((name): [string, string][] => {
-        const [path, place] = [join(folder, name), realPath(join(this.tree, folder, name))];
-        return own.has(path) || name === '__pycache__' || place === undefined ? [] : [[path, place]];
-      }),
-    );
+    const changedAt = (path: string): number => unlessAbsent(() => statSync(path))?.mtimeMs ?? 0;
+    const [folders, frozenAt] = [new Set(this.manifest.folders), changedAt(join(this.tree, '../files.json'))];
+    const isWritten = (path: string, place: string): boolean =>
+      !folders.has(path) &&
+      basename(path) !== '__pycache__' &&
+      !isWithin(this.tree, path) &&
+      !lstatSync(place).isSymbolicLink() &&
+      (!this.copies.has(path) || (isJson(path) && changedAt(place) > frozenAt)) &&
+      changedAt(place) > changedAt(path);
+    return this.manifest.folders
+      .flatMap((folder) => listFolder(join(this.tree, folder)).map((name) => join(folder, name)))
+      .flatMap((path): [string, string][] =>
+        isWritten(path, join(this.tree, path)) ? [[path, join(this.tree, path)]] : [],
+      );
   }
 }
 
@@ -109,13 +116,14 @@ export function workDirOf(run: RunFolder, key?: string): string {
 
 /** The folders of the copy in which commands run, as far as the spec tells. */
 export function frozenFolders(run: RunFolder): string[] {
-  const workDir = workDirOf(run);
+  const [workDir, specDir] = [workDirOf(run), realPath(run.specDir) ?? run.specDir];
   if (workDir === run.specDir) return [];
-  const tree = workDir.slice(0, -(realPath(run.specDir) ?? run.specDir).length);
-  const folders = run.spec.jobs.map(({ cwd = '.' }) =>
-    isAbsolute(cwd)
-      ? join(tree, realPath(cwd) ?? cwd)
-      : join(workDir, cwd.replace(/^\$\{spec_dir\}/, '.').replaceAll('$${', '${')),
-  );
-  return [...new Set(folders)].filter((folder) => realPath(folder)?.startsWith(realPath(run.dir) ?? run.dir));
+  const folders = run.spec.jobs.flatMap(({ cwd = '.' }) => {
+    const real = realPath(resolve(specDir, cwd.replace(/^\$\{spec_dir\}/, '.').replaceAll('$${', '${')));
+    return real === undefined || (holdsAnything(real) && real !== specDir)
+      ? []
+      : [join(workDir, relative(specDir, real))];
+  });
+  // What is only linked into the copy is the original.
+  return [...new Set(folders)].filter((folder) => isWithin(realPath(folder) ?? '/', realPath(run.dir) ?? run.dir));
 }

@@ -45,11 +45,19 @@ test.each([
 
 test('a shell script that goes back to the project still runs the frozen Python', async () => {
   const project = lab.project('', { 'train.py': train, 'mylib/model.py': 'LOSS = 1', 'single.py': 'MORE = 10' });
-  project.write('run.sh', `cd ${project.dir} && python -u train.py`);
+  // A bare environment has loaded nothing of the standard library when the hook starts.
+  await execa('python', ['-m', 'venv', '--without-pip', 'env'], { cwd: project.dir });
+  project.write('run.sh', `cd ${project.dir} && PYTHONPATH=$PWD:$PYTHONPATH env/bin/python -u train.py`);
   const values = await sweepAround(project, 'sh run.sh', () => {
     for (const path of ['train.py', 'mylib/model.py', 'single.py']) project.write(path, 'broken(');
   });
   expect(values).toEqual([11, 11]);
+});
+
+test('a bash script that goes back to the project still reads the frozen settings', async () => {
+  const project = lab.project('', { 'config.yaml': 'loss=1' });
+  project.write('run.sh', `set -eu; cd /; cd ${project.dir}; cat config.yaml`);
+  expect(await sweepAround(project, 'bash run.sh', () => project.write('config.yaml', 'loss=2'))).toEqual([1, 1]);
 });
 
 test('a script that clears its folder of checkpoints gets a new one', async () => {
@@ -73,7 +81,7 @@ def main(config):
 main()`;
   const { spec, name } = lab.project(
     { ...gridOf(2), concurrency: 2, command: ['python', 'train.py', '${args_no_hyphens}'] },
-    { 'train.py': script, 'config.yaml': 'n: 0\nhydra: {run: {dir: "outputs/${now:day}"}}' },
+    { 'train.py': script, 'config.yaml': 'n: 0\nroot: "outputs/${now:day}"\nhydra: {run: {dir: "${root}"}}' },
   );
   const { workDir } = await lab.json('run', spec);
   expect(readdirSync(join(workDir, 'outputs'))).toEqual([`day_${name}-trial-0001`, `day_${name}-trial-0002`]);
