@@ -25,9 +25,9 @@ export async function run(specPath: string, options: RunOptions): Promise<void> 
   if (handlerOf(folder).newWork?.isSoughtByRun) await reopenForNewWork(folder);
   if (!needsWorkflow(folder)) return showEnd(folder, options);
 
-  for (const note of summarize(folder).notes) say(note);
   await withController(home, async (controller) => {
     await controller.wake(folder);
+    for (const note of summarize(folder).notes) say(note);
     if (!options.detach) return followToLastNotice(folder, controller, options);
     answer(
       options,

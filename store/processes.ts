@@ -69,7 +69,7 @@ export function signalGroup(leader: ProcessId, signal: NodeJS.Signals): void {
 /** Kills what a wrapper's command has left: each process with its mark, and all that those have started. */
 export function killDescendants(wrapper: ProcessId): void {
   if (!isOnThisHost(wrapper) || wrapper.boot !== bootId()) return;
-  killMarked(`LONGHAUL_JOB=${wrapper.pid}-${wrapper.start}.`);
+  killMarked(`LONGHAUL_JOB=${wrapper.pid}-${wrapper.start}:`);
 }
 
 /** Kills this host's jobs whose folders lie at or under `dir`. Their wrappers then end by themselves. */

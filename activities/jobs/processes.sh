@@ -27,7 +27,7 @@ remember() {
 # Orphans are known by a variable that they inherit, and those that have cleared it by their parents.
 find_members() {
   members=' '
-  found="$group $known $(LC_ALL=C grep -lsF "LONGHAUL_JOB=$job" /proc/[0-9]*/environ)"
+  found="$group $known $(LC_ALL=C grep -ls "LONGHAUL_JOB=$job" /proc/[0-9]*/environ)"
   while :; do
     parents=
     for pid in $found; do

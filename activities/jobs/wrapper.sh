@@ -92,7 +92,7 @@ claim() {
   read -r host </proc/sys/kernel/hostname
   read -r boot </proc/sys/kernel/random/boot_id
   identify $$
-  job=$$-${identity#* }.
+  job=$$-${identity#* }:
   set -C
   printf 'host=%s\nboot=%s\nwrapper=%s\nscheduler_id=%s\nstarted_ms=%s\nqueued_ms=%s\n' \
     "$host" "$boot" "$identity" "$2" "$now" "$queued_ms" >"$at.claim" || {
@@ -199,7 +199,7 @@ case ${1-} in
     ;;
   sentinel) run_sentinel "$2" ;;
   signal)
-    group= known= job=$2${srun:+$SLURM_NODEID.} is_remote=yes
+    group= known= job=$2${srun:+$SLURM_NODEID:} is_remote=yes
     [ "$srun$SLURM_NODEID" = 0 ] || signal_job "$3" "${4-}"
     exit 0
     ;;
@@ -217,7 +217,7 @@ case ${1-} in
     run_command
     ;;
   node)
-    LONGHAUL_JOB=$LONGHAUL_JOB${SLURM_NODEID:-0}.
+    LONGHAUL_JOB=$LONGHAUL_JOB${SLURM_NODEID:-0}:
     restore_path
     unset LONGHAUL_PATH
     run_command
