@@ -41,6 +41,19 @@ find_members() {
   [ "$members" != ' ' ]
 }
 
+# Starting grep would cost a brief job a tenth of its time. Its descendants can only have the pids given out since.
+may_have_members() {
+  read_clock
+  read -r _ _ _ _ pid </proc/loadavg
+  [ $((now - started_ms)) -lt 1000 ] && [ "$pid" -ge "$1" ] && [ $((pid - $1)) -lt 500 ] || return 0
+  while [ "$pid" -gt "$1" ]; do
+    # One that works in a job's folder is another wrapper's.
+    [ ! -e "/proc/$pid/cwd" ] || [ -e "/proc/$pid/cwd/${at##*/}.sh" ] || return 0
+    pid=$((pid - 1))
+  done
+  return 1
+}
+
 # A shell or a launcher only stands above the trainer, and a helper only beside it.
 role_of() {
   set -f

@@ -88,7 +88,7 @@ on_term() {
 
 claim() {
   read_clock
-  queued_ms=$((now > ${1:-now} ? now - ${1:-now} : 0))
+  started_ms=$now queued_ms=$((now > ${1:-now} ? now - ${1:-now} : 0))
   read -r host </proc/sys/kernel/hostname
   read -r boot </proc/sys/kernel/random/boot_id
   identify $$
@@ -165,7 +165,7 @@ end_leftovers() {
   [ -z "$ended_why" ] || wait_while "$saving_ms" is_any_saving
   [ -z "$ended_why" ] || recall members
   left=$group group= known=$alive
-  if find_members || kill -0 "-$left"; then
+  if { may_have_members "$left" && find_members; } || kill -0 "-$left"; then
     remember members $members
     known=$members
     kill -TERM $members "-$left"
