@@ -1,5 +1,3 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { smallWasmOption } from '../store/processes.js';
@@ -13,8 +11,14 @@ export function needsRestart(): boolean {
 /** Returns the command's exit code. */
 export async function restart(): Promise<number> {
   const args = [smallWasmOption, ...process.execArgv, ...process.argv.slice(1)];
-  const command = spawn(process.execPath, args, { stdio: 'inherit' });
+  const { execa } = await import('execa');
+  const command = execa(process.execPath, args, {
+    stdio: 'inherit',
+    reject: false,
+    cleanup: false,
+    forceKillAfterDelay: false,
+  });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => command.kill(signal));
-  const [code, signal] = (await once(command, 'exit')) as [number | null, NodeJS.Signals];
-  return code ?? 128 + constants.signals[signal];
+  const { exitCode, signal = 'SIGKILL' } = await command;
+  return exitCode ?? 128 + constants.signals[signal];
 }

@@ -1,4 +1,5 @@
-import { RE2JS } from 're2js';
+import { createRequire } from 'node:module';
+import type { RE2JS } from 're2js';
 import { messageOf } from '../errors.js';
 import { field, FieldError, readText } from './fields.js';
 
@@ -15,9 +16,11 @@ export const metricsPath = field((value) => {
 
 /** RE2 takes time in proportion to the line, whatever the pattern. It reads `(?P<name>` and `(?<name>` alike. */
 export function compilePattern(source: string): RE2JS {
+  // Few specs have a pattern, and every command reads specs.
+  const engine = (createRequire(import.meta.url)('re2js') as { RE2JS: typeof RE2JS }).RE2JS;
   let pattern: RE2JS;
   try {
-    pattern = RE2JS.compile(source, RE2JS.LOOKBEHINDS);
+    pattern = engine.compile(source, engine.LOOKBEHINDS);
   } catch (error) {
     // What follows the cause quotes the pattern.
     const cause = messageOf(error).replace(/^error parsing regexp: |: `.*/gs, '');
