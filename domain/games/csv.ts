@@ -1,7 +1,10 @@
-import Papa from 'papaparse';
+import type Papa from 'papaparse';
+import { lazy } from '../lazy.js';
 import type { GameRecord } from './record.js';
 import { parseResult } from './result.js';
 import { recordOfRow, rowKeys, type Row, type RowKey } from './row.js';
+
+const papa = lazy<typeof Papa>('papaparse');
 
 export interface CsvLayout {
   delimiter: string;
@@ -12,7 +15,7 @@ export interface CsvLayout {
 
 /** The layout for which `text` is the header or, if it is the file's first row, a game in the usual three columns. */
 export function layoutOf(text: string, isFirstRow: boolean): CsvLayout | undefined {
-  const { data, meta } = Papa.parse<string[]>(text, { delimitersToGuess: [',', ';', '\t', '|'] });
+  const { data, meta } = papa().parse<string[]>(text, { delimitersToGuess: [',', ';', '\t', '|'] });
   const cells = data[0]?.map((cell) => cell.replaceAll('"', '').trim().toLowerCase()) ?? [];
   const [delimiter, width] = [meta.delimiter, cells.length];
   const columns = Object.fromEntries(

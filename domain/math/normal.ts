@@ -1,22 +1,18 @@
-import { createRequire } from 'node:module';
 import type Erfc from '@stdlib/math-base-special-erfc';
 import type Erfcinv from '@stdlib/math-base-special-erfcinv';
+import { lazy } from '../lazy.js';
 
-// These are over a hundred files, which most commands have no use for.
-const load = createRequire(import.meta.url);
-let erfc: typeof Erfc | undefined;
-let erfcinv: typeof Erfcinv | undefined;
+const erfc = lazy<typeof Erfc>('@stdlib/math-base-special-erfc');
+const erfcinv = lazy<typeof Erfcinv>('@stdlib/math-base-special-erfcinv');
 
 export function normalCdf(z: number): number {
-  erfc ??= load('@stdlib/math-base-special-erfc') as typeof Erfc;
-  return erfc(-z / Math.SQRT2) / 2;
+  return erfc()(-z / Math.SQRT2) / 2;
 }
 
 /** Finite at 0 and 1, which count as the nearest probabilities that a uniform draw can take. */
 export function normalQuantile(probability: number): number {
-  erfcinv ??= load('@stdlib/math-base-special-erfcinv') as typeof Erfcinv;
   const margin = Number.EPSILON / 2;
-  return -Math.SQRT2 * erfcinv(2 * Math.min(Math.max(probability, margin), 1 - margin));
+  return -Math.SQRT2 * erfcinv()(2 * Math.min(Math.max(probability, margin), 1 - margin));
 }
 
 const logRootTwoPi = Math.log(2 * Math.PI) / 2;

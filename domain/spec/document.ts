@@ -1,7 +1,10 @@
-import { isAlias, isCollection, isMap as isYamlMap, isPair, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import type * as Yaml from 'yaml';
 import type { Document, Node, Pair, Scalar, YAMLError } from 'yaml';
+import { lazy } from '../lazy.js';
 import { isMap, type Value, type ValueMap } from '../values.js';
 import { SpecError, type KeyPath } from './problems.js';
+
+const yaml = lazy<typeof Yaml>('yaml');
 
 export const specLimits = { bytes: 1024 * 1024, depth: 64, nodes: 200_000 };
 
@@ -14,9 +17,14 @@ export interface SpecDocument {
 /** Reads YAML or JSON. `root` is where the text stands in a spec, for a value given on the command line. */
 export function readDocument(saved: string, source: string, root: KeyPath = []): SpecDocument {
   const text = tidy(saved);
-  const lineCounter = new LineCounter();
+  const lineCounter = new (yaml().LineCounter)();
   const lineAt = (offset: number): number => lineCounter.linePos(Math.min(offset, text.length - 1)).line;
-  const document = parseDocument(text, { lineCounter, intAsBigInt: true, prettyErrors: false, uniqueKeys: false });
+  const document = yaml().parseDocument(text, {
+    lineCounter,
+    intAsBigInt: true,
+    prettyErrors: false,
+    uniqueKeys: false,
+  });
   const [error] = document.errors;
   if (error)
     throw new SpecError(source, [{ path: root, line: lineAt(error.pos[0]), message: syntaxAdvice(error, text) }]);
@@ -66,15 +74,15 @@ class NodeReader {
     if (++this.nodesRead > specLimits.nodes) {
       this.refuse(node, [], `expands to more than ${specLimits.nodes} values. Use fewer aliases or shorter lists.`);
     }
-    if (isAlias(node)) {
+    if (yaml().isAlias(node)) {
       const target =
         node.resolve(this.document) ??
         this.refuse(node, path, 'names an anchor that is not set above it. Set it, or quote the text.');
       return this.read(target, path, depth + 1);
     }
-    if (isCollection(node) && node.flow) this.checkParentheses(node.items, path);
-    if (isSeq(node)) return node.items.map((item, index) => this.readAt(item, item, [...path, index], depth));
-    return isYamlMap(node) ? this.readMap(node.items, path, depth) : this.readScalar(node, path);
+    if (yaml().isCollection(node) && node.flow) this.checkParentheses(node.items, path);
+    if (yaml().isSeq(node)) return node.items.map((item, index) => this.readAt(item, item, [...path, index], depth));
+    return yaml().isMap(node) ? this.readMap(node.items, path, depth) : this.readScalar(node, path);
   }
 
   private readAt(key: unknown, value: unknown, path: KeyPath, depth: number): Value {
@@ -88,7 +96,8 @@ class NodeReader {
     const own = new Map<string, Value>();
     const merged: ValueMap[] = [];
     for (const { key, value } of pairs) {
-      if (!isScalar(key)) this.refuse(key as Node, path, 'has a key that is not text. Put text with { } in quotes.');
+      if (!yaml().isScalar(key))
+        this.refuse(key as Node, path, 'has a key that is not text. Put text with { } in quotes.');
       const name = key.source ?? '';
       if (own.has(name)) this.refuse(key, [...path, name], 'is given twice. Keep one.');
       if (name === '__proto__') this.refuse(key, [...path, name], 'is a reserved name. Choose another.');
@@ -119,8 +128,8 @@ class NodeReader {
   /** Inside `[ ]` or `{ }`, YAML ends `(2, 7)` at its comma, and gives the texts `(2` and `7)`. */
   private checkParentheses(items: readonly unknown[], path: KeyPath): void {
     const words = items
-      .flatMap((item) => (isPair(item) ? [item.key, item.value] : [item]))
-      .filter((node): node is Scalar => isScalar(node) && node.type === 'PLAIN');
+      .flatMap((item) => (yaml().isPair(item) ? [item.key, item.value] : [item]))
+      .filter((node): node is Scalar => yaml().isScalar(node) && node.type === 'PLAIN');
     const opens = words.findIndex(({ source = '' }) => source !== '(' && depthAfter(source) > 0);
     if (opens < 0 || !words.slice(opens).some(({ source = '' }) => depthAfter(source) < 0)) return;
     const remedy = "Write a list, such as [2, 7], or put the text in quotes: '(2, 7)'.";

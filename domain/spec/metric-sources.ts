@@ -1,7 +1,9 @@
-import { createRequire } from 'node:module';
 import type { RE2JS } from 're2js';
 import { messageOf } from '../errors.js';
+import { lazy } from '../lazy.js';
 import { field, FieldError, readText } from './fields.js';
+
+const re2 = lazy<{ RE2JS: typeof RE2JS }>('re2js');
 
 /** A path that is the job's own: one that all jobs share would give each the others' numbers. */
 export const metricsPath = field((value) => {
@@ -16,8 +18,7 @@ export const metricsPath = field((value) => {
 
 /** RE2 takes time in proportion to the line, whatever the pattern. It reads `(?P<name>` and `(?<name>` alike. */
 export function compilePattern(source: string): RE2JS {
-  // Few specs have a pattern, and every command reads specs.
-  const engine = (createRequire(import.meta.url)('re2js') as { RE2JS: typeof RE2JS }).RE2JS;
+  const engine = re2().RE2JS;
   let pattern: RE2JS;
   try {
     pattern = engine.compile(source, engine.LOOKBEHINDS);
