@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { recordRequest } from '../../kinds/requests.js';
 import { RunFolder } from '../../store/run-folder.js';
@@ -227,17 +227,18 @@ test('up takes up a finished run that was given more to do while its wake-up cal
   expect(ledger.starts()).toEqual(['1', '2']);
 });
 
-test('a failed run that waits for its last job still hears a cancel signal', async () => {
+test('a run that waits for its last job still hears a cancel signal', async () => {
   const { spec, name, ledger, runDir } = gated(2);
   await lab.json('run', spec, '--detach');
   await ledger.untilStarted(2);
   const workflow = (verb, ...args) => lab.temporal('workflow', verb, '--workflow-id', name, ...args);
-  // With its values gone the first trial cannot be scored, which ends the procedure while the second runs.
-  const values = join(runDir, 'jobs/trial-0001/trial.json');
-  renameSync(values, `${values}.away`);
+  // With its values gone the second trial is given up, so the procedure ends while its job runs.
+  await lab.blackout();
+  lab.deleteDatabase();
+  for (const path of ['jobs/trial-0002/trial.json', 'trials.txt']) rmSync(join(runDir, path));
+  await lab.json('up');
   ledger.open(1);
   await until('it is closing', async () => (await workflow('describe')).stdout.includes('closeRun'));
-  renameSync(`${values}.away`, values);
   await workflow('signal', '--name', 'cancel');
   expect(await lab.json('wait', name)).toMatchObject({ state: 'cancelled' });
   expect(isRunning(ledger.pidOf('2'))).toBe(false);
