@@ -19,7 +19,7 @@ afterAll(() => dashboard?.close());
 test('the list has each run with its kind, state, progress and best result', async () => {
   const rows = await rowsOf(await open('/'), 'All runs');
   expect(rows.map((row) => row.slice(0, 5)).sort()).toEqual([
-    ['barren', 'eval', 'completed', '0 of 0 models', '–'],
+    ['barren', 'eval', 'failed', '0 of 0 models', '–'],
     ['broken', 'job', 'failed', 'job failed', 'loss 0.5'],
     ['budget', 'probe-train', 'completed', 'probe succeeded, train succeeded', 'trained 500'],
     ['doomed', 'sweep', 'failed', expect.stringMatching(/^\d of 9 trials$/), '–'],
