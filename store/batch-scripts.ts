@@ -13,24 +13,18 @@ export function readScript(path: string): string | undefined {
 
 /** To a command, #SBATCH lines are comments. That can be meant only if the spec asks for resources itself. */
 export function ignoredDirectives({ spec, specDir }: RunFolder): { message: string; isMeant: boolean }[] {
-  const scriptOf = ({ command, cwd = '.' }: JobSettings): string | undefined =>
-    command
+  const scriptOf = ({ command, cwd = '.' }: JobSettings): string | undefined => {
+    const folder = cwd.includes('${') ? specDir : resolve(specDir, cwd);
+    const hasDirectives = (word: string): boolean => {
+      const path = word.replace('${spec_dir}', () => specDir);
+      return directiveLines(readScript(resolve(folder, path)) ?? '').length > 0;
+    };
+    return command
       .flatMap((word) => (word === '${program}' ? (spec.program ?? []) : word.split(/\s+/, 3)))
       .filter((word) => /^[^-]/.test(word) && word.length < 250)
       .slice(0, 6)
-      .find((word) => {
-        const folder = cwd.includes('${') ? specDir : resolve(specDir, cwd);
-        return (
-          directiveLines(
-            readScript(
-              resolve(
-                folder,
-                word.replace('${spec_dir}', () => specDir),
-              ),
-            ) ?? '',
-          ).length > 0
-        );
-      });
+      .find(hasDirectives);
+  };
   return spec.jobs.flatMap((job) => {
     const script = job.isBatchScript ? undefined : scriptOf(job);
     const message = `The #SBATCH lines of ${script} do nothing in a command. Write "sbatch: ${script}" in its place, or give the spec its own resources.`;

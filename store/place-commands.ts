@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, relative, resolve } from 'node:path';
+import { literal } from '../domain/jobs/macros.js';
 import type { Spec } from '../domain/spec/index.js';
 
 const scriptName = /^[^-$\s][^\s=$]*\.(py|sh|bash|sbatch|slurm|m?js|R|jl)$/;
@@ -32,7 +33,7 @@ export function placeCommands(written: Spec, specDir: string, typedIn?: string):
     } else if (typedIn !== undefined && !isIn('.') && isIn(typedIn)) {
       // A folder within the spec's stays relative, so that a snapshot covers it.
       const folder = typedIn.startsWith(`${specDir}/`) ? relative(specDir, typedIn) : typedIn;
-      job.cwd = folder.replaceAll('${', () => '$${');
+      job.cwd = literal(folder);
     }
   }
   return spec;

@@ -36,13 +36,14 @@ export function commandFunctions(plan: JobPlan, run: RunFolder, files: AttemptFi
     ...plan.defaults,
   };
   const { container, command } = settings;
-  const secrets = expandCommand(command, macros).flatMap((word) =>
+  const [words, workDir] = [expandCommand(command, macros), workDirOf(run, plan.key)];
+  const secrets = words.flatMap((word) =>
     word.flatMap((part) => (typeof part === 'object' && 'variable' in part ? part.variable : [])),
   );
   const names = [...[defaults, variables, settings.env].flatMap((some) => Object.keys(some)), ...secrets];
   const folders = [...(code?.manifest.roots ?? [run.specDir]), run.dir];
   const run_command = [
-    `cd ${quote(setsUpInProject ? run.specDir : workDirOf(run, plan.key))} || exit`,
+    `cd ${quote(setsUpInProject ? run.specDir : workDir)} || exit`,
     ...cwdLines(plan, inShell),
     ...Object.entries(defaults).map(([name, value]) => `[ -n "\${${name}-}" ] || export ${name}=${quote(value)}`),
     ...Object.entries(variables).map(([name, value]) => `export ${name}=${quote(value)}`),
@@ -51,13 +52,13 @@ export function commandFunctions(plan: JobPlan, run: RunFolder, files: AttemptFi
     ...(settings.setup === undefined ? [] : setupLines(settings.setup)),
     ...(code && (settings.cwd ?? settings.setup) !== undefined ? [enterLine(code)] : []),
     // Batch scripts often start with `cd $SLURM_SUBMIT_DIR`, which must not lead out of the frozen code.
-    ...(code && settings.backend.type === 'slurm' ? [`SLURM_SUBMIT_DIR=${quote(workDirOf(run, plan.key))}`] : []),
+    ...(code && settings.backend.type === 'slurm' ? [`SLURM_SUBMIT_DIR=${quote(workDir)}`] : []),
     ...(container ? containerLines(run, { ...settings, container }, { names, folders }) : ['run_program']),
   ];
   const run_program = [
     ...(code ? [`export LONGHAUL_BASH_ENV="\${BASH_ENV-}" BASH_ENV=${quote(run.path('python', 'bash_env.sh'))}`] : []),
     `export PYTHONPATH=${quote(run.path('python'))}"\${PYTHONPATH:+:$PYTHONPATH}"`,
-    `exec ${expandCommand(command, macros).map(inShell).join(' ')}`,
+    `exec ${words.map(inShell).join(' ')}`,
   ];
   return { run_command, run_program };
 }

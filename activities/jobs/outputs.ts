@@ -20,10 +20,11 @@ export async function checkOutputs(
 ): Promise<Partial<Verdict>> {
   const [{ out }, { outputs }] = [files, settings];
   if (outputs.length === 0) return {};
-  const holds = listFolder(out).slice(0, 10).join(', ') || 'nothing';
   const missing = missingOutputs(files, settings);
-  if (missing.length > 0)
+  if (missing.length > 0) {
+    const holds = listFolder(out).slice(0, 10).join(', ') || 'nothing';
     return { outcome: 'failed', reason: `did not write ${missing.join(', ')} in \${out}, which holds ${holds}` };
+  }
 
   const stamps = await stampOutputs(files, settings);
   const stale = outputs.filter((path) =>

@@ -70,6 +70,11 @@ export function expandWord(template: string, values: MacroValues): Word {
   return [...parts, template.slice(position)].filter((part) => part !== '');
 }
 
+/** The template that expands to just this text. */
+export function literal(text: string): string {
+  return text.replaceAll('${', () => '$${');
+}
+
 function expandMacro(name: string, { params, named }: MacroValues): Part {
   const variable = variableMacro.exec(name)?.[1];
   if (variable !== undefined) return { variable };

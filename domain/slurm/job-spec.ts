@@ -1,5 +1,5 @@
 import { Document, visit } from 'yaml';
-import { macroProblem } from '../jobs/macros.js';
+import { literal, macroProblem } from '../jobs/macros.js';
 import { quote } from '../jobs/shell.js';
 import { longestSeconds } from '../spec/units.js';
 import { parseGenericResources, parseSlurmSize, parseSlurmTime, type JobRecord } from './job-record.js';
@@ -98,8 +98,4 @@ function formatDuration(seconds: number): string {
   return Object.entries(parts)
     .flatMap(([unit, amount]) => (amount >= 1 ? `${Math.floor(amount)}${unit}` : []))
     .join('');
-}
-
-function literal(word: string): string {
-  return word.replaceAll('${', () => '$${');
 }

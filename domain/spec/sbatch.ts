@@ -1,3 +1,4 @@
+import { literal } from '../jobs/macros.js';
 import { formatDirective, parseDirectives, type Directive } from '../slurm/directives.js';
 import { parseGenericResources, parseSlurmSize, parseSlurmTime } from '../slurm/job-record.js';
 import { isMap, type Value, type ValueMap } from '../values.js';
@@ -118,8 +119,4 @@ function mapOf(value: Value | undefined): ValueMap {
   return value !== undefined && isMap(value)
     ? Object.fromEntries(Object.entries(value).filter(([, item]) => item !== null))
     : {};
-}
-
-function literal(word: string): string {
-  return word.replaceAll('${', () => '$${');
 }

@@ -88,6 +88,10 @@ export function codeIdOf(run: RunFolder, key = ''): string | undefined {
   return codeInForce(run.journal.events(), unitOf(key)) ?? run.record.code;
 }
 
+function frozenIdOf(run: RunFolder, key?: string): string | undefined {
+  return run.spec.freezesCode ? codeIdOf(run, key) : undefined;
+}
+
 function open(run: RunFolder, id: string): FrozenCode | undefined {
   const manifest = opened(run).has(id) ? undefined : readCache<Manifest>(versionPath(run, id, 'files.json'));
   if (manifest) opened(run).set(id, new FrozenCode(versionPath(run, id, 'tree'), manifest));
@@ -95,7 +99,7 @@ function open(run: RunFolder, id: string): FrozenCode | undefined {
 }
 
 export function frozenCodeOf(run: RunFolder, key: string): FrozenCode | undefined {
-  const id = run.spec.freezesCode ? codeIdOf(run, key) : undefined;
+  const id = frozenIdOf(run, key);
   const code = id === undefined ? undefined : open(run, id);
   if (id === undefined || code) return code;
   throw new UserError(`${versionPath(run, id)} is missing or damaged. "longhaul retry" freezes the code again.`);
@@ -110,7 +114,7 @@ export function allFrozenCode(run: RunFolder): FrozenCode[] {
 
 /** The spec's folder as the job's command sees it, and where it runs unless `cwd` says otherwise. */
 export function workDirOf(run: RunFolder, key?: string): string {
-  const id = run.spec.freezesCode ? codeIdOf(run, key) : undefined;
+  const id = frozenIdOf(run, key);
   return id === undefined ? run.workDir : versionPath(run, id, 'tree', realPath(run.specDir) ?? run.specDir);
 }
 
