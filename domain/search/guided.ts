@@ -19,7 +19,7 @@ export function guidedSampler({ space, seed, tried }: Search, model: Model): Sam
       if (!lossesDiffer || results.length + failures.length < leastEnded) return undefined;
       for (const position of model(space, evidence, new Random(seed, 'model', history.length))) {
         const params = space.paramsAt(position);
-        if (!tried.has(params)) return params;
+        if (tried.admits(params)) return params;
       }
       return undefined;
     },

@@ -1,7 +1,7 @@
 import type { SearchSpec } from '../spec/search.js';
 import { gaussianProcess } from './gp/model.js';
 import { guidedSampler } from './guided.js';
-import type { Sampler } from './sampler.js';
+import type { Sampler, SearchContext } from './sampler.js';
 import { gridSampler, inTurn, listSampler, randomSampler, sobolSampler, type Search } from './sequences.js';
 import { Grid } from './space/grid.js';
 import { Space } from './space/space.js';
@@ -9,13 +9,13 @@ import { parzenEstimator } from './tpe/model.js';
 import { Tried } from './tried.js';
 
 export { learnsFromResults } from '../spec/search.js';
-export type { Observation, Sampler } from './sampler.js';
+export type { Observation, Sampler, SearchContext } from './sampler.js';
 
 /** The sampler for a spec in which `searchProblems` finds nothing. It suggests the `initial` points first. */
-export function createSampler(spec: SearchSpec, seed: number): Sampler {
+export function createSampler(spec: SearchSpec, seed: number, context: SearchContext = {}): Sampler {
   const space = new Space(spec);
   const start = (): { tried: Tried; sampler: Sampler } => {
-    const search = { space, seed, tried: new Tried() };
+    const search = { space, seed, context, tried: new Tried() };
     return { tried: search.tried, sampler: inTurn(listSampler(search, spec.initial), methodSampler(spec, search)) };
   };
   let current = start();

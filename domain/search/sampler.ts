@@ -7,6 +7,21 @@ export interface Observation {
   state: 'running' | 'completed' | 'pruned' | 'failed' | 'lost';
   /** Finite, and lower is better whatever the sweep's goal. Completed points have one; pruned ones their last. */
   loss?: number;
+  /** A loss for each report so far. One that was not finite is Infinity. */
+  curve?: ArrayLike<number>;
+  /** In a sweep with several metrics, a loss for each. */
+  losses?: number[];
+  /** One for each of the sweep's constraints, which is kept if this is at most 0. */
+  violations?: number[];
+}
+
+/** What a search knows beyond its spec and its own trials. */
+export interface SearchContext {
+  /**
+   * The results of earlier searches, one list each. Their params may lack parameters, have others or lie outside the
+   * space, and their losses may be on any scale.
+   */
+  sources?: readonly (readonly Observation[])[];
 }
 
 export interface Sampler {

@@ -2,7 +2,7 @@ import { permutation } from '../math/permutation.js';
 import { Random } from '../math/random.js';
 import { scrambledSobol } from '../math/sobol.js';
 import type { Params } from '../values.js';
-import type { Sampler } from './sampler.js';
+import type { Sampler, SearchContext } from './sampler.js';
 import { completePoint } from './space/given-point.js';
 import { Grid } from './space/grid.js';
 import type { Position, Space } from './space/space.js';
@@ -12,6 +12,7 @@ import type { Tried } from './tried.js';
 export interface Search {
   space: Space;
   seed: number;
+  context: SearchContext;
   tried: Tried;
 }
 
@@ -72,7 +73,7 @@ function firstUntried(tried: Tried, pointAt: (index: number) => Params, length: 
     suggest(history) {
       for (; cursor < length(history.length); cursor++) {
         const params = pointAt(cursor);
-        if (!tried.has(params)) return params;
+        if (tried.admits(params)) return params;
       }
       return undefined;
     },

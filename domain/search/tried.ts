@@ -25,8 +25,9 @@ export class Tried {
     }
   }
 
-  has(params: Params): boolean {
-    return this.byHash.get(hashOf(params))?.some((other) => isSame(other, params)) ?? false;
+  /** Whether a sampler may suggest this point. Every candidate of every sampler passes through here. */
+  admits(params: Params): boolean {
+    return !this.byHash.get(hashOf(params))?.some((other) => isSame(other, params));
   }
 }
 
