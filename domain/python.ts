@@ -6,7 +6,7 @@ export function pythonStr(value: Value): string {
 }
 
 /** What Python's `repr()` prints. */
-function pythonRepr(value: Value): string {
+export function pythonRepr(value: Value): string {
   if (value === null) return 'None';
   if (Array.isArray(value)) return `[${value.map(pythonRepr).join(', ')}]`;
   if (isMap(value)) {
