@@ -1,3 +1,4 @@
+import { resolveSearch } from '../../domain/spec/auto.js';
 import { section } from '../../domain/spec/fields.js';
 import { searchKeys, type SearchSpec } from '../../domain/spec/search.js';
 import type { Params, ValueMap } from '../../domain/values.js';
@@ -32,5 +33,5 @@ export function overVector(name: string, axes: ValueMap[], minimum: number, loss
 }
 
 export function specFor(method: SearchSpec['method'], parameters: ValueMap): SearchSpec {
-  return section(searchKeys).parse({ method, parameters });
+  return resolveSearch(section(searchKeys).parse({ method, parameters }));
 }

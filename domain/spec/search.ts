@@ -7,12 +7,12 @@ import { parameters } from './parameters.js';
 const method = z.preprocess(
   (value, context) => {
     if (typeof value === 'string' && value.trim().toLowerCase() === 'custom') {
-      const message = "is custom, which needs W&B's server. Use bayes or tpe, or list your own points under `initial`.";
+      const message = "is custom, which needs W&B's server. Use auto, or list your own points under `initial`.";
       context.addIssue({ code: 'custom', message });
     }
     return value;
   },
-  oneOf(['grid', 'random', 'bayes', 'tpe', 'sobol']),
+  oneOf(['auto', 'grid', 'random', 'bayes', 'tpe', 'sobol']),
 );
 
 const point = field((value): Params => {
@@ -30,9 +30,12 @@ export const searchKeys = {
   early_terminate: earlyTerminate.optional(),
 };
 
-export type SearchSpec = z.output<z.ZodObject<typeof searchKeys>>;
+export type WrittenSearch = z.output<z.ZodObject<typeof searchKeys>>;
+
+/** A search in which `auto` has been resolved. */
+export type SearchSpec = Omit<WrittenSearch, 'method'> & { method: Exclude<WrittenSearch['method'], 'auto'> };
 
 /** Whether suggestions depend on the trials' states and losses, and not only on their params. */
-export function learnsFromResults({ method }: Pick<SearchSpec, 'method'>): boolean {
-  return method === 'bayes' || method === 'tpe';
+export function learnsFromResults({ method }: Pick<WrittenSearch, 'method'>): boolean {
+  return method === 'auto' || method === 'bayes' || method === 'tpe';
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { parameterMacros } from '../jobs/macros.js';
 import { parameterNames } from '../search/space/leaves.js';
+import { resolveSearch } from './auto.js';
 import { commonKeys, commonSpec, report, type CommonSpec } from './common.js';
 import { anyValue, mostAtOnce, oneOf, real, section, text, wholeNumber } from './fields.js';
 import type { Problem } from './problems.js';
@@ -74,7 +75,7 @@ export const sweepSpec: z.ZodType<SweepSpec> = section(keys).transform((written,
   const command = written.command ?? (written.program === undefined ? undefined : defaultCommand);
   const stages = resolveStages({ ...written, command }, written.stages);
   const { method, parameters, seed, initial, shuffle, early_terminate } = written;
-  const search = { method, parameters, seed, initial, shuffle, early_terminate };
+  const search = resolveSearch({ method, parameters, seed, initial, shuffle, early_terminate });
   const concurrency = written.concurrency ?? written.scheduler?.num_workers;
   const nothingToRun = command === undefined && written.stages === undefined;
   report(context, [

@@ -9,8 +9,8 @@ export interface Verdict {
 }
 
 export interface StoppingRule {
-  /** A verdict if the trial should stop now. `others` are all the other trials, in any state. */
-  judge(curve: Curve, others: readonly Curve[]): Verdict | undefined;
+  /** A verdict if the trial should stop now. `others` are all the other trials, and `finished` those that ran to their end. */
+  judge(curve: Curve, others: readonly Curve[], finished?: readonly Curve[]): Verdict | undefined;
   /** The numbers of reports at which trials are compared, in rising order. */
   bands(): number[];
 }

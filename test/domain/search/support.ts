@@ -1,5 +1,6 @@
 import { parse } from 'yaml';
 import type { Observation, Sampler } from '../../../domain/search/index.js';
+import { resolveSearch } from '../../../domain/spec/auto.js';
 import { section } from '../../../domain/spec/fields.js';
 import { searchProblems } from '../../../domain/spec/search-problems.js';
 import { searchKeys, type SearchSpec } from '../../../domain/spec/search.js';
@@ -10,13 +11,15 @@ export const fromYaml = (text: string): Params => parse(text, { intAsBigInt: tru
 /** Each fault of a spec, as `KEY.PATH message`. */
 export function faultsOf(text: string): string[] {
   const { data, error } = section(searchKeys).safeParse(fromYaml(text));
-  return (error?.issues ?? searchProblems(data!)).map(({ path, message }) => `${path.join('.')} ${message}`);
+  return (error?.issues ?? searchProblems(resolveSearch(data!))).map(
+    ({ path, message }) => `${path.join('.')} ${message}`,
+  );
 }
 
 export function specOf(text: string): SearchSpec {
   const faults = faultsOf(text);
   if (faults.length > 0) throw new Error(faults.join('\n'));
-  return section(searchKeys).parse(fromYaml(text));
+  return resolveSearch(section(searchKeys).parse(fromYaml(text)));
 }
 
 export type Outcome = Omit<Observation, 'params'>;
