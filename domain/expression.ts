@@ -19,7 +19,7 @@ export interface Expression {
 const mostCharacters = 2000;
 
 /** Text in quotes, or words that are joined with no space, as in `val/loss` and `batch-size`. */
-const quotedOrJoined = /"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|`[^`]*`|(?<![\w.])[a-z_][\w.]*(?:[/@-][\w.]+)+/gi;
+const quotedOrJoined = /"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|`[^`]*`|(?<![\w.@])[a-z_][\w.@]*(?:[/-][\w.@]+)+/gi;
 
 /**
  * Throws an `ExpressionError`, whose message continues a sentence. `val/loss` is one name if `isName` says so, and is
@@ -46,7 +46,7 @@ export function parseExpression(text: string, isName: (name: string) => boolean 
 
 function quoteIfName(words: string, isName: (name: string) => boolean): string {
   if (/^["'`]/.test(words) || !isName(words)) return words;
-  if (!words.split(/[/@-]/).every(isName)) return `\`${words}\``;
+  if (!words.split(/[/-]/).every(isName)) return `\`${words}\``;
   throw new ExpressionError(
     `has ${words}, which could be a name or arithmetic. Put the name in \`backticks\`, or spaces around the operator.`,
   );

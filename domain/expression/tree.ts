@@ -54,7 +54,7 @@ function pythonParser(): typeof jsep {
     parse.addBinaryOp(operator, levelOf(operator), operator === '**' || operator === 'else');
   for (const operator of ['not', '-', '+']) parse.addUnaryOp(operator);
   for (const [name, value] of Object.entries(literals)) parse.addLiteral(name, value);
-  parse.addIdentifierChar('.');
+  for (const character of '.@') parse.addIdentifierChar(character);
   parse.hooks.add('gobble-token', function (env) {
     env.node = quotedName(this) ?? brackets(this);
   });

@@ -1,6 +1,6 @@
 import { readLeaves, type Leaf } from '../search/space/leaves.js';
-import { isMap, type ValueMap } from '../values.js';
-import type { Problem } from './problems.js';
+import { isMap, type Value, type ValueMap } from '../values.js';
+import type { KeyPath, Problem } from './problems.js';
 import type { SweepSpec } from './sweep.js';
 
 const higherIsBetter =
@@ -8,20 +8,24 @@ const higherIsBetter =
 const lowerIsBetter = /^(?:loss|err(?:or)?|r?mse|mae|brier|fid|regret)\d*$/;
 
 /** What has a meaning, which cannot be the author's. No run starts with one, and a run that has started goes on. */
-export function sweepObjections({ metric, search }: SweepSpec, document: ValueMap): Problem[] {
-  const problems = readLeaves(search).leaves.flatMap(boundsProblems);
-  const words =
-    metric?.name
-      .replace(/(?<=[a-z]{2})(?=[A-Z][a-z])/g, ' ')
-      .toLowerCase()
-      .split(/[^a-z\d]+/) ?? [];
+export function sweepObjections({ search }: SweepSpec, { metric = null, metrics = [] }: ValueMap): Problem[] {
+  return [
+    ...readLeaves(search).leaves.flatMap(boundsProblems),
+    ...goalProblems(metric, ['metric']),
+    ...[metrics].flat().flatMap((written, index) => goalProblems(written, ['metrics', index])),
+  ];
+}
+
+function goalProblems(metric: Value, path: KeyPath): Problem[] {
+  if (!isMap(metric) || typeof metric.name !== 'string' || (metric.goal ?? null) !== null) return [];
+  const words = metric.name
+    .replace(/(?<=[a-z]{2})(?=[A-Z][a-z])/g, ' ')
+    .toLowerCase()
+    .split(/[^a-z\d]+/);
   const soundsHigher =
     words.some((word) => higherIsBetter.test(word)) && !words.some((word) => lowerIsBetter.test(word));
-  if (soundsHigher && isMap(document.metric) && (document.metric.goal ?? null) === null) {
-    const message = `has no goal, so the lowest ${metric?.name} would win. Add goal: maximize, or goal: minimize if you mean it.`;
-    problems.push({ path: ['metric'], message });
-  }
-  return problems;
+  const message = `has no goal, so the lowest ${metric.name} would win. Add goal: maximize, or goal: minimize if you mean it.`;
+  return soundsHigher ? [{ path, message }] : [];
 }
 
 /** As exponents, they would give draws near 1, or beyond any setting's size. */

@@ -3,29 +3,18 @@ import { parameterMacros } from '../jobs/macros.js';
 import { parameterNames } from '../search/space/leaves.js';
 import { resolveSearch } from './auto.js';
 import { commonKeys, commonSpec, report, type CommonSpec } from './common.js';
-import { anyValue, mostAtOnce, oneOf, real, section, text, wholeNumber } from './fields.js';
+import { anyValue, mostAtOnce, section, text, wholeNumber } from './fields.js';
+import { objectiveKeys, objectiveProblems, objectivesOf, type Metric, type Objectives } from './objectives.js';
 import type { Problem } from './problems.js';
 import { searchProblems } from './search-problems.js';
 import { learnsFromResults, searchKeys, type SearchSpec } from './search.js';
 import { resolveStages, stageProblems, writtenStages, type Stage } from './stages.js';
 
-const imputations = ['worst', 'best', 'latest'] as const;
+export type { Metric };
 
-const metric = section({
-  name: text,
-  goal: oneOf(['minimize', 'maximize']).default('minimize'),
-  summary: oneOf(['best', 'last']).default('best'),
-  target: real.optional(),
-  impute: oneOf(imputations).default('worst'),
-  impute_while_running: anyValue.optional(),
-});
-
-export type Metric = z.output<typeof metric>;
-
-export interface SweepSpec extends CommonSpec {
+export interface SweepSpec extends Omit<CommonSpec, 'metric'>, Objectives {
   kind: 'sweep';
   search: SearchSpec;
-  metric?: Metric;
   stages: Stage[];
   runCap?: number;
   concurrency?: number;
@@ -54,7 +43,7 @@ const keys = {
   ...commonKeys,
   ...searchKeys,
   ...serverKeys,
-  metric: metric.optional(),
+  ...objectiveKeys,
   stages: writtenStages.optional(),
   run_cap: wholeNumber(1).optional(),
   concurrency: wholeNumber(1, mostAtOnce).optional(),
@@ -82,6 +71,7 @@ export const sweepSpec: z.ZodType<SweepSpec> = section(keys).transform((written,
     ...(nothingToRun ? [noCommand(written)] : stageProblems(stages, macrosOf(written))),
     ...searchProblems(search),
     ...metricProblems(written),
+    ...objectiveProblems(written),
   ]);
   return {
     kind: 'sweep',
@@ -91,7 +81,7 @@ export const sweepSpec: z.ZodType<SweepSpec> = section(keys).transform((written,
       { freezesCode: true },
     ),
     search,
-    metric: written.metric,
+    ...objectivesOf(written),
     stages,
     runCap: written.run_cap,
     concurrency,
@@ -131,7 +121,8 @@ function noCommand({ job, image_uri }: WrittenSweep): Problem {
   };
 }
 
-function metricProblems({ metric, method, early_terminate }: WrittenSweep): Problem[] {
+function metricProblems(written: WrittenSweep): Problem[] {
+  const [{ method, early_terminate }, { metric }] = [written, objectivesOf(written)];
   const learns = learnsFromResults({ method }) ? `method ${method}` : early_terminate && 'early_terminate';
   if (metric !== undefined || !learns) return [];
   return [

@@ -1,13 +1,15 @@
-import { formatNumber, formatParams, labelled } from '../../domain/format.js';
-import { describeCounts } from '../../domain/text.js';
+import { formatMetrics, formatParams, labelled, mostShown } from '../../domain/format.js';
+import { describeCounts, plural } from '../../domain/text.js';
 import type { Description } from '../kind.js';
 import { meanNote } from './rules/ranking.js';
-import type { SweepSummary } from './summary.js';
+import type { BestPoint, SweepSummary } from './summary.js';
 
 export function describeSweep({
   counts,
   total,
   best,
+  front = [],
+  infeasible,
   metric,
   secondsLeft,
   failures,
@@ -15,16 +17,22 @@ export function describeSweep({
 }: SweepSummary): Description {
   const finished = counts.completed + counts.failed + counts.pruned + counts.cancelled;
   const states = describeCounts(counts);
-  const bestValue = best && `${metric?.name}=${formatNumber(best.value)}${meanNote(best)} in ${best.trial}`;
+  const scoreOf = (point: BestPoint): string =>
+    `${formatMetrics(point.values ?? { [metric?.name ?? '']: point.value })}${meanNote(point)} in ${point.trial}`;
+  const isFront = front.length > 1;
+  const shown = front.slice(0, mostShown).map((point) => `${scoreOf(point)}: ${formatParams(point.params)}`);
+  if (front.length > mostShown) shown.push(`... and ${front.length - mostShown} more, which "longhaul best" lists`);
+  const breaches = `${plural(infeasible ?? 0, 'trial')} broke a constraint${best ? '' : ', and none has kept them all'}`;
   const shares = importance.slice(0, 8).map(({ name, share }) => `${name} ${Math.round(100 * share)}%`);
   const failed = failures.map(({ trial, reason }) => `${trial}: ${reason}`);
   return {
     share: total ? finished / total : undefined,
     progress: `${finished}${total === undefined ? '' : `/${total}`} trials${states && `: ${states}`}`,
     secondsLeft,
-    best: bestValue,
+    best: isFront ? `${front.length} points on the Pareto front` : best && scoreOf(best),
     details: [
-      ...labelled('best', best && [`${bestValue}`, formatParams(best.params)]),
+      ...(isFront ? labelled('front', shown) : labelled('best', best && [scoreOf(best), formatParams(best.params)])),
+      ...labelled('infeasible', infeasible ? [breaches] : []),
       ...labelled('importance', shares.length > 0 ? [shares.join(', ')] : []),
       ...labelled('failed', failed),
     ],

@@ -2,20 +2,30 @@ import { flatten } from '../../domain/values.js';
 import { liveJobs } from '../../store/live-jobs.js';
 import { columnsOf, type Cells, type Table } from '../table.js';
 import type { SweepRun } from './plan-trial.js';
+import { rankingOf, rankPoints, type Ranking } from './rules/ranking.js';
 import { measureCells, trialRows, type TrialRow } from './summary.js';
 import { TrialMetrics } from './trial-metrics.js';
+import { readTrials } from './trials.js';
+
+/** `front` says whether its point is on the Pareto front, in a sweep with `metrics`. */
+type ExportRow = TrialRow & { front?: boolean };
 
 export async function trialTable(run: SweepRun): Promise<Table> {
-  const rows = trialRows(run, liveJobs(run));
+  const rows: ExportRow[] = trialRows(run, liveJobs(run));
   for (const row of rows) await completeFromLogs(run, row);
-  const own = ['trial', 'state', 'value', 'reason', 'seed', 'step', 'diverged', 'dir'];
+  const { metrics, constraints } = run.spec;
+  if (metrics) markFront(run, rows);
+  const judged = [...(metrics ? ['front'] : []), ...(constraints ? ['feasible'] : [])];
+  const own = ['trial', 'state', 'value', 'reason', 'seed', 'step', 'diverged', 'dir', ...judged];
   const given = rows.flatMap(({ params }) => flatten(params));
   const taken = [...new Set([...own, ...given.map(([name]) => name)])];
-  const cellsOf = ({ trial, state, value, reason, seed, params, ...row }: TrialRow): Cells => [
-    ...Object.entries({ trial, state, value, reason, seed }).filter(([, cell]) => cell !== null && cell !== undefined),
+  const cellsOf = ({ trial, state, value, reason, seed, front, feasible, params, ...row }: ExportRow): Cells => [
+    ...Object.entries({ trial, state, value, reason, seed, front, feasible }).filter(
+      ([, cell]) => cell !== null && cell !== undefined,
+    ),
     ...columnsOf('params', flatten(params), own),
     // A sweep with no metric has no scoring step, and its last values are its results.
-    ...columnsOf('metrics', Object.entries(run.spec.metric ? (row.atBest ?? {}) : row.metrics), taken),
+    ...columnsOf('metrics', Object.entries(run.spec.metric ? { ...row.atBest, ...row.values } : row.metrics), taken),
     ...Object.entries({ step: row.step ?? undefined, diverged: row.diverged, dir: row.dir }),
     ...Object.entries(row.metrics).map(([name, last]): Cells[number] => [`last.${name}`, last]),
   ];
@@ -23,10 +33,16 @@ export async function trialTable(run: SweepRun): Promise<Table> {
   return { data: rows, rows: rows.map(cellsOf), firstColumns: ['trial', 'state', 'value', ...paramColumns, 'reason'] };
 }
 
+function markFront(run: SweepRun, rows: ExportRow[]): void {
+  const best = rankPoints(readTrials(run), rankingOf(run.spec) as Ranking).filter(({ isBest }) => isBest);
+  const keys = new Set(best.flatMap(({ trials }) => trials.map(({ key }) => key)));
+  for (const row of rows) row.front = keys.has(row.trial);
+}
+
 /** A running trial has no result yet, and a result in the run folder's first format does not say what held at its step. */
 async function completeFromLogs(run: SweepRun, row: TrialRow): Promise<void> {
   if (row.state !== 'running' && (row.atBest !== undefined || row.value === null)) return;
-  const read = measureCells(await new TrialMetrics(run, row.trial).measures());
-  if (row.state === 'running') Object.assign(row, read);
+  const read = measureCells(await new TrialMetrics(run, row.trial).measures(row.params));
+  if (row.state === 'running') Object.assign(row, read, { values: read.values ?? row.values });
   else if (read.value === row.value) Object.assign(row, { step: read.step, atBest: read.atBest });
 }

@@ -17,10 +17,10 @@ export function seedOf(run: SweepRun): number {
 }
 
 export function pointSource(run: SweepRun): NextPoint {
-  const { search, metric } = run.spec;
+  const { search } = run.spec;
   const seed = seedOf(run);
   if (learnsFromResults(search))
-    return (trials) => askThread('suggest', { search, seed, history: observationsOf(trials, metric) });
+    return (trials) => askThread('suggest', { search, seed, history: observationsOf(trials, run.spec) });
 
   // Results make no difference here, so the history only grows, and a long sweep's next point costs no more than its first.
   const sampler = createSampler(search, seed);

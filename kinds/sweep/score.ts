@@ -1,7 +1,7 @@
 import { trialNumber } from '../../domain/jobs/keys.js';
 import type { Verdict } from '../../domain/jobs/verdict.js';
 import { loosened } from '../../domain/metrics/names.js';
-import type { Measured, Reading } from '../../domain/metrics/stats.js';
+import type { Measured } from '../../domain/metrics/stats.js';
 import type { Stage } from '../../domain/spec/stages.js';
 import { nearestWord } from '../../domain/text.js';
 import { describeDamage } from '../../store/damage.js';
@@ -9,6 +9,7 @@ import { explainFailure, latestVerdict, readStopOrder } from '../../store/units.
 import { noSuchJob } from '../job-plan.js';
 import { matchItems, mostItems } from './fan-out.js';
 import type { SweepRun } from './plan-trial.js';
+import type { Gap } from './rules/objectives.js';
 import type { TrialRef } from './rules/position.js';
 import { hasPassed, itemKeys, stageKey } from './rules/stage-keys.js';
 import { meanOfItems, measuresOf, type TrialMeasures } from './rules/stage-metrics.js';
@@ -38,10 +39,10 @@ export async function scoreTrial(run: SweepRun, { key, round }: TrialRef): Promi
     if (shortfall) break;
   }
 
-  const { reading, ...measures } = measuresOf(stages, run.spec.metric);
+  const { gap, ...measures } = measuresOf(stages, run.spec, trial.params);
   const result = await recordResult(run, key, round, {
     state: 'completed',
-    ...(shortfall ?? unscored(run, key, measures, reading)),
+    ...(shortfall ?? unscored(run, key, measures, gap)),
     ...measures,
     startedAt: run.attempts(stageKey(key, run.spec.stages[0] ?? {}))[0]?.verdict()?.startedAt,
     endedAt: verdicts.reduce((latest, { endedAt }) => Math.max(latest, endedAt), 0) || Date.now(),
@@ -50,13 +51,13 @@ export async function scoreTrial(run: SweepRun, { key, round }: TrialRef): Promi
 }
 
 /** Why a trial whose jobs all succeeded has no score, if it has none. */
-function unscored(run: SweepRun, key: string, measures: TrialMeasures, reading?: Reading): Shortfall | undefined {
-  const { metric } = run.spec;
-  if (metric === undefined || measures.stat !== undefined) return undefined;
-  const { ambiguity, flaw } = reading ?? {};
+function unscored(run: SweepRun, key: string, { metrics }: TrialMeasures, gap?: Gap): Shortfall | undefined {
+  if (gap === undefined) return undefined;
+  const { ambiguity, flaw, missing = '' } = gap;
+  const setting = missing === run.spec.metric?.name && !run.spec.metrics ? 'metric.name' : 'the name in the spec';
   return {
     state: 'failed',
-    reason: ambiguity ?? flaw ?? neverReported(metric.name, Object.keys(measures.metrics)),
+    reason: ambiguity ?? flaw ?? neverReported(missing, Object.keys(metrics), setting),
     job: run.jobKeys(key).at(-1),
     isAmbiguous: ambiguity !== undefined || undefined,
   };
@@ -97,13 +98,13 @@ function calledOff(run: SweepRun, key: string): Shortfall {
   return { state, reason, isAmbiguous, job: isAmbiguous ? key : undefined };
 }
 
-function neverReported(name: string, reported: string[]): string {
+function neverReported(name: string, reported: string[], setting: string): string {
   const remedy = `print ${name}=VALUE, or say where it is with metrics_pattern or metrics_from ("longhaul metrics FILE" shows what is read)`;
   if (reported.length === 0) return `never reported ${name}, or any other metric: ${remedy}`;
   const nearest =
     nearestWord(name, reported) ?? reported.find((other) => loosened(other).endsWith(` ${loosened(name)}`));
   const listed = reported.slice(0, 50).join(', ') + (reported.length > 50 ? ', ...' : '');
   const advice =
-    nearest === undefined ? `. Set metric.name to one of those, ${remedy}` : ` (should metric.name be ${nearest}?)`;
+    nearest === undefined ? `. Set ${setting} to one of those, ${remedy}` : ` (should ${setting} be ${nearest}?)`;
   return `never reported ${name}; it reported ${listed}${advice}`;
 }

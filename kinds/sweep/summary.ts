@@ -9,9 +9,9 @@ import type { LiveJob } from '../../store/live-jobs.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { observationsOf } from './rules/observations.js';
 import { expectedTrials, planAfter } from './rules/plan.js';
-import { rankPoints, type PointScore, type Ranking } from './rules/ranking.js';
+import { rankingOf, rankPoints, type PointScore } from './rules/ranking.js';
 import type { TrialMeasures } from './rules/stage-metrics.js';
-import type { Trial, TrialEnd } from './rules/trial.js';
+import { isFeasible, type Trial, type TrialEnd, type TrialResult } from './rules/trial.js';
 import { readTrials } from './trials.js';
 
 export type TrialState = 'pending' | 'running' | TrialEnd;
@@ -23,6 +23,10 @@ export interface TrialRow {
   /** What `${seed}` gave it, in a sweep with repeats. */
   seed?: number;
   value: number | null;
+  /** Each of the sweep's `metrics`, by name. */
+  values?: Record<string, number>;
+  /** Whether it keeps the sweep's `constraints`. Absent if there are none, or it has not been judged. */
+  feasible?: boolean;
   /** Of the report that gave `value`. */
   step: number | null;
   /** The metric's last report was NaN or infinite. */
@@ -38,14 +42,21 @@ export interface TrialRow {
   endedAt?: number;
 }
 
+export type BestPoint = PointScore & { params: Params };
+
 export interface SweepSummary {
   kind: 'sweep';
   metric?: Pick<Metric, 'name' | 'goal'>;
+  metrics?: Pick<Metric, 'name' | 'goal'>[];
   /** Absent if the sweep goes on until it is stopped. */
   total?: number;
   counts: Record<TrialState, number>;
   concurrency: number;
-  best?: PointScore & { params: Params };
+  best?: BestPoint;
+  /** In a sweep with `metrics`, the Pareto front in the order of the first. */
+  front?: BestPoint[];
+  /** In a sweep with `constraints`, how many completed trials break one. */
+  infeasible?: number;
   secondsLeft?: number;
   /** Of a sweep that has ended; empty if its trials do not tell. */
   importance?: Importance[];
@@ -68,8 +79,9 @@ export function trialRows(run: RunFolder<SweepSpec>, jobs: readonly LiveJob[]): 
       params,
       seed: run.spec.repeats > 1 ? repeat : undefined,
       ...measureCells(result),
+      ...(run.spec.metrics && { values: result?.values ?? {} }),
       dir: `${jobsDir}/${key}/out`,
-      reason: (result ? result.reason : reasons.get(key)) ?? null,
+      reason: (result ? (result.reason ?? describeBreaches(run.spec, result)) : reasons.get(key)) ?? null,
       startedAt: result?.startedAt,
       endedAt: result?.endedAt || undefined,
     };
@@ -78,13 +90,22 @@ export function trialRows(run: RunFolder<SweepSpec>, jobs: readonly LiveJob[]): 
 
 export function measureCells(
   measures: TrialMeasures | undefined,
-): Pick<TrialRow, 'value' | 'step' | 'diverged' | 'metrics' | 'atBest'> {
-  const { value = null, step = null, stat, metrics = {}, atBest } = measures ?? {};
-  return { value, step, diverged: stat !== undefined && !Number.isFinite(stat.last), metrics, atBest };
+): Pick<TrialRow, 'value' | 'values' | 'feasible' | 'step' | 'diverged' | 'metrics' | 'atBest'> {
+  const { value = null, values, violations, step = null, stat, metrics = {}, atBest } = measures ?? {};
+  const feasible = violations && isFeasible({ violations });
+  return {
+    value,
+    values,
+    feasible,
+    step,
+    diverged: stat !== undefined && !Number.isFinite(stat.last),
+    metrics,
+    atBest,
+  };
 }
 
 export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob[]): SweepSummary {
-  const { metric } = run.spec;
+  const { metric, metrics, constraints } = run.spec;
   const plan = planAfter(run.spec, run.journal.events());
   const rows = trialRows(run, jobs);
   const counts = { pending: 0, running: 0, completed: 0, failed: 0, pruned: 0, cancelled: 0 };
@@ -92,13 +113,17 @@ export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob
   const isOver = hasEnded(run.journal.controls().phase);
   const total = expectedTrials(run.spec, plan);
   const concurrency = plan.concurrency ?? run.record.concurrency;
+  const best = bestPoints(run);
   return {
     kind: 'sweep',
     metric: metric && { name: metric.name, goal: metric.goal },
+    metrics: metrics?.map(({ name, goal }) => ({ name, goal })),
     total,
     counts,
     concurrency,
-    best: plan.rules.metric && bestPoint(readTrials(run), plan.rules.metric),
+    best: best[0],
+    front: metrics && best,
+    infeasible: constraints && rows.filter(({ state, feasible }) => state === 'completed' && feasible === false).length,
     secondsLeft: total === undefined || isOver ? undefined : estimateSecondsLeft(rows, jobs, total, concurrency),
     warnings: distinctWarnings(
       readTrials(run).flatMap(({ result, damage }) =>
@@ -119,12 +144,19 @@ export function howToShare({ name }: RunFolder): string {
 }
 
 export function importanceOf(run: RunFolder<SweepSpec>): Importance[] {
-  return parameterImportance(run.spec.search, observationsOf(readTrials(run), run.spec.metric));
+  return parameterImportance(run.spec.search, observationsOf(readTrials(run), run.spec));
 }
 
-function bestPoint(trials: readonly Trial[], ranking: Ranking): SweepSummary['best'] {
-  const [best] = rankPoints(trials, ranking);
-  return best && { ...best.score, params: (best.trials[0] as Trial).params };
+function bestPoints(run: RunFolder<SweepSpec>): BestPoint[] {
+  const ranking = rankingOf(run.spec);
+  const best = ranking ? rankPoints(readTrials(run), ranking).filter(({ isBest }) => isBest) : [];
+  return best.map(({ score, trials }) => ({ ...score, params: (trials[0] as Trial).params }));
+}
+
+/** Such as `breaks memory_gb <= 40`. */
+function describeBreaches({ constraints = [] }: SweepSpec, { violations = [] }: TrialResult): string | undefined {
+  const broken = constraints.filter((_, index) => (violations[index] ?? 0) > 0);
+  return broken.length > 0 ? `breaks ${broken.join(', and ')}` : undefined;
 }
 
 /** The work that is left at the pace of the recent trials, shared among the slots. */

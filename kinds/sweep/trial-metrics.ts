@@ -1,4 +1,5 @@
 import type { Metric } from '../../domain/spec/sweep.js';
+import type { Params } from '../../domain/values.js';
 import type { ReadOptions } from '../../metrics/file-reader.js';
 import { JobMetrics } from '../../metrics/job-metrics.js';
 import { lookUp } from '../../metrics/lookup.js';
@@ -36,10 +37,10 @@ export class TrialMetrics {
   }
 
   /** As its result would have them, if it ended now. */
-  async measures(): Promise<TrialMeasures> {
+  async measures(params: Params): Promise<TrialMeasures> {
     const { metric } = this.run.spec;
     const stages = await Promise.all((await this.read()).map((reported) => measure(reported, metric)));
-    return measuresOf(stages, metric);
+    return measuresOf(stages, this.run.spec, params);
   }
 
   /** The last value of everything, and the curves of the stages that have reported the metric, in order. */
@@ -54,7 +55,7 @@ export class TrialMetrics {
       return [{ basis: [stage, kind, split, isSide, series.tag].join(), values: curveOf(series), isExact }];
     });
     const measured = stages.map((reported) => ({ metrics: statsOf(reported, this.metric) }));
-    return { metrics: measuresOf(measured, undefined).metrics, curves };
+    return { metrics: measuresOf(measured, {}).metrics, curves };
   }
 
   /** Why the metric cannot be scored, if it could mean several of the last stage's series and no stage has its very name. */

@@ -1,17 +1,18 @@
 import { mean } from '../../../domain/math/statistics.js';
 import { scoreOf } from '../../../domain/metrics/stats.js';
 import type { Observation } from '../../../domain/search/sampler.js';
-import type { Metric } from '../../../domain/spec/sweep.js';
+import type { Objectives } from '../../../domain/spec/objectives.js';
+import { lossesOf } from './ranking.js';
 import { lossOf, type Trial } from './trial.js';
 
 /** What a sampler is told: one observation a point, with the mean loss of its repeats. */
-export function observationsOf(trials: readonly Trial[], metric: Metric | undefined): Observation[] {
+export function observationsOf(trials: readonly Trial[], objectives: Objectives): Observation[] {
   const byPoint: Observation[][] = [];
-  for (const trial of trials) (byPoint[trial.point - 1] ??= []).push(observe(trial, metric));
+  for (const trial of trials) (byPoint[trial.point - 1] ??= []).push(observe(trial, objectives));
   return byPoint.map(mergeRepeats);
 }
 
-function observe({ params, result }: Trial, metric: Metric | undefined): Observation {
+function observe({ params, result }: Trial, { metric, metrics = [] }: Objectives): Observation {
   if (result === undefined) return { params, state: 'running' };
   if (result.state === 'cancelled' || result.blameless || metric === undefined) return { params, state: 'lost' };
   const imputed =
@@ -19,8 +20,10 @@ function observe({ params, result }: Trial, metric: Metric | undefined): Observa
       ? undefined
       : result.stat && scoreOf(result.stat, { ...metric, summary: metric.impute === 'best' ? 'best' : 'last' });
   const value = result.state === 'failed' ? imputed : result.value;
-  if (value === undefined || !Number.isFinite(value)) return { params, state: 'failed' };
-  return { params, state: result.state === 'pruned' ? 'pruned' : 'completed', loss: lossOf(value, metric) };
+  const losses = metrics.length > 1 ? [...lossesOf(result, { ...metric, metrics })] : undefined;
+  if (value === undefined || ![value, ...(losses ?? [])].every(Number.isFinite)) return { params, state: 'failed' };
+  const state = result.state === 'pruned' ? 'pruned' : 'completed';
+  return { params, state, loss: lossOf(value, metric), losses, violations: result.violations };
 }
 
 function mergeRepeats(repeats: Observation[]): Observation {
@@ -28,8 +31,17 @@ function mergeRepeats(repeats: Observation[]): Observation {
   // As in the ranking, a seed that did not complete counts against its point.
   const states = ['running', 'failed', 'pruned', 'completed', 'lost'] as const;
   const state = states.find((state) => repeats.some((repeat) => repeat.state === state)) ?? 'lost';
-  const losses = repeats.flatMap((repeat) =>
-    repeat.state === state && repeat.loss !== undefined ? [repeat.loss] : [],
-  );
-  return losses.length > 0 ? { params, state, loss: mean(losses) } : { params, state };
+  const scored = repeats.filter((repeat) => repeat.state === state && repeat.loss !== undefined);
+  if (scored.length === 0) return { params, state };
+  const byPlace = (key: 'losses' | 'violations', merge: (all: number[]) => number): number[] | undefined => {
+    const lists = scored.map((repeat) => repeat[key]).filter((list) => list !== undefined);
+    return lists[0]?.map((_, index) => merge(lists.map((list) => list[index] as number)));
+  };
+  return {
+    params,
+    state,
+    loss: mean(scored.map(({ loss }) => loss as number)),
+    losses: byPlace('losses', mean),
+    violations: byPlace('violations', (all) => Math.max(...all)),
+  };
 }

@@ -1,6 +1,7 @@
 import type { RunEvent } from '../../../domain/lifecycle.js';
 import { spaceSize } from '../../../domain/search/index.js';
 import type { SweepSpec } from '../../../domain/spec/sweep.js';
+import { rankingOf } from './ranking.js';
 import type { SweepRules } from './tally.js';
 
 /** A sweep's spec, as the user has changed it since. */
@@ -14,8 +15,9 @@ export interface SweepPlan {
 }
 
 export function planAfter(spec: SweepSpec, events: readonly (RunEvent & { at?: string })[]): SweepPlan {
-  const { repeats, maxInitialFailures, maxFailuresInARow } = spec;
-  const metric = spec.metric && { goal: spec.metric.goal, target: spec.metric.target, repeats };
+  const { maxInitialFailures, maxFailuresInARow } = spec;
+  const ranking = rankingOf(spec);
+  const metric = ranking && { ...ranking, target: spec.metric?.target };
   const rules: SweepRules = { metric, maxInitialFailures, maxFailuresInARow };
   const concurrency = spec.takesTurns ? 1 : spec.concurrency;
   const plan: SweepPlan = { cap: spec.runCap, concurrency, added: [], rules };

@@ -1,10 +1,13 @@
 import { groupBy } from '../../../domain/collections.js';
 import { trialNumber } from '../../../domain/jobs/keys.js';
-import type { Metric } from '../../../domain/spec/sweep.js';
-import { lossOf, type Trial, type TrialResult } from './trial.js';
+import { lexicographic, paretoFronts, type Losses } from '../../../domain/search/pareto/fronts.js';
+import type { Metric, SweepSpec } from '../../../domain/spec/sweep.js';
+import { isFeasible, lossOf, type Trial, type TrialResult } from './trial.js';
 
 export interface Ranking {
   goal: Metric['goal'];
+  /** In a sweep that lists them. `goal` is the first's. */
+  metrics?: Pick<Metric, 'name' | 'goal'>[];
   repeats?: number;
 }
 
@@ -14,15 +17,33 @@ export interface PointScore {
   trial: string;
   /** Their mean. */
   value: number;
+  /** The mean of each of `metrics`. */
+  values?: Record<string, number>;
   /** How many they are, in a sweep with repeats. */
   n?: number;
+  /** One of them broke a constraint, so the point is never ranked. */
+  isInfeasible?: boolean;
 }
 
-/** The one rule for what is best. A point that lacks a seed may owe its mean to luck, and ranks behind all that are whole. */
+export interface RankedPoint {
+  score: PointScore;
+  trials: Trial[];
+  /** It is the winner or, with several metrics, on the Pareto front. */
+  isBest: boolean;
+}
+
+export function rankingOf({ metric, metrics, repeats }: SweepSpec): Ranking | undefined {
+  return metric && { goal: metric.goal, metrics: metrics?.map(({ name, goal }) => ({ name, goal })), repeats };
+}
+
+/**
+ * The one rule for what is best. A point that lacks a seed may owe its mean to luck, and ranks behind all that are whole.
+ * Of several metrics the first decides, then the next, so the point that comes first is on the front.
+ */
 export function bestFirst(ranking: Ranking): (one: PointScore, other: PointScore) => number {
   return (one, other) =>
     Number(isWhole(other, ranking)) - Number(isWhole(one, ranking)) ||
-    lossOf(one.value, ranking) - lossOf(other.value, ranking) ||
+    lexicographic(lossesOf(one, ranking), lossesOf(other, ranking)) ||
     trialNumber(one.trial) - trialNumber(other.trial);
 }
 
@@ -30,31 +51,47 @@ export function isWhole({ n = 1 }: PointScore, { repeats = 1 }: Ranking): boolea
   return n >= repeats;
 }
 
-/** A point's score once another of its trials has ended. Only one that completed with a finite value counts. */
+/** One for each metric, and NaN where it has no value. */
+export function lossesOf({ value = NaN, values }: Pick<TrialResult, 'value' | 'values'>, ranking: Ranking): Losses {
+  return ranking.metrics?.map((metric) => lossOf(values?.[metric.name] ?? NaN, metric)) ?? [lossOf(value, ranking)];
+}
+
+/** A point's score once another of its trials has ended. Only one that completed with finite values counts. */
 export function withTrial(
   known: PointScore | undefined,
   trial: string,
-  { state, value = NaN }: Pick<TrialResult, 'state' | 'value'>,
-  { repeats = 1 }: Ranking,
+  result: Pick<TrialResult, 'state' | 'value' | 'values' | 'violations'>,
+  ranking: Ranking,
 ): PointScore | undefined {
-  if (state !== 'completed' || !Number.isFinite(value)) return known;
-  if (known === undefined) return repeats > 1 ? { trial, value, n: 1 } : { trial, value };
-  const n = (known.n ?? 1) + 1;
-  const first = trialNumber(trial) < trialNumber(known.trial) ? trial : known.trial;
-  return { trial: first, value: (known.value * (n - 1) + value) / n, n };
+  if (result.state !== 'completed' || !lossesOf(result, ranking).every(Number.isFinite)) return known;
+  const n = known ? (known.n ?? 1) + 1 : 1;
+  const meanWith = (earlier = 0, latest = NaN): number => (earlier * (n - 1) + latest) / n;
+  const values = ranking.metrics?.map(({ name }) => [name, meanWith(known?.values?.[name], result.values?.[name])]);
+  return {
+    trial: known && trialNumber(known.trial) < trialNumber(trial) ? known.trial : trial,
+    value: meanWith(known?.value, result.value),
+    ...(values && { values: Object.fromEntries(values) as Record<string, number> }),
+    ...((n > 1 || (ranking.repeats ?? 1) > 1) && { n }),
+    ...((known?.isInfeasible || !isFeasible(result)) && { isInfeasible: true }),
+  };
 }
 
-/** Every point that has a score, best first, with its trials. */
-export function rankPoints(trials: readonly Trial[], ranking: Ranking): { score: PointScore; trials: Trial[] }[] {
+/** Every point that has a score and keeps the constraints, best first: with several metrics, front by front. */
+export function rankPoints(trials: readonly Trial[], ranking: Ranking): RankedPoint[] {
   const points = groupBy(trials, ({ point }) => point).flatMap((trials) => {
     const score = trials.reduce<PointScore | undefined>(
       (known, { key, result }) => (result ? withTrial(known, key, result, ranking) : known),
       undefined,
     );
-    return score ? { score, trials } : [];
+    return score && !score.isInfeasible ? { score, trials } : [];
   });
   const compare = bestFirst(ranking);
-  return points.sort((one, other) => compare(one.score, other.score));
+  points.sort((one, other) => compare(one.score, other.score));
+  if ((ranking.metrics?.length ?? 1) === 1) return points.map((point, rank) => ({ ...point, isBest: rank === 0 }));
+
+  return groupBy(points, ({ score }) => isWhole(score, ranking))
+    .flatMap((alike) => paretoFronts(alike, ({ score }) => lossesOf(score, ranking)))
+    .flatMap((front, rank) => front.map((point) => ({ ...point, isBest: rank === 0 })));
 }
 
 /** Such as ` (mean of 3)`, to follow a value. */

@@ -8,10 +8,15 @@ import {
   type Measured,
   type Reading,
 } from '../../../domain/metrics/stats.js';
-import type { Metric } from '../../../domain/spec/sweep.js';
+import type { Metric, Objectives } from '../../../domain/spec/objectives.js';
+import type { Params } from '../../../domain/values.js';
+import { judge, type Gap } from './objectives.js';
 import type { TrialResult } from './trial.js';
 
-export type TrialMeasures = Pick<TrialResult, 'value' | 'stat' | 'metrics' | 'step' | 'atBest' | 'warnings'>;
+export type TrialMeasures = Pick<
+  TrialResult,
+  'value' | 'values' | 'violations' | 'stat' | 'metrics' | 'step' | 'atBest' | 'warnings'
+>;
 
 /** The items of a fan-out count as one job that reported their means. */
 export function meanOfItems(items: readonly Measured[]): Measured {
@@ -40,11 +45,32 @@ export function scoringStage<T extends Measured>(stages: readonly T[], metric: s
   return reporting.findLast(({ reading }) => reading?.isExact !== false) ?? reporting.at(-1);
 }
 
-/** What a trial's stages, in order, have reported between them. */
+/** What a trial's stages, in order, have reported between them, and what that comes to by the sweep's objectives. */
 export function measuresOf(
   stages: readonly Measured[],
-  metric: Metric | undefined,
-): TrialMeasures & { reading?: Reading } {
+  objectives: Objectives,
+  params: Params = {},
+): TrialMeasures & { gap?: Gap } {
+  const { metric, metrics, constraints } = objectives;
+  const { reading, ...measures } = scoreStages(stages, metric);
+  if (metric === undefined) return measures;
+  const { value, stat, atBest } = measures;
+  if (value === undefined || stat === undefined)
+    return { ...measures, gap: { ambiguity: reading?.ambiguity, flaw: reading?.flaw, missing: metric.name } };
+  if (!metrics && !constraints) return measures;
+
+  // What a later stage reports again is no longer what it was at the scoring step.
+  const later = stages.slice(stages.indexOf(scoringStage(stages, metric.name) as Measured) + 1);
+  const reports = {
+    stats: { ...Object.fromEntries(stages.flatMap((stage) => Object.entries(stage.metrics))), [metric.name]: stat },
+    atBest: { ...atBest, ...scoreStages(later, undefined).metrics, [metric.name]: value },
+  };
+  const judgement = judge(reports, params, objectives);
+  const warnings = distinctWarnings([measures, judgement]);
+  return { ...measures, ...judgement, warnings: warnings.length > 0 ? warnings : undefined };
+}
+
+function scoreStages(stages: readonly Measured[], metric: Metric | undefined): TrialMeasures & { reading?: Reading } {
   const metrics = Object.fromEntries(stages.flatMap((stage) => Object.entries(lastValues(stage.metrics))));
   const scoring = metric && scoringStage(stages, metric.name);
   const { reading } = scoring ?? {};

@@ -5,12 +5,14 @@ import { describeCounts, plural } from '../../../domain/text.js';
 import { bestFirst, isWhole, meanNote, withTrial, type PointScore, type Ranking } from './ranking.js';
 import { lossOf, type Trial, type TrialEnd, type TrialResult } from './trial.js';
 
-/** The little that a workflow learns of a finished trial. `value` is finite, since payloads cannot carry NaN. */
+/** The little that a workflow learns of a finished trial. Its values are finite, since payloads cannot carry NaN. */
 export interface Score {
   trial: string;
   point?: number;
   state: TrialEnd;
   value?: number;
+  values?: Record<string, number>;
+  violations?: number[];
   isAmbiguous?: boolean;
 }
 
@@ -40,9 +42,10 @@ const emptyTally: Tally = { counts: { completed: 0, failed: 0, pruned: 0, cancel
 
 export function toScore(
   { key, point }: Pick<Trial, 'key' | 'point'>,
-  { state, value, isAmbiguous }: TrialResult,
+  { state, value, values, violations, isAmbiguous }: TrialResult,
 ): Score {
-  return { trial: key, point, state, value: Number.isFinite(value) ? value : undefined, isAmbiguous };
+  const isFinite = [value, ...Object.values(values ?? {})].every(Number.isFinite);
+  return { trial: key, point, state, ...(isFinite && { value, values }), violations, isAmbiguous };
 }
 
 export function withScore(tally: Tally, score: Score, rules: SweepRules): Tally {
@@ -67,7 +70,7 @@ function pointsAfter({ best, open = {} }: Tally, ended: Score, ranking: Ranking)
 }
 
 function bestAmong(scores: readonly (PointScore | undefined)[], ranking: Ranking): PointScore | undefined {
-  return scores.filter((score) => score !== undefined).sort(bestFirst(ranking))[0];
+  return scores.flatMap((score) => (score && !score.isInfeasible ? score : [])).sort(bestFirst(ranking))[0];
 }
 
 export function bestOf({ best, open = {} }: Tally, { metric }: SweepRules): PointScore | undefined {

@@ -19,7 +19,11 @@ export interface TrialResult {
   state: TrialEnd;
   /** The sweep's metric under its `summary`. A trial that did not complete has one too, if it reported any. */
   value?: number;
-  /** The same metric in full. */
+  /** Each of the sweep's `metrics`, by name. */
+  values?: Record<string, number>;
+  /** One for each of its `constraints`, which is kept if this is at most 0. */
+  violations?: number[];
+  /** The metric of `value` in full. */
   stat?: Stat;
   /** The last value of everything that it reported. */
   metrics: Record<string, number>;
@@ -50,6 +54,10 @@ export interface Trial extends TrialValues {
   damage?: string;
   /** No other record says what they were. */
   isUnknown?: boolean;
+}
+
+export function isFeasible({ violations = [] }: Pick<TrialResult, 'violations'>): boolean {
+  return violations.every((violation) => violation <= 0);
 }
 
 /** A metric's value turned so that lower is better. */

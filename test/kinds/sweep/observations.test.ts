@@ -4,7 +4,7 @@ const metric = { name: 'score', goal: 'maximize', summary: 'best', impute: 'wors
 const observe = (results, more = {}, repeats = 1) =>
   observationsOf(
     results.map((result, index) => ({ params: {}, point: Math.floor(index / repeats) + 1, result })),
-    { ...metric, ...more },
+    { metric: { ...metric, ...more } },
   ).map(({ state, loss }) => `${state} ${loss ?? ''}`.trim());
 const crashed = { state: 'failed', value: 5, stat: { last: 2, min: 1, max: 5 } };
 
