@@ -1,6 +1,8 @@
 import type { Conclusion, Phase, Request, RunEvent, RunState } from '../domain/lifecycle.js';
+import type { Scoring } from '../domain/metrics/stats.js';
 import type { Spec } from '../domain/spec/index.js';
 import type { JobSettings } from '../domain/spec/job-settings.js';
+import type { Params } from '../domain/values.js';
 import type { AttemptFiles } from '../store/attempt.js';
 import type { LiveJob } from '../store/live-jobs.js';
 import type { RunFolder } from '../store/run-folder.js';
@@ -35,6 +37,8 @@ export interface KindHandler<S extends Spec = Spec, Summary = object> extends Jo
   summarize(run: RunFolder<S>, jobs: readonly LiveJob[]): Summary;
   describe(summary: CommonSummary & Summary): Description;
   export(run: RunFolder<S>): Table | Promise<Table>;
+  /** Its trials or models that have a score, best first. Throws if it has nothing to rank them by. */
+  best?(run: RunFolder<S>, ranking?: RankBy): Winner[];
   /** Whether the trial or the like that `key` belongs to has its result. */
   hasResult?(run: RunFolder<S>, key: string): boolean;
   /** What the receipt holds beside its jobs. `endedAt` is when the last of them ended. */
@@ -77,6 +81,35 @@ export interface Preview {
   facts?: Record<string, unknown>;
   /** The jobs' values are the user's own parameters, and are shown too. */
   showsParams?: boolean;
+}
+
+/** What `best` is told on its command line. */
+export interface RankBy {
+  by?: string;
+  goal?: Scoring['goal'];
+}
+
+export interface Winner {
+  /** A trial's key, or a model's name. */
+  trial: string;
+  params: Params;
+  value: number;
+  /** With several metrics: each by name, and whether it is on the Pareto front. */
+  values?: Record<string, number>;
+  front?: boolean;
+  /** Of the report that gave `value`. */
+  step: number | null;
+  /** The trial's folder, or the model. */
+  path: string;
+  /** The trial's values, as its command was given them. */
+  args?: string[];
+  /** How many seeds `value` is the mean of, and their standard deviation. */
+  n?: number;
+  sd?: number | null;
+  /** The standard error of a rating. */
+  se?: number;
+  /** What has become of the model at `path`, if it is no longer what was scored. */
+  lost?: string;
 }
 
 export interface Retry {

@@ -36,6 +36,21 @@ export function addFollowCommands(): void {
     .option('-f, --follow', 'go on printing until the end')
     .option('--raw', 'keep colours and other escape sequences')
     .action(async (name, job, options) => (await import('../logs.js')).logs(name, job, { ...options, ...globals() }));
+  command(
+    'best <name>',
+    'print the winner of a sweep, a zoo or an eval',
+    'best my-sweep --top 5',
+    'best my-sweep --args',
+    'best my-eval --by accuracy --path',
+  )
+    .option('--top <count>', 'how many (default: the winner, or the whole Pareto front)')
+    .addOption(new Option('--path', 'print only its folder or model').conflicts('args'))
+    .option('--args', 'print only its arguments, quoted for a shell')
+    .option('--by <metric>', "the metric that ranks an eval's models")
+    .addOption(
+      new Option('--goal <goal>', "where that metric's name does not tell").choices(['minimize', 'maximize'] as const),
+    )
+    .action(async (name, options) => (await import('../best.js')).best(name, { ...options, ...globals() }));
   command('export <name>', "print a run's results", 'export my-sweep --format csv > trials.csv')
     .addOption(new Option('--format <format>').choices(['json', 'csv'] as const).default('json' as const))
     .addOption(new Option('--history', 'print every report of every metric').conflicts('importance'))

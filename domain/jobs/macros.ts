@@ -60,6 +60,17 @@ export function expandCommand(command: readonly string[], values: MacroValues): 
   });
 }
 
+/** The words of these commands that carry a trial's values. Commands that have none would take them as `${args}`. */
+export function parameterWords(commands: readonly (readonly string[])[]): string[] {
+  const carriesValues = (word = ''): boolean => /\$\{(?:args(?!_json_file)\w*\}|params\.)/.test(word);
+  const isFlagOf = (word: string, next = ''): boolean =>
+    /^--?\w[^=]*$/.test(word) && /^\$\{(?:params\.|args_json\})/.test(next);
+  const command = commands.find((words) => words.some(carriesValues)) ?? [];
+  const words = command.filter((word, index) => carriesValues(word) || isFlagOf(word, command[index + 1]));
+  // A value within a shell's line is no argument of its own.
+  return words.length === 0 || words.some((word) => /\s/.test(word)) ? ['${args}'] : words;
+}
+
 export function expandWord(template: string, values: MacroValues): Word {
   const parts: Word = [];
   let position = 0;

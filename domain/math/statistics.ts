@@ -36,3 +36,8 @@ export function quantile(numbers: readonly number[], share: number): number {
 export function median(numbers: readonly number[]): number {
   return quantile(numbers, 0.5);
 }
+
+/** Of a sample, as in pandas. One number has none. */
+export function standardDeviation(numbers: readonly number[]): number | undefined {
+  return numbers.length < 2 ? undefined : Math.sqrt((variance(numbers) * numbers.length) / (numbers.length - 1));
+}

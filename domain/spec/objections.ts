@@ -1,11 +1,8 @@
+import { goalByName } from '../metrics/goal.js';
 import { readLeaves, type Leaf } from '../search/space/leaves.js';
 import { isMap, type Value, type ValueMap } from '../values.js';
 import type { KeyPath, Problem } from './problems.js';
 import type { SweepSpec } from './sweep.js';
-
-const higherIsBetter =
-  /^(?:acc(?:uracy)?|top|f1|(?:roc|pr)?auc|auroc|auprc|m?ap|precision|recall|r2|mcc|kappa|bleu|rougel?|meteor|m?iou|dice|psnr|ssim|ndcg|mrr|rew(?:ard)?s?|returns?|score|elo|win|success|spearmanr?|pearsonr?|throughput)\d*$/;
-const lowerIsBetter = /^(?:loss|err(?:or)?|r?mse|mae|brier|fid|regret)\d*$/;
 
 /** What has a meaning, which cannot be the author's. No run starts with one, and a run that has started goes on. */
 export function sweepObjections({ search }: SweepSpec, { metric = null, metrics = [] }: ValueMap): Problem[] {
@@ -18,14 +15,8 @@ export function sweepObjections({ search }: SweepSpec, { metric = null, metrics 
 
 function goalProblems(metric: Value, path: KeyPath): Problem[] {
   if (!isMap(metric) || typeof metric.name !== 'string' || (metric.goal ?? null) !== null) return [];
-  const words = metric.name
-    .replace(/(?<=[a-z]{2})(?=[A-Z][a-z])/g, ' ')
-    .toLowerCase()
-    .split(/[^a-z\d]+/);
-  const soundsHigher =
-    words.some((word) => higherIsBetter.test(word)) && !words.some((word) => lowerIsBetter.test(word));
   const message = `has no goal, so the lowest ${metric.name} would win. Add goal: maximize, or goal: minimize if you mean it.`;
-  return soundsHigher ? [{ path, message }] : [];
+  return goalByName(metric.name) === 'maximize' ? [{ path, message }] : [];
 }
 
 /** As exponents, they would give draws near 1, or beyond any setting's size. */

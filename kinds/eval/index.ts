@@ -15,6 +15,7 @@ import { checkModel } from '../models/intact.js';
 import { previewModels, type NamedFile } from '../models/preview.js';
 import { concurrencyOf, readRoster, sharing } from '../models/roster.js';
 import { modelKey, type Model } from '../models/rules/roster.js';
+import { rankModels } from './best.js';
 import { readEvaluation } from './evaluations.js';
 import type { EvalPosition } from './rules/position.js';
 import { scoreModel } from './score.js';
@@ -49,6 +50,7 @@ export const evalHandler: KindHandler<EvalSpec, EvalSummary> = {
   summarize: summarizeEval,
   describe: describeEval,
   export: evaluationTable,
+  best: (run, ranking) => rankModels(evaluationRows(run, []), run.spec, ranking),
   retry(run, only) {
     const keys = readRoster(run)
       .models.filter(({ lost }) => lost === undefined || lost === 'unreadable')

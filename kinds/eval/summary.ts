@@ -1,13 +1,15 @@
-import { formatMetrics, labelled, lastFew } from '../../domain/format.js';
+import { UserError } from '../../domain/errors.js';
+import { formatMetrics, formatNumber, labelled, lastFew } from '../../domain/format.js';
 import { distinctWarnings } from '../../domain/metrics/stats.js';
 import type { EvalSpec } from '../../domain/spec/eval.js';
 import { describeCounts } from '../../domain/text.js';
 import { liveJobs, type LiveJob } from '../../store/live-jobs.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import type { Description } from '../kind.js';
+import type { Description, Winner } from '../kind.js';
 import { readRoster } from '../models/roster.js';
 import { oldestFirst, type Loss } from '../models/rules/roster.js';
 import { columnsOf, type Cells, type Table } from '../table.js';
+import { rankModels } from './best.js';
 import { readEvaluation, type Evaluation } from './evaluations.js';
 
 export type EvaluationState = 'pending' | 'running' | Evaluation['state'];
@@ -30,6 +32,9 @@ export interface EvaluationRow {
 export interface EvalSummary {
   kind: 'eval';
   counts: Record<EvaluationState, number>;
+  /** Of an eval that has a `metric`. */
+  metric?: EvalSpec['rankBy'];
+  best?: Winner;
   /** Oldest model first. */
   evaluations: EvaluationRow[];
   warnings: string[];
@@ -48,20 +53,30 @@ export function summarizeEval(run: RunFolder<EvalSpec>, jobs: readonly LiveJob[]
   const evaluations = evaluationRows(run, jobs);
   const counts = { pending: 0, running: 0, completed: 0, failed: 0, cancelled: 0 };
   for (const { state } of evaluations) counts[state]++;
-  return { kind: 'eval', counts, evaluations, warnings: distinctWarnings(evaluations) };
+  const summary: EvalSummary = { kind: 'eval', counts, evaluations, warnings: distinctWarnings(evaluations) };
+  try {
+    const metric = run.spec.rankBy;
+    return { ...summary, metric, best: metric && rankModels(evaluations, run.spec)[0] };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { ...summary, warnings: [...summary.warnings, error.message] };
+  }
 }
 
-export function describeEval({ counts, evaluations }: EvalSummary): Description {
+export function describeEval({ counts, evaluations, metric, best }: EvalSummary): Description {
   const ended = evaluations.filter(({ state }) => state !== 'pending' && state !== 'running');
   const lines = ended.map(({ model, job, state, metrics, reason, lost }) => {
     const result = state === 'completed' ? formatMetrics(metrics) || 'reported nothing' : `${reason} (job ${job})`;
     return `${model}: ${result}${lost && state === 'completed' ? ` (its file has since been ${lost})` : ''}`;
   });
   const states = describeCounts(counts);
+  const bestValue = best && `${metric?.name}=${formatNumber(best.value)} by ${best.trial}`;
   return {
     share: evaluations.length > 0 ? ended.length / evaluations.length : undefined,
     progress: `${ended.length}/${evaluations.length} models${states && `: ${states}`}`,
+    best: bestValue,
     details: [
+      ...labelled('best', bestValue === undefined ? [] : [bestValue]),
       ...labelled('results', lastFew(lines.filter((_, index) => ended[index]?.state === 'completed'))),
       ...labelled('failed', lastFew(lines.filter((_, index) => ended[index]?.state === 'failed'))),
     ],

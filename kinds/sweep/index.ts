@@ -3,6 +3,7 @@ import type { Conclusion } from '../../domain/lifecycle.js';
 import type { SweepSpec } from '../../domain/spec/sweep.js';
 import { writeReceipt } from '../../store/receipt.js';
 import type { EndRecord, KindHandler } from '../kind.js';
+import { bestTrials } from './best.js';
 import { describeSweep } from './describe.js';
 import { planTrialJob, stageOf, type SweepRun } from './plan-trial.js';
 import { position, sharing } from './position.js';
@@ -27,6 +28,7 @@ export const sweepHandler: KindHandler<SweepSpec, SweepSummary> = {
   summarize: summarizeSweep,
   describe: describeSweep,
   export: async (run) => (await import('./export.js')).trialTable(run),
+  best: bestTrials,
   hasResult: (run, key) => readTrials(run)[trialNumber(key) - 1]?.result !== undefined,
   retry: trialsToRetry,
   retriesOne: true,

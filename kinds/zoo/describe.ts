@@ -17,7 +17,10 @@ export function describeZoo(summary: CommonSummary & ZooSummary): Description {
   return {
     share: maxGames === undefined ? undefined : games / maxGames,
     progress: `${games}${limit} games, ${plural(models.length - out.length, 'model')}`,
-    best: leader && `${leader.name} at ${signed(leader.elo)} Elo (SE ${leader.se.toFixed(0)})`,
+    best:
+      leader && ratings.groups === 1
+        ? `${leader.name} at ${signed(leader.elo)} Elo (SE ${leader.se.toFixed(0)})`
+        : undefined,
     details: [
       ...labelled('pairs', [describeCounts(pairs) || 'none yet', ...whyIdle(summary)]),
       ...labelled('ratings', [

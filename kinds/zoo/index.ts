@@ -7,6 +7,7 @@ import type { KindHandler, Preview, Reopening } from '../kind.js';
 import { findModels } from '../models/find.js';
 import { previewModels } from '../models/preview.js';
 import { concurrencyOf, sharing } from '../models/roster.js';
+import { strongestModels } from './best.js';
 import { describeZoo } from './describe.js';
 import { findImports } from './imports.js';
 import { readField, readLeague, type ZooRun } from './league.js';
@@ -47,6 +48,7 @@ export const zooHandler: KindHandler<ZooSpec, ZooSummary> = {
     const table = currentRatings(run);
     return { data: table, rows: table.players.map(Object.entries), firstColumns: ['name', 'elo', 'se', 'games'] };
   },
+  best: strongestModels,
   champions: (run) => readLeague(run).rulings.flatMap(({ model, crowned }) => (crowned ? [model] : [])),
   // Failed pairs are not run again as they were. The models that were set aside are paired anew.
   retry(run) {
