@@ -1,4 +1,5 @@
 import { Home } from '../store/home.js';
+import { campaignActivities, type CampaignActivities } from './campaign.js';
 import { evaluateActivities, type EvaluateActivities } from './eval.js';
 import { jobActivities, type JobActivities } from './jobs/activities.js';
 import { modelActivities, type ModelActivities } from './models.js';
@@ -16,6 +17,7 @@ export type Activities = RunActivities &
   ModelActivities &
   ZooActivities &
   EvaluateActivities &
+  CampaignActivities &
   NoticeActivities;
 
 /** A new worker has to replay a history within one workflow task's 10 s, on a busy host too. */
@@ -33,6 +35,7 @@ export function createActivities(home = new Home(), hostQueue?: string): Activit
     ...modelActivities(runs),
     ...zooActivities(runs),
     ...evaluateActivities(runs),
+    ...campaignActivities(home, runs),
     ...noticeActivities(runs),
   };
 }

@@ -1,7 +1,7 @@
 import type { Conclusion } from '../domain/lifecycle.js';
 import { judgeChallengers } from '../kinds/zoo/gate.js';
 import { refreshImports } from '../kinds/zoo/imports.js';
-import { readField, readLeague, type ZooRun } from '../kinds/zoo/league.js';
+import { closeIfComplete, readField, readLeague, type ZooRun } from '../kinds/zoo/league.js';
 import { introduceModels, refillQueue, startPairs } from '../kinds/zoo/queue.js';
 import { rateModels } from '../kinds/zoo/rate.js';
 import { takeInPair } from '../kinds/zoo/take-in.js';
@@ -13,7 +13,7 @@ export interface LeagueStatus {
   games: number;
   /** How many can play. */
   models: number;
-  /** No whole pair fits in what is left of `max_games`. */
+  /** No whole pair fits in what is left of `max_games`, and no run that it follows has more models to come. */
   isSpent: boolean;
   failure?: Conclusion;
 }
@@ -38,8 +38,10 @@ export function zooActivities(runs: OpenRuns): ZooActivities {
     rateModels: guard(async ({ run: name }) => {
       const run = zoo(name);
       await rateModels(run);
-      const { playable, pairsLeft, failure } = readField(run);
-      return { games: readLeague(run).tally.games, models: playable.length, isSpent: pairsLeft === 0, failure };
+      await closeIfComplete(run);
+      const { playable, pairsLeft, following, failure } = readField(run);
+      const isSpent = following !== 'open' && (pairsLeft === 0 || (following === 'closing' && playable.length < 2));
+      return { games: readLeague(run).tally.games, models: playable.length, isSpent, failure };
     }),
     judgeChallengers: guard(({ run }) => judgeChallengers(zoo(run))),
     queuePairs: guard(async ({ run, room, mayRefill }) => {

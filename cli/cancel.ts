@@ -19,10 +19,12 @@ export async function cancel(name: string, trial: string | undefined, options: J
       request: { type: 'cancel' },
       until: (run) => hasEnded(run.journal.controls().phase),
     });
-  const key = unitOf(keyFromUser(trial));
+  const run = home.getRun(name);
+  const key = handlerOf(run).parts ? trial : unitOf(keyFromUser(trial));
   return steer(name, options, {
     request: { type: 'cancelTrial', argument: key },
     // A trial that is still waiting for a slot has nothing to kill.
-    until: (run) => run.jobKeys(key).length === 0 || handlerOf(run).hasResult?.(run, key) === true,
+    until: (run) =>
+      handlerOf(run).hasResult?.(run, key) === true || (!handlerOf(run).parts && run.jobKeys(key).length === 0),
   });
 }

@@ -4,6 +4,7 @@ import { UserError } from '../domain/errors.js';
 import { keyFromUser } from '../domain/jobs/keys.js';
 import { hasEnded } from '../domain/lifecycle.js';
 import { handlerOf } from '../kinds/index.js';
+import { jobsWithin } from '../kinds/parts.js';
 import { GrowingFile } from '../metrics/growing-file.js';
 import { Home } from '../store/home.js';
 import type { RunFolder } from '../store/run-folder.js';
@@ -18,7 +19,15 @@ export interface LogOptions extends JsonOption {
 
 /** Prints the logs of the jobs at or under a key. A job's attempts read as one log. */
 export async function logs(name: string, job: string | undefined, options: LogOptions): Promise<void> {
-  const run = findRun(new Home(), name);
+  return printLogs(findRun(new Home(), name), job, options);
+}
+
+async function printLogs(run: RunFolder, job: string | undefined, options: LogOptions): Promise<void> {
+  const { parts } = handlerOf(run);
+  if (parts && job !== undefined) {
+    const [step = '', ...rest] = job.split('/');
+    return printLogs(parts.get(run, step), rest.join('/') || undefined, options);
+  }
   const key = job === undefined ? undefined : keyFromUser(job);
   const isOver = (): boolean => hasEnded(run.journal.controls().phase);
   if (key !== undefined && run.jobKeys(key).length === 0 && (!options.follow || isOver())) {
@@ -53,10 +62,12 @@ class LogReader {
   ) {}
 
   async *readNew(): AsyncGenerator<[job: string, chunk: Buffer]> {
-    for (const { key, log } of this.run.jobKeys(this.key).flatMap((key) => this.run.attempts(key))) {
-      const file = this.files.get(log) ?? new GrowingFile(log);
-      this.files.set(log, file);
-      for await (const chunk of file.read(() => undefined)) yield [key, chunk];
+    for (const { run, key, label } of jobsWithin(this.run, this.key)) {
+      for (const { log } of run.attempts(key)) {
+        const file = this.files.get(log) ?? new GrowingFile(log);
+        this.files.set(log, file);
+        for await (const chunk of file.read(() => undefined)) yield [label, chunk];
+      }
     }
   }
 }

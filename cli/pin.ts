@@ -1,3 +1,4 @@
+import { UserError } from '../domain/errors.js';
 import { plural } from '../domain/text.js';
 import { writeLock } from '../store/digests/pins.js';
 import { Home } from '../store/home.js';
@@ -7,6 +8,8 @@ import { hashingProgress } from './views/hashing-progress.js';
 
 export async function pin(specPath: string, options: JsonOption & { rehash?: boolean }): Promise<void> {
   const file = loadSpec(specPath);
+  if (file.spec.kind === 'campaign')
+    throw new UserError('A campaign pins nothing itself. Pin the spec file of each step that has a "pin" key.');
   const lock = await writeLock(new Home(), file, {
     rehash: options.rehash || file.spec.rehash,
     onProgress: hashingProgress(),

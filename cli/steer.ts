@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../domain/errors.js';
 import { hasEnded, type Request } from '../domain/lifecycle.js';
+import { handlerOf } from '../kinds/index.js';
 import { recordRequest } from '../kinds/requests.js';
 import { summarize } from '../kinds/summary.js';
 import { explainFault } from '../store/faults.js';
@@ -21,7 +22,11 @@ export interface Steer {
 const patienceMs = 60_000;
 
 /** Records a request in the run's folder, where it holds whatever happens next, and sees that a workflow acts on it. */
-export async function steer(name: string, options: JsonOption, { request, until }: Steer): Promise<void> {
+export async function steer(
+  name: string,
+  options: JsonOption,
+  { request, until = hasReachedParts }: Steer,
+): Promise<void> {
   const home = new Home();
   const run = home.getRun(name);
   const isOver = (): boolean => hasEnded(run.journal.controls().phase);
@@ -42,8 +47,12 @@ export async function steer(name: string, options: JsonOption, { request, until 
       throw new UserError(`${explainFault(error)}\n${advice}`);
     });
   }
-  for (const giveUpAt = Date.now() + patienceMs; until && !until(run) && Date.now() < giveUpAt;) await sleep(100);
-  if (until && !until(run)) say(`Its jobs have not all gone yet. "longhaul wait ${name}" follows the run.`);
+  for (const giveUpAt = Date.now() + patienceMs; !until(run) && Date.now() < giveUpAt;) await sleep(100);
+  if (!until(run)) say(`It is not all done yet. "longhaul wait ${name}" follows the run.`);
   const summary = summarize(run);
   answer(options, summary, () => plainText(summary));
+}
+
+function hasReachedParts(run: RunFolder): boolean {
+  return hasEnded(run.journal.controls().phase) || (handlerOf(run).parts?.areTold(run) ?? true);
 }

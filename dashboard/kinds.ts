@@ -1,4 +1,5 @@
 import type { Kind } from '../domain/spec/index.js';
+import { campaignPages } from './campaign/index.js';
 import { evalPages } from './eval/index.js';
 import { jobPages } from './job/index.js';
 import type { KindPages } from './kind.js';
@@ -12,4 +13,5 @@ export const pagesOf: Record<Kind, KindPages> = {
   'probe-train': probeTrainPages,
   zoo: zooPages,
   eval: evalPages,
+  campaign: campaignPages,
 };

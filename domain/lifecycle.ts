@@ -24,6 +24,8 @@ export type RunEvent =
   | { type: 'add'; key: string }
   /** The units get a new round, and their jobs go on past these attempts. They run `code`, as do all others if `isForAll`. */
   | { type: 'retry'; units: string[]; attempts: string[]; code?: string; isForAll?: boolean }
+  /** A campaign's step may start. */
+  | { type: 'approve'; step: string }
   /** Stands for an event whose file is missing or damaged. It is never written. */
   | { type: 'lost'; reason: string }
   /** `trials` is set when a sweep ended short of its cap, and becomes the cap. */
@@ -35,8 +37,22 @@ const moreWork = (phase: Phase): Moves => ({ extend: phase, add: phase, retry: p
 const ended = (phase: Phase): Moves => ({ ...moreWork('running'), concurrency: phase });
 
 const moves: Record<Phase, Moves> = {
-  running: { ...moreWork('running'), concurrency: 'running', pause: 'paused', stop: 'stopping', cancel: 'cancelling' },
-  paused: { ...moreWork('paused'), concurrency: 'paused', resume: 'running', stop: 'stopping', cancel: 'cancelling' },
+  running: {
+    ...moreWork('running'),
+    approve: 'running',
+    concurrency: 'running',
+    pause: 'paused',
+    stop: 'stopping',
+    cancel: 'cancelling',
+  },
+  paused: {
+    ...moreWork('paused'),
+    approve: 'paused',
+    concurrency: 'paused',
+    resume: 'running',
+    stop: 'stopping',
+    cancel: 'cancelling',
+  },
   stopping: { resume: 'running', cancel: 'cancelling' },
   cancelling: {},
   completed: { ...ended('completed'), reopen: 'running' },
@@ -80,7 +96,7 @@ export function controlsAfter(events: readonly RunEvent[]): Controls {
   for (const [index, event] of events.entries()) {
     const phase = nextPhase(controls.phase, event) ?? controls.phase;
     const reason = phase === controls.phase ? controls.reason : 'reason' in event ? event.reason : undefined;
-    const changesPlan = !['pause', 'resume', 'stop', 'cancel', 'end'].includes(event.type);
+    const changesPlan = !['pause', 'resume', 'stop', 'cancel', 'approve', 'end'].includes(event.type);
     controls = { phase, reason, revision: index + 1, plan: changesPlan ? index + 1 : controls.plan };
   }
   return controls;
@@ -118,6 +134,7 @@ export const requestTypes = [
   'setConcurrency',
   'addTrial',
   'cancelTrial',
+  'approve',
   'refresh',
 ] as const;
 

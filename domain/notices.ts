@@ -8,7 +8,7 @@ export const noticeFields = ['event', 'name', 'state', 'message', 'champion', 'd
 /** Something that a run's owner would want to hear of. Its key is that of the job which tells them. */
 export interface Notice {
   key: string;
-  event: 'ended' | 'paused' | 'crowned';
+  event: 'ended' | 'paused' | 'crowned' | 'approval';
   state: RunState;
   /** Continues a sentence that starts with the run's name. */
   news: string;
@@ -17,11 +17,13 @@ export interface Notice {
   reason?: string;
 }
 
-export function noticesOf(events: readonly RunEvent[], champions: readonly string[]): Notice[] {
-  const crownings = champions.map((champion, index): Notice => {
-    return { key: `crowned-${index + 1}`, event: 'crowned', state: 'running', news: `crowned ${champion}`, champion };
-  });
-  const turns = events.flatMap((event, index): Notice[] => {
+export function crowning(champion: string, index: number): Notice {
+  return { key: `crowned-${index + 1}`, event: 'crowned', state: 'running', news: `crowned ${champion}`, champion };
+}
+
+/** Those that every kind of run has. */
+export function noticesOf(events: readonly RunEvent[]): Notice[] {
+  return events.flatMap((event, index): Notice[] => {
     if (event.type === 'end' && hasEnded(event.state)) {
       const { state, reason } = event;
       const news = state === 'cancelled' ? 'was cancelled' : state;
@@ -33,7 +35,6 @@ export function noticesOf(events: readonly RunEvent[], champions: readonly strin
       { key: `paused-${index + 1}`, event: 'paused', state: 'paused', news: 'paused itself', reason: event.reason },
     ];
   });
-  return [...crownings, ...turns];
 }
 
 /** A run's notices are jobs of a folder of their own, which Temporal knows by this ending on the run's name. No name has a slash. */

@@ -1,5 +1,6 @@
 import type { Kind, SpecOf } from '../domain/spec/index.js';
 import type { RunFolder } from '../store/run-folder.js';
+import { campaignHandler } from './campaign/index.js';
 import { evalHandler } from './eval/index.js';
 import { jobHandler } from './job/index.js';
 import type { KindHandler } from './kind.js';
@@ -13,6 +14,7 @@ const table = {
   'probe-train': probeTrainHandler,
   zoo: zooHandler,
   eval: evalHandler,
+  campaign: campaignHandler(handlerOf),
 } satisfies { [K in Kind]: KindHandler<SpecOf<K>, { kind: K }> };
 
 export type KindSummary = ReturnType<(typeof table)[Kind]['summarize']>;

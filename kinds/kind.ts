@@ -1,11 +1,14 @@
 import type { Conclusion, Phase, Request, RunEvent, RunState } from '../domain/lifecycle.js';
 import type { Scoring } from '../domain/metrics/stats.js';
+import type { Notice } from '../domain/notices.js';
 import type { Spec } from '../domain/spec/index.js';
 import type { JobSettings } from '../domain/spec/job-settings.js';
 import type { Params } from '../domain/values.js';
 import type { AttemptFiles } from '../store/attempt.js';
 import type { LiveJob } from '../store/live-jobs.js';
+import type { ReceiptFacts } from '../store/receipt.js';
 import type { RunFolder } from '../store/run-folder.js';
+import type { SpecFile } from '../store/spec-file.js';
 import type { Timetable } from '../store/timetable.js';
 import type { JobPlan } from './job-plan.js';
 import type { Table } from './table.js';
@@ -34,7 +37,7 @@ export interface KindHandler<S extends Spec = Spec, Summary = object> extends Jo
   close?(run: RunFolder<S>, conclusion: Conclusion): Promise<EndRecord>;
 
   /** What `status --json` adds to what every run has. */
-  summarize(run: RunFolder<S>, jobs: readonly LiveJob[]): Summary;
+  summarize(run: RunFolder<S>, jobs: readonly LiveJob[], glance: Glance): Summary;
   describe(summary: CommonSummary & Summary): Description;
   export(run: RunFolder<S>): Table | Promise<Table>;
   /** Its trials or models that have a score, best first. Throws if it has nothing to rank them by. */
@@ -42,9 +45,11 @@ export interface KindHandler<S extends Spec = Spec, Summary = object> extends Jo
   /** Whether the trial or the like that `key` belongs to has its result. */
   hasResult?(run: RunFolder<S>, key: string): boolean;
   /** What the receipt holds beside its jobs. `endedAt` is when the last of them ended. */
-  receiptFacts?(run: RunFolder<S>, endedAt: number): object;
-  /** The models that it has crowned, in order, for `notify`. */
-  champions?(run: RunFolder<S>): string[];
+  receiptFacts?(run: RunFolder<S>, endedAt: number): ReceiptFacts;
+  /** What `notify` is to hear of, in order, beside the run's ends and pauses. */
+  notices?(run: RunFolder<S>): Notice[];
+  /** For a kind that is made of other runs. */
+  parts?: Parts<S>;
 
   /** What `retry` runs again. `only` is what the user typed to pick one unit, if the kind `retriesOne`. */
   retry(run: RunFolder<S>, only?: string): Retry;
@@ -54,6 +59,37 @@ export interface KindHandler<S extends Spec = Spec, Summary = object> extends Jo
   /** A kind that looks for new work after its end can be put on a Schedule. */
   newWork?: NewWork<S>;
 }
+
+export interface Parts<S extends Spec> {
+  /** Those that have started, by the names that they have within the run. */
+  started(run: RunFolder<S>): Map<string, RunFolder>;
+  /** The one that the user names. Throws if there is none, or if it has not started. */
+  get(run: RunFolder<S>, name: string): RunFolder;
+  /** All of them as they would start, in order, with stand-ins for what only an earlier one can tell. */
+  drafts(run: RunFolder<S>): Promise<PartDraft[]>;
+  /** Whether all that was asked of the run has reached them. */
+  areTold(run: RunFolder<S>): boolean;
+  /** Where the run's receipt differs from its records on what they passed each other. */
+  checkChain(run: RunFolder<S>): string[];
+}
+
+export interface PartDraft {
+  name: string;
+  draft: RunFolder;
+  file: SpecFile;
+  /** It follows another part, which has yet to start. */
+  followsPart: boolean;
+  /** No other runs before it, so all that it needs must be there now. */
+  isFirst: boolean;
+  /** What it waits for and takes, for a dry run: as data, and as labelled lines. */
+  facts: object;
+  lines: Description['details'];
+}
+
+export type HandlerOf = (run: RunFolder) => KindHandler;
+
+/** How another run stands. */
+export type Glance = (run: RunFolder) => CommonSummary & Description;
 
 export type OwnRequest = Exclude<Request['type'], 'pause' | 'resume' | 'stop' | 'cancel' | 'retry' | 'refresh'>;
 

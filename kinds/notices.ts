@@ -29,7 +29,7 @@ export class NoticeFolder extends RunFolder<JobSpec> {
 export const noticeFolderOf = perRun((run: RunFolder) => run.spec.notify && new NoticeFolder(run, run.spec.notify));
 
 function readNotices(run: RunFolder): Notice[] {
-  return noticesOf(run.journal.events(), handlerOf(run).champions?.(run) ?? []);
+  return [...(handlerOf(run).notices?.(run) ?? []), ...noticesOf(run.journal.events())];
 }
 
 /** The keys of the notices whose job has yet to have its last attempt. */

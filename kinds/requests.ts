@@ -43,7 +43,7 @@ function eventFor(run: RunFolder, { type, argument = '' }: Request): RunEvent | 
   const read = readerOf(handlerOf(run));
   if (read) return read(run, argument);
 
-  if (type === 'setConcurrency') throw new UserError(`${run.name} runs one job at a time.`);
+  if (type === 'setConcurrency' && !handlerOf(run).parts) throw new UserError(`${run.name} runs one job at a time.`);
   const [taker] = Object.entries(handlers).find(([, handler]) => readerOf(handler)) ?? [];
   throw taker ? run.wrongKind(taker) : new UserError('That is not a request that a run takes.');
 }

@@ -7,7 +7,7 @@ import { isPresent, readPresence } from '../store/presence.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { readTimetable } from '../store/timetable.js';
 import { handlerOf, type KindSummary } from './index.js';
-import type { CommonSummary } from './kind.js';
+import type { CommonSummary, Glance } from './kind.js';
 import { noticeFailure } from './notices.js';
 
 export type RunSummary = CommonSummary & KindSummary;
@@ -19,7 +19,8 @@ export function summarize(run: RunFolder): RunSummary {
   const presence = readPresence(run);
   const hasController = !end && presence !== undefined && isPresent(presence);
   const jobs = liveJobs(run, presence);
-  const own = handlerOf(run).summarize(run, jobs) as KindSummary & Partial<Pick<CommonSummary, 'warnings' | 'notes'>>;
+  const own = handlerOf(run).summarize(run, jobs, glance) as KindSummary &
+    Partial<Pick<CommonSummary, 'warnings' | 'notes'>>;
   const { code, warnings } = summarizeCode(run);
   const lostEvents = run.journal
     .events()
@@ -47,6 +48,11 @@ export function summarize(run: RunFolder): RunSummary {
     jobs,
   };
 }
+
+const glance: Glance = (run) => {
+  const summary = summarize(run);
+  return { ...summary, best: undefined, ...handlerOf(run).describe(summary) };
+};
 
 function whereFilesLand(workDir: string): string {
   return `The code is frozen. New files that jobs write by a relative path are in ${workDir}`;

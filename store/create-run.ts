@@ -14,6 +14,7 @@ import { defaultConcurrency } from './default-concurrency.js';
 import { hashText } from './digests/hash.js';
 import { checkLock, frozenLockPath, type PinOptions } from './digests/pins.js';
 import { createOnce, listFolder, readText, replaceFile, unlessAbsent } from './files.js';
+import { findFollowed, recordFollowed } from './followed.js';
 import { nameTaken, type Home } from './home.js';
 import { modeOfCopy, withSearch } from './modes.js';
 import { placeCommands } from './place-commands.js';
@@ -39,10 +40,15 @@ export interface DraftOptions {
   rehash?: boolean;
   /** The folder in which the user typed the command, if one was typed. */
   typedIn?: string;
+  /** The variables that its jobs will get, if they are not this process's. */
+  environment?: NodeJS.ProcessEnv;
+  /** Its folder, if that is not the spec's to choose. */
+  dir?: string;
 }
 
 /** The run that this spec and name would start. Nothing is written. */
-export function draftRun(file: SpecFile, name: string, { rehash = false, typedIn }: DraftOptions = {}): RunFolder {
+export function draftRun(file: SpecFile, name: string, options: DraftOptions = {}): RunFolder {
+  const { rehash = false, typedIn, environment, dir } = options;
   const { document, overrides, path } = file;
   const spec = placeCommands(file.spec, dirname(path), typedIn);
   const output = spec.output?.replace(/^~(?=\/)/, homedir());
@@ -54,11 +60,11 @@ export function draftRun(file: SpecFile, name: string, { rehash = false, typedIn
     specPath: path,
     overrides,
     seed: randomInt(2 ** 31),
-    concurrency: defaultConcurrency(spec),
+    concurrency: defaultConcurrency(spec, environment),
     rehash: rehash || spec.rehash,
     document,
   };
-  return new RunFolder(resolve(dirname(path), output ?? `runs/${name}`), record, spec);
+  return new RunFolder(dir ?? resolve(dirname(path), output ?? `runs/${name}`), record, spec);
 }
 
 /** The run that `draft` repeats, if there is one. Throws if its name, its folder or its spec is another run's. */
@@ -77,8 +83,9 @@ export function findRepeatedRun(home: Home, draft: RunFolder): RunFolder | undef
   return run;
 }
 
-/** A later release may read the same text another way, as it does `None`. */
+/** A later release may read the same text another way, as it does `None`. A campaign's text is not all of it. */
 function isSameText(run: RunFolder, { record }: RunFolder): boolean {
+  if (run.spec.kind === 'campaign') return false;
   const hasSameOverrides = isDeepStrictEqual(run.record.overrides, record.overrides);
   return hasSameOverrides && readText(run.path(`spec${extname(run.record.specPath)}`)) === readText(record.specPath);
 }
@@ -90,6 +97,12 @@ function checkOwner({ dir, record }: RunFolder): void {
     throw new UserError(`${dir} belongs to another user. Choose another folder with --name or "output".`);
 }
 
+export function checkObjections(draft: RunFolder, file: SpecFile): void {
+  if (file.objection) throw file.objection;
+  const ignored = ignoredDirectives(draft).find(({ isMeant }) => !isMeant);
+  if (ignored) throw new UserError(ignored.message);
+}
+
 /** Freezes the spec in the run's folder. If another process does so first, its run is the one returned. */
 export async function createRun(
   home: Home,
@@ -97,23 +110,23 @@ export async function createRun(
   file: SpecFile,
   pins: PinOptions = {},
 ): Promise<RunFolder> {
-  if (file.objection) throw file.objection;
-  const ignored = ignoredDirectives(draft).find(({ isMeant }) => !isMeant);
-  if (ignored) throw new UserError(ignored.message);
+  checkObjections(draft, file);
   const entries = listFolder(draft.dir);
   if (entries.length > 0 && !entries.includes(runFolderMark)) {
     throw new UserError(`${draft.dir} holds other files. Empty it, or choose another folder with "output".`);
   }
   const lock = await checkLock(home, draft, hashText(file.bytes), pins);
+  const followed = findFollowed(home, draft);
 
   await createOnce(draft.path(runFolderMark), '');
   // A spec may hold a secret, which would be in the jobs' scripts, records and logs too.
-  const mode = modeOfCopy(file.path, draft.dir);
+  const mode = file.sources.reduce((mode, source) => mode & modeOfCopy(source, draft.dir), 0o666);
   await chmod(draft.dir, statSync(draft.dir).mode & (0o7000 | withSearch(mode)));
   await takeSnapshot(draft);
   const code = await fixCode(draft);
   if (!RunFolder.open(draft.dir)) await rm(frozenLockPath(draft), { force: true });
   if (lock !== undefined) await createOnce(frozenLockPath(draft), lock);
+  if (followed) recordFollowed(draft, followed);
   replaceFile(draft.path(`spec${extname(file.path)}`), file.bytes, { mode });
   await createOnce(draft.path('run.json'), formatRecord({ ...draft.record, code }, draft.spec), mode);
   return findRepeatedRun(home, draft) as RunFolder;

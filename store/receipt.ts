@@ -33,6 +33,9 @@ export interface Receipt {
   outputs: Record<string, string>;
 }
 
+/** What a kind adds to its receipt. Its `outputs` are checked with the jobs'. */
+export type ReceiptFacts = object & Partial<Pick<Receipt, 'outputs'>>;
+
 /** A job that declares its `outputs` had them digested as it ended. For one that does not, all that it left counts. */
 export async function digestOutputs(run: RunFolder, key: string): Promise<void> {
   const path = run.jobPath(key, 'outputs.json');
@@ -41,7 +44,7 @@ export async function digestOutputs(run: RunFolder, key: string): Promise<void> 
 }
 
 /** The receipt only gathers facts that were each written once, so writing it again changes nothing. */
-export function writeReceipt(run: RunFolder, facts?: (endedAt: number) => object | undefined): void {
+export function writeReceipt(run: RunFolder, factsAt?: (endedAt: number) => ReceiptFacts | undefined): void {
   const succeeded = run.jobKeys().flatMap((key) => {
     const verdict = latestVerdict(run, key);
     return verdict?.outcome === 'succeeded' ? [{ key, ...verdict }] : [];
@@ -53,6 +56,7 @@ export function writeReceipt(run: RunFolder, facts?: (endedAt: number) => object
   );
   const lock = readFrozenLock(run);
   const time = (ms: number): string => new Date(ms).toISOString();
+  const { outputs: others, ...facts } = factsAt?.(succeeded.at(-1)?.endedAt ?? 0) ?? {};
   const receipt: Receipt = {
     name: run.name,
     kind: run.spec.kind,
@@ -63,7 +67,7 @@ export function writeReceipt(run: RunFolder, facts?: (endedAt: number) => object
     notes: run.spec.notes,
     lockSha256: lock?.digest,
     inputs: Object.fromEntries(lock?.files ?? []),
-    ...facts?.(succeeded.at(-1)?.endedAt ?? 0),
+    ...facts,
     jobs: succeeded.map(({ key, argv, startedAt, endedAt, metrics }) => ({
       key,
       argv,
@@ -72,7 +76,7 @@ export function writeReceipt(run: RunFolder, facts?: (endedAt: number) => object
       endedAt: time(endedAt),
       metrics: lastValues(metrics),
     })),
-    outputs: Object.fromEntries(outputs),
+    outputs: { ...Object.fromEntries(outputs), ...others },
   };
   replaceFile(run.path('receipt.json'), `${formatJson(receipt, 2)}\n`, { flush: true });
 }

@@ -51,7 +51,10 @@ export class RunFolder<S extends Spec = Spec> {
   }
 
   wrongKind(wanted: string): UserError {
-    return new UserError(`${this.name} is of kind ${this.spec.kind}, and only a run of kind ${wanted} can do that.`);
+    const advice = 'steps' in this.spec ? ` Name one of its steps, as ${this.name}.STEP.` : '';
+    return new UserError(
+      `${this.name} is of kind ${this.spec.kind}, and only a run of kind ${wanted} can do that.${advice}`,
+    );
   }
 
   path(...steps: string[]): string {

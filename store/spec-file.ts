@@ -12,6 +12,7 @@ import { basename, dirname, join, parse, resolve } from 'node:path';
 import { UserError } from '../domain/errors.js';
 import { specLimits } from '../domain/spec/document.js';
 import { parseSpec, type ParsedSpec } from '../domain/spec/index.js';
+import type { ReadFile } from '../domain/spec/sbatch.js';
 import { readScript } from './batch-scripts.js';
 import { decodeText } from './encoding.js';
 import { unlessAbsent } from './files.js';
@@ -20,6 +21,8 @@ export interface SpecFile extends ParsedSpec {
   path: string;
   bytes: Buffer;
   overrides: string[];
+  /** The files whose text the spec holds. A copy of it is no more open than any of them. */
+  sources: string[];
 }
 
 export function loadSpec(typedPath: string, overrides: string[] = []): SpecFile {
@@ -43,11 +46,23 @@ function readSpec(
     if (file.size > specLimits.bytes)
       throw new UserError(`${typedPath} is over 1 MiB, the limit for a spec. Keep data in other files.`);
     const bytes = readFileSync(descriptor);
-    const read = (script: string): string | undefined => readScript(resolve(dirname(path), script));
-    return { ...parseSpec(decodeText(bytes), typedPath, overrides, read), path, bytes, overrides };
+    const sources = [path];
+    const parsed = parseSpec(decodeText(bytes), typedPath, overrides, filesBeside(path, sources));
+    return { ...parsed, path, bytes, overrides, sources };
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** Reads the batch scripts and the other specs that the spec at `specPath` names, and adds those specs to `sources`. */
+export function filesBeside(specPath: string, sources: string[] = []): ReadFile {
+  return (name, what) => {
+    const path = resolve(dirname(specPath), name);
+    const text = readScript(path);
+    if (text === undefined || what !== 'spec') return text;
+    sources.push(path);
+    return decodeText(readFileSync(path));
+  };
 }
 
 /** For a path that came through Temporal: anyone may have sent it, so it must name a file that only we can write. */

@@ -16,8 +16,9 @@ export function evaluate(input?: RunInput): Promise<RunStatus> {
 }
 
 async function runEvaluations(run: Run, position: EvalPosition): Promise<Conclusion> {
-  const { findModels, scoreModels } = run.own<ModelActivities & EvaluateActivities>({
+  const { findModels, awaitModels, scoreModels } = run.own<ModelActivities & EvaluateActivities>({
     findModels: 'Find the models that have settled, and digest them',
+    awaitModels: 'Wait for a model, or for the end of the run that writes them',
     scoreModels: "Record the models' results",
   });
   const { waiting } = position;
@@ -30,8 +31,15 @@ async function runEvaluations(run: Run, position: EvalPosition): Promise<Conclus
       isLooking = settlesInMs !== undefined && !(await condition(() => run.phase === 'stopping', settlesInMs, timer));
     }
   };
+  const followModels = async (): Promise<void> => {
+    while (isLooking) {
+      const { count: found, expectsMore } = await awaitModels({ seen: count });
+      while (count < found) waiting.push(modelKey(++count));
+      isLooking = expectsMore;
+    }
+  };
   const scores = new Batcher((keys: string[]) => scoreModels({ keys }).then(() => keys));
-  run.inBackground(Promise.all([scores.serve(), findSettledModels()]));
+  run.inBackground(Promise.all([scores.serve(), position.follows ? followModels() : findSettledModels()]));
 
   await slide(run, {
     size: position.concurrency,

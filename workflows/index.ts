@@ -1,3 +1,4 @@
+export { campaign } from './campaign.js';
 export { evaluate } from './evaluate.js';
 export { job } from './job.js';
 export { probeThenTrain } from './probe-train.js';

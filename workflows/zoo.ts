@@ -14,7 +14,7 @@ export function zoo(input?: RunInput): Promise<RunStatus> {
 }
 
 async function runZoo(run: Run, position: ZooPosition): Promise<Conclusion> {
-  const activities = run.own<ModelActivities & ZooActivities>(summaries);
+  const activities = run.own<Pick<ModelActivities, 'findModels'> & ZooActivities>(summaries);
   let { arrivals } = position;
   let crownings = 0;
   const pairs = new Pairs(run, position, activities);

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import pMap from 'p-map';
 import { Refusal } from '../../activities/backends/backend.js';
 import { createBackend } from '../../activities/backends/index.js';
 import { missingCommand } from '../../activities/backends/scheduler/scheduler.js';
@@ -8,6 +9,7 @@ import { jobEnvironment } from '../../domain/jobs/environment.js';
 import { quote } from '../../domain/jobs/shell.js';
 import { handlerOf } from '../../kinds/index.js';
 import { showCommand, type JobPlan } from '../../kinds/job-plan.js';
+import type { PartDraft } from '../../kinds/kind.js';
 import { ignoredDirectives } from '../../store/batch-scripts.js';
 import { nameBatch } from '../../store/batches.js';
 import { lockPathOf, pinnedPaths } from '../../store/digests/pins.js';
@@ -15,19 +17,25 @@ import type { Home } from '../../store/home.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { answer, type JsonOption } from '../output.js';
 import { askSchedulers } from './ask-schedulers.js';
+import { partWarnings } from './check-start.js';
 import { missingProgram } from './preflight.js';
 
 const mostJobs = 10;
+const mostJobsOfStep = 2;
 
 /** Shows what a run would do. It needs no server, and writes nothing. */
 export async function dryRun(home: Home, run: RunFolder, options: JsonOption): Promise<void> {
-  const {
-    jobs: plans,
-    facts = {},
-    warnings: own,
-    notes = [],
-    showsParams,
-  } = await handlerOf(run).preview(run, mostJobs);
+  const { data, lines } = await rehearse(home, run, mostJobs);
+  answer(options, data, () => [`${run.name} (${run.spec.kind}) would run in ${run.dir}`, ...lines].join('\n'));
+}
+
+async function rehearse(
+  home: Home,
+  run: RunFolder,
+  most: number,
+  part?: PartDraft,
+): Promise<{ data: object; lines: string[] }> {
+  const { jobs: plans, facts = {}, warnings: own, notes = [], showsParams } = await handlerOf(run).preview(run, most);
   const lock = lockPathOf(run.record.specPath);
   const noLock =
     pinnedPaths(run.spec).length > 0 && !existsSync(lock)
@@ -39,6 +47,7 @@ export async function dryRun(home: Home, run: RunFolder, options: JsonOption): P
     own,
     ignoredDirectives(run).map(({ message }) => message),
     missingProgram(run, plans[0]) ?? [],
+    partWarnings(part),
     [...obstacles],
     await askSchedulers(home, run),
     noLock,
@@ -51,26 +60,38 @@ export async function dryRun(home: Home, run: RunFolder, options: JsonOption): P
     submission: submissions[index]?.text,
   }));
 
-  answer(options, { name: run.name, kind: run.spec.kind, dir: run.dir, ...facts, jobs, warnings, notes }, () => {
-    const firstOfEachKind = jobs.filter(
-      (_, index) => plans.findIndex(({ settings }) => settings === plans[index]?.settings) === index,
-    );
-    return [
-      `${run.name} (${run.spec.kind}) would run in ${run.dir}`,
-      ...columns(
-        Object.entries(facts).flatMap(([name, fact]) => (fact === undefined ? [] : [factRow(name, fact)])),
-        '  ',
-      ),
-      '',
-      ...columns(jobs.map(({ job, argv }) => [job, argv.map(quote).join(' ')])),
-      ...firstOfEachKind.flatMap(({ job, submission }) =>
-        submission === undefined ? [] : ['', `${job} would be submitted as:`, submission],
-      ),
-      ...(warnings.length + notes.length > 0 ? [''] : []),
-      ...notes,
-      ...warnings.map((warning) => `Warning: ${warning}`),
-    ].join('\n');
-  });
+  const drafts = await handlerOf(run).parts?.drafts(run);
+  const steps = await pMap(
+    drafts ?? [],
+    async (step) => ({ ...step, ...(await rehearse(home, step.draft, mostJobsOfStep, step)) }),
+    { concurrency: 1 },
+  );
+
+  const firstOfEachKind = jobs.filter(
+    (_, index) => plans.findIndex(({ settings }) => settings === plans[index]?.settings) === index,
+  );
+  const factRows = Object.entries(facts).flatMap(([name, fact]) => (fact === undefined ? [] : [factRow(name, fact)]));
+  const lines = [
+    ...columns([...(part?.lines ?? []), ...factRows], '  '),
+    ...(part || drafts ? [] : ['']),
+    ...columns(
+      jobs.map(({ job, argv }) => [job, argv.map(quote).join(' ')]),
+      part && '  ',
+    ),
+    ...firstOfEachKind.flatMap(({ job, submission }) =>
+      submission === undefined ? [] : ['', `${job} would be submitted as:`, submission],
+    ),
+    ...steps.flatMap(({ name, draft, lines }, index) => ['', `${index + 1}. ${name} (${draft.spec.kind})`, ...lines]),
+    ...(warnings.length + notes.length > 0 ? [''] : []),
+    ...notes,
+    ...warnings.map((warning) => `Warning: ${warning}`),
+  ];
+  const stepData =
+    drafts && steps.map(({ name, draft, facts, data }) => ({ ...data, name, run: draft.name, ...facts }));
+  return {
+    data: { name: run.name, kind: run.spec.kind, dir: run.dir, ...facts, jobs, steps: stepData, warnings, notes },
+    lines,
+  };
 }
 
 function describeSubmission(

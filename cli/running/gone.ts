@@ -12,8 +12,16 @@ export function isGone(home: Home, name: string): boolean {
   return home.folderOf(name) !== undefined && home.findRun(name) === undefined;
 }
 
-/** Ends the workflow and the jobs of a run whose folder is gone. */
+/** Ends the workflow and the jobs of a run whose folder is gone, and those of the steps that were in it. */
 export async function abandon(home: Home, name: string): Promise<void> {
+  const within = `${home.folderOf(name)}/`;
+  const steps = home
+    .runNames()
+    .filter((other) => other.startsWith(`${name}.`) && home.folderOf(other)?.startsWith(within));
+  for (const gone of [name, ...steps]) await abandonOne(home, gone);
+}
+
+async function abandonOne(home: Home, name: string): Promise<void> {
   await withController(home, (controller) => controller.terminate(name, 'Its folder is gone.'));
   const { endOrphanedJobs } = await import('../../activities/runs/abandon.js');
   await endOrphanedJobs(home, name).catch((error: unknown) =>

@@ -11,9 +11,8 @@ import type { RunFolder } from '../../store/run-folder.js';
 import { defaultRunName, loadSpec, type SpecFile } from '../../store/spec-file.js';
 import { say } from '../output.js';
 import { hashingProgress } from '../views/hashing-progress.js';
-import { askSchedulers } from './ask-schedulers.js';
+import { checkStart } from './check-start.js';
 import { abandon, checkNotMoved, isGone } from './gone.js';
-import { missingProgram } from './preflight.js';
 
 /** What `run` and `schedule` share. */
 export interface StartOptions {
@@ -75,10 +74,7 @@ function diffLines({ key, before, after }: Difference): string[] {
 }
 
 async function startFolder(home: Home, draft: RunFolder, file: SpecFile, { expect }: StartOptions): Promise<RunFolder> {
-  const { jobs, warnings } = await handlerOf(draft).preview(draft, 1);
-  const problem = missingProgram(draft, jobs[0]);
-  if (problem !== undefined) throw new UserError(problem);
-  for (const warning of [...warnings, ...(await askSchedulers(home, draft))]) say(`Warning: ${warning}`);
+  for (const warning of await checkStart(home, draft)) say(`Warning: ${warning}`);
 
   if (isGone(home, draft.name)) await abandon(home, draft.name);
   return createRun(home, draft, file, { expect, onProgress: hashingProgress() });

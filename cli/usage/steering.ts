@@ -18,6 +18,9 @@ export function addSteeringCommands(): void {
     'retry my-sweep',
     'retry my-sweep 7',
   ).action((name, trial) => ask(name, 'retry', trial));
+  command('approve <name> <step>', "let a campaign's step start", 'approve my-campaign test').action((name, step) =>
+    ask(name, 'approve', step),
+  );
   command('extend <name>', 'add trials to a sweep', 'extend my-sweep --trials 20')
     .requiredOption('--trials <count>', 'how many more')
     .action((name, { trials }) => ask(name, 'extend', trials));

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Scoring } from '../metrics/stats.js';
 import type { Value } from '../values.js';
 import { anyValue, flag, text } from './fields.js';
+import { byInputName } from './inputs.js';
 import { jobKeys, type JobSettings } from './job-settings.js';
 import { notifySettings } from './notify.js';
 import type { Problem } from './problems.js';
@@ -19,6 +20,7 @@ export const commonKeys = {
   description: text.optional(),
   output: text.optional(),
   notes: anyValue.optional(),
+  inputs: byInputName(anyValue).optional(),
   rehash: flag.default(false),
   notify: notifySettings.optional(),
 };

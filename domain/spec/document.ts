@@ -114,10 +114,10 @@ class NodeReader {
   private readScalar(node: Scalar, path: KeyPath): Value {
     const written = node.source ?? '';
     if (node.type !== 'PLAIN' || node.tag !== undefined || written === '') return node.value as Value;
-    if (isShellText(path)) return written;
+    if (isShellText(withinStep(path))) return written;
     // Specs are written for PyYAML and by Python users, so their spellings count too.
     if (/^(yes|on|no|off)$/i.test(written)) return /^(yes|on)$/i.test(written);
-    if (written === 'None' && !isParameterValue(path)) return null;
+    if (written === 'None' && !isParameterValue(withinStep(path))) return null;
     if (/^[+-]?[1-9]\d*(_\d+)+$/.test(written)) return BigInt(written.replaceAll('_', ''));
     if (/^[+-]?0+[1-7][0-7]+$/.test(written)) {
       this.refuse(node, path, 'starts with a zero, which PyYAML reads as octal. Drop the zero, or quote it as text.');
@@ -141,10 +141,17 @@ class NodeReader {
   }
 }
 
+/** What a campaign writes for a step reads as it would in the step's own spec. */
+function withinStep(path: KeyPath): KeyPath {
+  const [steps, , part, key = '', ...rest] = path;
+  const isWithin = steps === 'steps' && (part === 'spec' || part === 'set');
+  return isWithin ? withinStep([...String(key).split('.'), ...rest]) : path;
+}
+
 /** In a command or an environment, `1.50` and `off` are the text that was typed. */
 function isShellText(path: KeyPath): boolean {
   const shellKeys: KeyPath = ['command', 'args', 'cwd', 'env', 'setup', 'options', 'notify'];
-  const dataKeys: KeyPath = ['parameters', 'initial', 'notes', 'pod'];
+  const dataKeys: KeyPath = ['parameters', 'initial', 'notes', 'pod', 'inputs'];
   return path.some((key) => shellKeys.includes(key)) && !path.some((key) => dataKeys.includes(key));
 }
 

@@ -9,6 +9,8 @@ export interface ModelSource {
   settle: number;
   /** A regular expression that finds a model's number in its name. */
   number?: string;
+  /** The name or the folder of the run that writes them. This one ends after it. */
+  follows?: string;
   /** Only files are models, and their stems name them, as in the run folder's first format. */
   filesByStem?: boolean;
 }
@@ -32,9 +34,10 @@ export const modelKeys = {
   models: patterns.refine((list) => list.length > 0, 'is empty. Give a pattern, such as "checkpoints/*.pt".'),
   settle: duration.default(5),
   number: regularExpression.optional(),
+  follows: text.refine((run) => run !== '', "is empty. Give a run's name, or remove it.").optional(),
   concurrency: wholeNumber(1, mostAtOnce).optional(),
 };
 
-export function modelSource({ models, settle, number }: z.output<z.ZodObject<typeof modelKeys>>): ModelSource {
-  return { patterns: models, settle, number };
+export function modelSource({ models, settle, number, follows }: z.output<z.ZodObject<typeof modelKeys>>): ModelSource {
+  return { patterns: models, settle, number, follows };
 }

@@ -23,12 +23,14 @@ export function applyOverride(document: ValueMap, override: string): KeyPath {
   return path;
 }
 
-/** Names may hold dots themselves, so the longest one that the document has is taken. */
+/** Names may hold dots themselves, so the longest one that the document has is taken. A stage or a step goes by its name too. */
 function resolvePath(value: Value | undefined, steps: string[]): KeyPath {
   if (steps.length === 0) return [];
   if (Array.isArray(value)) {
-    const index = Number(steps[0]);
-    if (!(index in value)) throw new UserError(`--set: the list has no item ${steps[0]}. Items count from 0.`);
+    const named = value.findIndex((item) => isMap(item) && item.name === steps[0]);
+    const index = named >= 0 ? named : Number(steps[0]);
+    if (!(index in value))
+      throw new UserError(`--set: the list has no item ${steps[0]}. Give its name, or count from 0.`);
     return [index, ...resolvePath(value[index], steps.slice(1))];
   }
   for (let length = steps.length; length > 0 && isMap(value); length--) {

@@ -8,7 +8,7 @@ import type { KeyPath, Problem } from './problems.js';
 import { longestSeconds } from './units.js';
 
 /** Gives the text of a file that a spec names, if it is there. */
-export type ReadFile = (path: string) => string | undefined;
+export type ReadFile = (path: string, what?: 'spec') => string | undefined;
 
 /** Longhaul names, follows and continues the job itself. */
 const dropped = ['job-name', 'requeue', 'no-requeue', 'wait', 'parsable', 'quiet', 'signal', 'chdir'];

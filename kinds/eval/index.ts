@@ -11,6 +11,7 @@ import { noSuchJob, planSingleJob, type JobPlan } from '../job-plan.js';
 import type { EndRecord, KindHandler } from '../kind.js';
 import { listModelFiles } from '../models/files.js';
 import { readAgain, unknownFiles } from '../models/find.js';
+import { expectsModels, leadOf } from '../models/follow.js';
 import { checkModel } from '../models/intact.js';
 import { previewModels, type NamedFile } from '../models/preview.js';
 import { concurrencyOf, readRoster, sharing } from '../models/roster.js';
@@ -62,7 +63,9 @@ export const evalHandler: KindHandler<EvalSpec, EvalSummary> = {
   requests: { setConcurrency },
   newWork: {
     find: async (run) =>
-      unscored(run).length > 0 || (await unknownFiles(run)).length > 0 ? { type: 'reopen' } : undefined,
+      expectsModels(run) || unscored(run).length > 0 || (await unknownFiles(run)).length > 0
+        ? { type: 'reopen' }
+        : undefined,
     isSoughtByRun: true,
   },
 };
@@ -76,6 +79,7 @@ function position(run: EvalRun): EvalPosition {
     policy: retryPolicy(run.spec.job),
     running: keys.filter((key) => live.has(key)),
     waiting: keys.filter((key) => !live.has(key)),
+    follows: leadOf(run) && true,
   };
 }
 

@@ -6,6 +6,7 @@ import { describeCounts } from '../../domain/text.js';
 import { liveJobs, type LiveJob } from '../../store/live-jobs.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import type { Description, Winner } from '../kind.js';
+import { modelWarnings } from '../models/follow.js';
 import { readRoster } from '../models/roster.js';
 import { oldestFirst, type Loss } from '../models/rules/roster.js';
 import { columnsOf, type Cells, type Table } from '../table.js';
@@ -53,7 +54,17 @@ export function summarizeEval(run: RunFolder<EvalSpec>, jobs: readonly LiveJob[]
   const evaluations = evaluationRows(run, jobs);
   const counts = { pending: 0, running: 0, completed: 0, failed: 0, cancelled: 0 };
   for (const { state } of evaluations) counts[state]++;
-  const summary: EvalSummary = { kind: 'eval', counts, evaluations, warnings: distinctWarnings(evaluations) };
+  const missed = evaluations.filter(
+    ({ lost, state }) => lost === 'deleted' && state !== 'completed' && state !== 'running',
+  );
+  const warnings = [
+    ...distinctWarnings(evaluations),
+    ...modelWarnings(
+      run,
+      missed.map(({ model }) => model),
+    ),
+  ];
+  const summary: EvalSummary = { kind: 'eval', counts, evaluations, warnings };
   try {
     const metric = run.spec.rankBy;
     return { ...summary, metric, best: metric && rankModels(evaluations, run.spec)[0] };

@@ -16,6 +16,8 @@ export interface FileLook {
   stamp: string;
   /** A copy may carry its source's time of modification, so this is also no earlier than its inode's last change. */
   changedAt: number;
+  /** Stays the same when it is renamed. */
+  identity: string;
 }
 
 /** The files that a spec's patterns match, less the run's own. */
@@ -74,11 +76,15 @@ export async function lookAt(path: string): Promise<FileLook | undefined> {
   }
   if (looks.length === 0) return undefined;
   const changedAt = looks.reduce((latest, look) => Math.max(latest, look.changedAt), lookOf(stats).changedAt);
-  return { stamp: hashText(looks.map(({ stamp }) => stamp).join('\n')), changedAt };
+  return { ...lookOf(stats), stamp: hashText(looks.map(({ stamp }) => stamp).join('\n')), changedAt };
 }
 
-function lookOf({ size, mtimeNs, mtimeMs, ctimeNs, ctimeMs, ino }: BigIntStats): FileLook {
-  return { stamp: `${size}:${mtimeNs}:${ctimeNs}:${ino}`, changedAt: Math.max(Number(mtimeMs), Number(ctimeMs)) };
+function lookOf({ size, mtimeNs, mtimeMs, ctimeNs, ctimeMs, ino, birthtimeNs }: BigIntStats): FileLook {
+  return {
+    stamp: `${size}:${mtimeNs}:${ctimeNs}:${ino}`,
+    changedAt: Math.max(Number(mtimeMs), Number(ctimeMs)),
+    identity: `${ino}:${birthtimeNs}`,
+  };
 }
 
 async function statOf(path: string): Promise<BigIntStats | undefined> {

@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { formatLock } from '../../domain/lock-file.js';
+import { formatLock, type Digests } from '../../domain/lock-file.js';
 import { digestFiles } from '../../store/digests/digest-files.js';
 import { hashText } from '../../store/digests/hash.js';
 import { errorCode } from '../../store/files.js';
@@ -21,12 +21,16 @@ export async function checkModel(run: ModelRun, model: Model): Promise<void> {
   }
 }
 
-/** A folder's is that of its files' `sha256sum` lines. Undefined if it has gone, and empty if it is not ours to read. */
+/** From the digests of the files at or under `path`. A folder's is that of its files' `sha256sum` lines. */
+export function digestOfFiles(path: string, digests: Digests): string | undefined {
+  if (digests.has(path) || digests.size === 0) return digests.get(path);
+  return hashText(formatLock(new Map([...digests].map(([file, digest]) => [relative(path, file), digest]))));
+}
+
+/** Undefined if it has gone, and empty if it is not ours to read. */
 export async function digestOf(path: string): Promise<string | undefined> {
   try {
-    const digests = await digestFiles('/', [path]);
-    if (digests.has(path) || digests.size === 0) return digests.get(path);
-    return hashText(formatLock(new Map([...digests].map(([file, digest]) => [relative(path, file), digest]))));
+    return digestOfFiles(path, await digestFiles('/', [path]));
   } catch (error) {
     if (errorCode(error) === 'EACCES') return '';
     if (errorCode(error) === 'ENOENT') return undefined;

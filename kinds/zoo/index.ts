@@ -1,4 +1,6 @@
 import { retryPolicy } from '../../domain/jobs/policy.js';
+import type { Conclusion } from '../../domain/lifecycle.js';
+import { crowning } from '../../domain/notices.js';
 import type { ZooSpec } from '../../domain/spec/zoo.js';
 import { liveAttempts } from '../../store/batches.js';
 import { setConcurrency } from '../counts.js';
@@ -39,7 +41,7 @@ export const zooHandler: KindHandler<ZooSpec, ZooSummary> = {
     for (const pair of cutShort) await takeInPair(run, pair);
     if (cutShort.length > 0 && conclusion.state === 'cancelled') await rateModels(run);
     // The last games may be the ones that bring the gate to a stalemate.
-    return (conclusion.state === 'completed' ? readField(run).failure : undefined) ?? conclusion;
+    return (conclusion.state === 'completed' ? (readField(run).failure ?? lackOfModels(run)) : undefined) ?? conclusion;
   },
   pausesOnMismatch: true,
   summarize: summarizeZoo,
@@ -49,7 +51,10 @@ export const zooHandler: KindHandler<ZooSpec, ZooSummary> = {
     return { data: table, rows: table.players.map(Object.entries), firstColumns: ['name', 'elo', 'se', 'games'] };
   },
   best: strongestModels,
-  champions: (run) => readLeague(run).rulings.flatMap(({ model, crowned }) => (crowned ? [model] : [])),
+  notices: (run) =>
+    readLeague(run)
+      .rulings.flatMap(({ model, crowned }) => (crowned ? [model] : []))
+      .map(crowning),
   // Failed pairs are not run again as they were. The models that were set aside are paired anew.
   retry(run) {
     const { setAside, failure } = readField(run);
@@ -76,6 +81,16 @@ function position(run: ZooRun): ZooPosition {
     arrivals: arrivalsAt(run),
     hasImports: run.spec.imports.length > 0,
     hasGate: run.spec.gate !== undefined,
+  };
+}
+
+/** Only a zoo that follows a run can come to its end with no game played. */
+function lackOfModels(run: ZooRun): Conclusion | undefined {
+  const { follows, patterns } = run.spec.models;
+  if (follows === undefined || readLeague(run).tally.games > 0) return undefined;
+  return {
+    state: 'failed',
+    reason: `${follows} has ended, and left no two models at ${patterns.join(', ')}. Correct "models".`,
   };
 }
 

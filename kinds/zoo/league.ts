@@ -4,6 +4,7 @@ import type { ZooSpec } from '../../domain/spec/zoo.js';
 import { nearestWord } from '../../domain/text.js';
 import { inFolders, NumberedLog } from '../../store/numbered-log.js';
 import { perRun, type RunFolder } from '../../store/run-folder.js';
+import { expectsModels, leadOf } from '../models/follow.js';
 import { readRoster } from '../models/roster.js';
 import type { LeagueEntry } from './rules/entries.js';
 import { fieldOf, type Field } from './rules/field.js';
@@ -21,7 +22,15 @@ export function readLeague(run: ZooRun): League {
 }
 
 export function readField(run: ZooRun, league = readLeague(run)): Field {
-  return fieldOf(run.spec, run.journal.events(), readRoster(run), league);
+  return fieldOf(run.spec, run.journal.events(), readRoster(run), league, leadOf(run)?.round);
+}
+
+/** Records that the run which the zoo follows has ended, once all of its models are in. */
+export async function closeIfComplete(run: ZooRun): Promise<void> {
+  const lead = leadOf(run);
+  if (lead === undefined || expectsModels(run, lead)) return;
+  const { round } = lead;
+  await leagueLogOf(run).append(({ closing }) => (closing?.round === round ? undefined : { type: 'closing', round }));
 }
 
 export function championFile(run: ZooRun): string {

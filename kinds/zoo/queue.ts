@@ -22,14 +22,15 @@ export async function introduceModels(run: ZooRun): Promise<void> {
 
 /** Asks the ratings for more pairs, if the queue cannot fill `room`. A rule with limits is asked only once it is empty. */
 export async function refillQueue(run: ZooRun, room: number): Promise<void> {
-  const [league, { playable, pairsLeft }] = [readLeague(run), readField(run)];
+  const [league, { playable, pairsLeft, following }] = [readLeague(run), readField(run)];
   const queued = waitingFixtures(league, playable).length;
   const lacking = Math.min(room, pairsLeft, mostPairsPerRefill) - queued;
   if (playable.length < 2 || lacking <= 0 || (loadLimits[run.spec.pairing] && queued > 0)) return;
 
   const refill = league.counts.refills;
-  // A zoo with max_games ends by playing them, so it cannot wait for something to become worth playing.
-  const mustPlay = run.spec.maxGames !== undefined && gateFixture(league, playable) === undefined;
+  // A zoo with a limit ends by playing up to it, so it cannot wait for something to become worth playing.
+  const isBounded = following ? following === 'closing' : run.spec.maxGames !== undefined;
+  const mustPlay = isBounded && gateFixture(league, playable) === undefined;
   const pairs = await choose(run, { refill, mustPlay }, lacking);
   if (pairs.length === 0) return;
   await leagueLogOf(run).append(({ counts }) => (counts.refills === refill ? { type: 'refill', pairs } : undefined));

@@ -2,6 +2,7 @@ import type { Gate, Verdict } from '../../domain/ratings/gate.js';
 import type { RatingTable } from '../../domain/ratings/table.js';
 import type { PairOutcomes } from '../../domain/ratings/tally.js';
 import type { Problem } from '../../store/games/find.js';
+import { modelWarnings } from '../models/follow.js';
 import { readRoster } from '../models/roster.js';
 import { oldestFirst, type Loss } from '../models/rules/roster.js';
 import { readImports } from './imports.js';
@@ -48,6 +49,7 @@ export interface ZooSummary {
   ratings: RatingTable;
   gate?: GateSummary;
   importProblems: Problem[];
+  warnings: string[];
 }
 
 export function summarizeZoo(run: ZooRun): ZooSummary {
@@ -55,16 +57,22 @@ export function summarizeZoo(run: ZooRun): ZooSummary {
   const { played, failed, skippedGames } = league.counts;
   const { unfinished = 0, broken = 0 } = imports?.skipped ?? {};
   const [queued, playing] = [waitingFixtures(league, field.playable).length, Object.keys(league.playing).length];
+  const models = modelsOf(run, field);
+  const missed = models.filter(({ name, state }) => state === 'deleted' && !league.proven.includes(name));
   return {
     kind: 'zoo',
     games: league.tally.games,
     maxGames: run.spec.maxGames && gameLimit(run.spec, run.journal.events()),
     skippedGames: skippedGames + unfinished + broken,
     pairs: { queued, playing, played, failed, void: league.counts.void },
-    models: modelsOf(run, field),
+    models,
     ratings: readRatings(run) ?? currentRatings(run),
     gate: summarizeGate(run, field),
     importProblems: imports?.problems ?? [],
+    warnings: modelWarnings(
+      run,
+      missed.map(({ name }) => name),
+    ),
   };
 }
 

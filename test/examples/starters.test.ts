@@ -7,10 +7,13 @@ import { root, useLab } from '../support/lab.js';
 
 const lab = useLab();
 
-test.concurrent.each(['sweep', 'job', 'probe-train', 'zoo', 'eval'])('the starter %s runs as it is', async (kind) => {
-  const { spec } = await lab.json('init', kind, kind);
-  expect(await lab.json('run', spec)).toMatchObject({ kind, state: 'completed' });
-});
+test.concurrent.each(['sweep', 'job', 'probe-train', 'zoo', 'eval', 'campaign'])(
+  'the starter %s runs as it is',
+  async (kind) => {
+    const { spec } = await lab.json('init', kind, kind);
+    expect(await lab.json('run', spec)).toMatchObject({ kind, state: 'completed' });
+  },
+);
 
 test('init overwrites nothing, and suggests a kind', async () => {
   const { dir } = lab.project('', { 'sweep.yaml': 'mine' });

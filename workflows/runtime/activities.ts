@@ -33,7 +33,13 @@ const common = {
  * These wait for as long as the run does, and Temporal Cloud bills their heartbeats. A dead worker's successor does not
  * wait for the timeout, and a silent host shows by the watch alone.
  */
-const heartbeatTimeouts: Record<string, '60s' | '5m'> = { watchJobs: '60s', pruneTrials: '5m', awaitArrivals: '5m' };
+const heartbeatTimeouts: Record<string, '60s' | '5m'> = {
+  watchJobs: '60s',
+  pruneTrials: '5m',
+  awaitArrivals: '5m',
+  awaitModels: '5m',
+  awaitSteps: '5m',
+};
 
 export function onQueue(hostQueue?: string): Schedule {
   return (name, input, summary) =>

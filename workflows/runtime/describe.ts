@@ -11,6 +11,7 @@ export const signalDescriptions: Record<Request['type'], string> = {
   setConcurrency: 'Change how many run at once. Input: the number',
   addTrial: 'Take up a trial that "longhaul add" has recorded',
   cancelTrial: 'Kill one trial. Input: the trial',
+  approve: "Let a campaign's step start. Input: the step",
   refresh: "Read the run's folder again",
 };
 

@@ -3,12 +3,23 @@ import type { Run } from './run.js';
 import { raceAndCancel } from './scope.js';
 import type { Steering } from './steering.js';
 
+/** Ends what a cancelled run has started, other than its jobs. */
+export type WindDown = (run: Run) => Promise<unknown>;
+
 /** Ends the run, if it has a conclusion or is cancelled. Continuing as new would forget that Temporal has cancelled it. */
-export async function finish(run: Run, steering: Steering, conclusion: Conclusion | undefined): Promise<void> {
+export async function finish(
+  run: Run,
+  steering: Steering,
+  conclusion: Conclusion | undefined,
+  windDown?: WindDown,
+): Promise<void> {
   if (conclusion) await close(run, steering, conclusion);
   do {
     if (steering.isCancelling) await steering.catchUp(run.activities);
-    while (steering.controls.phase === 'cancelling') await close(run, steering, { state: 'cancelled' });
+    while (steering.controls.phase === 'cancelling') {
+      await windDown?.(run);
+      await close(run, steering, { state: 'cancelled' });
+    }
     if (steering.isOver) await notifyEnd(run, steering);
   } while (steering.isCancelling);
 }

@@ -12,7 +12,7 @@ import type { Opened } from '../../activities/runs/activities.js';
 import { publicState, type Conclusion, type Request } from '../../domain/lifecycle.js';
 import type { Kind } from '../../domain/spec/index.js';
 import { asBadInput, wasDropped, activitiesOf, userMessageOf } from './activities.js';
-import { finish } from './finish.js';
+import { finish, type WindDown } from './finish.js';
 import { Run } from './run.js';
 import { raceAndCancel } from './scope.js';
 import { statusQuery, type RunStatus } from './status.js';
@@ -38,6 +38,7 @@ export async function inFrame<Position>(
   kind: Kind,
   input: RunInput | undefined,
   procedure: Procedure<Position>,
+  windDown?: WindDown,
 ): Promise<RunStatus> {
   const schedule = scheduleId();
   if (schedule !== undefined) return tick(kind, schedule, input?.spec);
@@ -55,7 +56,7 @@ export async function inFrame<Position>(
   const opened = await open(name, kind, input?.spec, steering);
   const run = new Run(name, opened, steering);
   details = () => ({ dir: opened.dir, ...run.progress });
-  const hasLeft = await runToEnd(run, steering, opened, () => procedure(run, opened.position as Position));
+  const hasLeft = await runToEnd(run, steering, opened, () => procedure(run, opened.position as Position), windDown);
   if (!hasLeft) return continueAsNew({ requests: steering.requests, signals: steering.signals });
 
   const { phase, reason } = steering.controls;
@@ -77,10 +78,11 @@ async function runToEnd(
   steering: Steering,
   opened: Opened,
   procedure: () => Promise<Conclusion>,
+  windDown?: WindDown,
 ): Promise<boolean> {
   try {
     const conclusion = steering.isOver || opened.isDamaged ? undefined : await follow(run, steering, opened, procedure);
-    await CancellationScope.nonCancellable(() => finish(run, steering, conclusion));
+    await CancellationScope.nonCancellable(() => finish(run, steering, conclusion, windDown));
     return steering.isOver;
   } catch (error) {
     if (wasDropped(error)) return false;

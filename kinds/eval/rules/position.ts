@@ -9,4 +9,6 @@ export interface EvalPosition {
   running: string[];
   /** Those of the others that have no result. */
   waiting: string[];
+  /** It takes another run's models as they appear, and ends after it. */
+  follows?: boolean;
 }

@@ -4,7 +4,7 @@ import { naturalOrder } from '../../../domain/text.js';
 export interface ModelFile {
   path: string;
   stem: string;
-  /** Empty for a file that has never been readable. */
+  /** Empty for a file that has never been readable, or that was deleted before it could be read. */
   digest: string;
   /** Its size, times and inode. While these stay the same, it need not be read again. */
   stamp: string;
@@ -20,7 +20,15 @@ export interface Model extends ModelFile {
   lost?: Loss;
 }
 
-export type ModelEvent = ({ type: 'seen' } & ModelFile) | { type: 'lost'; key: string; why: Loss };
+export type ModelEvent =
+  | ({ type: 'seen' } & ModelFile)
+  /** It was deleted before it had settled, or while it was being digested. */
+  | ({ type: 'missed' } & ModelFile)
+  | { type: 'lost'; key: string; why: Loss };
+
+function wasMissed({ digest, lost }: Model): boolean {
+  return digest === '' && lost === 'deleted';
+}
 
 /** Models are numbered as they are found. A model's name comes from outside, so it is never a key. */
 export function modelKey(number: number): string {
@@ -50,9 +58,9 @@ export class Roster {
   apply(sighting: ModelEvent): void {
     if (sighting.type === 'lost') return void Object.assign(this.withKey(sighting.key) ?? {}, { lost: sighting.why });
     const { path, stem, digest, stamp } = sighting;
-    const lost = digest === '' ? 'unreadable' : undefined;
+    const lost = sighting.type === 'missed' ? 'deleted' : digest === '' ? 'unreadable' : undefined;
     const withDigest = (wanted: string): Model | undefined =>
-      this.models.find((model) => model.path === path && model.digest === wanted);
+      this.models.find((model) => model.path === path && model.digest === wanted && !wasMissed(model));
     const known = withDigest(digest) ?? withDigest('');
     const unread = this.unreadableAt(path);
     if (unread && unread !== known) unread.lost = 'overwritten';

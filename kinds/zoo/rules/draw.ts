@@ -2,9 +2,13 @@ import type { Fixture } from './entries.js';
 import type { Field } from './field.js';
 import type { League } from './league.js';
 
-/** The queued pairs whose models can both play: those asked for by hand, then the newest models', then refills. */
-export function waitingFixtures({ queue }: League, playable: readonly string[]): Fixture[] {
-  const ages = new Map(playable.map((model, index) => [model, index]));
+/** The queued pairs whose models can both play: those asked for by hand, then new models', then refills. */
+export function waitingFixtures(
+  { queue }: League,
+  playable: readonly string[],
+  first: 'newest' | 'oldest' = 'newest',
+): Fixture[] {
+  const ages = new Map((first === 'newest' ? playable : playable.toReversed()).map((model, index) => [model, index]));
   const urgency = ({ cause, models }: Fixture): number =>
     cause === 'request' ? playable.length : cause === 'newcomer' ? ages.get(models[0])! : -1;
   return queue.filter(({ models }) => models.every((model) => ages.has(model))).sort((a, b) => urgency(b) - urgency(a));
@@ -18,8 +22,9 @@ export function gateFixture({ challenge }: League, playable: readonly string[]):
 }
 
 /** The next pairs to start. Checks go first. The gate takes turns with the refills, so that neither starves the other. */
-export function drawFixtures(league: League, { playable, checks }: Field, count: number): Fixture[] {
-  const waiting = waitingFixtures(league, playable);
+export function drawFixtures(league: League, { playable, checks, following }: Field, count: number): Fixture[] {
+  // A trainer that is still at work deletes its oldest checkpoints.
+  const waiting = waitingFixtures(league, playable, following === 'open' ? 'oldest' : 'newest');
   const gate = gateFixture(league, playable);
   const inCheck = Object.values(league.playing).flatMap(({ cause, models }) => (cause === 'check' ? [models[0]] : []));
   const drawn = checks.filter(({ models }) => !inCheck.includes(models[0])).slice(0, Math.max(count, 0));

@@ -51,4 +51,6 @@ export type LeagueEntry =
   | { type: 'result'; pair: string; result: PairResult }
   | { type: 'challenge'; challenger: string; champion: string }
   | ({ type: 'stalemate' } & Fault)
+  /** The run that the zoo follows has ended this round, and all of its models are in. */
+  | { type: 'closing'; round: number }
   | { type: 'ruling'; ruling: Ruling };

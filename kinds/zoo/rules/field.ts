@@ -9,6 +9,7 @@ import { checksOf, culpritsOf, deadlockOf, type Culprit, type Mishap } from './m
 export const leagueUnit = 'league';
 /** With this many models set aside and no pair played between, the fault is not theirs. */
 const mostCulpritsInARow = 5;
+const closingPairs = 20;
 
 /** Who can play now, and how much. */
 export interface Field {
@@ -21,11 +22,19 @@ export interface Field {
   checks: Fixture[];
   /** How many more pairs `max_games` has room for. */
   pairsLeft: number;
+  /** Of a zoo that follows a run: whether that may write more models, or the zoo is `closing`. */
+  following?: 'open' | 'closing';
   /** Set if the zoo cannot go on until the user mends something. */
   failure?: Conclusion;
 }
 
-export function fieldOf(spec: ZooSpec, events: readonly RunEvent[], roster: Roster, league: League): Field {
+export function fieldOf(
+  spec: ZooSpec,
+  events: readonly RunEvent[],
+  roster: Roster,
+  league: League,
+  leadsRound?: number,
+): Field {
   const round = roundOf(events, leagueUnit);
   const mishaps = league.mishaps.filter((mishap) => mishap.round === round);
   const setAside = culpritsOf(mishaps);
@@ -38,15 +47,28 @@ export function fieldOf(spec: ZooSpec, events: readonly RunEvent[], roster: Rost
     league.fault?.round === round
       ? { state: 'failed', reason: `${league.fault.reason}. Then use "longhaul retry".` }
       : failureOf(mishaps, hasNoPair);
-  const room = Math.floor((gameLimit(spec, events) - league.tally.games) / (2 * spec.games));
+  const following = leadsRound === undefined ? undefined : league.closing?.round === leadsRound ? 'closing' : 'open';
+  const limit = following ? followersLimit(spec, gameLimit(spec, events), league, following) : gameLimit(spec, events);
+  const room = Math.floor((limit - league.tally.games) / (2 * spec.games));
+  // The last checkpoint is often the best, so a follower plays each model's first pairs whatever it has spent.
+  const isOwed = ({ cause, models }: Fixture): boolean =>
+    cause === 'newcomer' && models.every((model) => playable.includes(model));
+  const owed = following ? league.queue.filter(isOwed).length : 0;
   return {
     round,
     playable,
     setAside,
     checks,
-    pairsLeft: Math.max(0, room - Object.keys(league.playing).length),
+    pairsLeft: Math.max(owed, room - Object.keys(league.playing).length),
+    following,
     failure,
   };
+}
+
+/** Half of `max_games` is kept until all the models are in. Without it, the zoo then plays a few pairs more, and its gate finishes. */
+function followersLimit({ games }: ZooSpec, limit: number, league: League, following: Field['following']): number {
+  if (following === 'open') return limit / 2;
+  return limit < Infinity || league.challenge ? limit : (league.closing?.games ?? 0) + closingPairs * 2 * games;
 }
 
 function failureOf(mishaps: readonly Mishap[], hasNoPair: boolean): Conclusion | undefined {

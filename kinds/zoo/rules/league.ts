@@ -31,6 +31,8 @@ export class League {
   fault?: Fault;
   challenge?: Challenge;
   rulings: Ruling[] = [];
+  /** The last round of the run that it follows to have ended, and the games that it had by then. */
+  closing?: { round: number; games: number };
 
   constructor(saved?: SavedLeague) {
     Object.assign(this, saved);
@@ -64,6 +66,9 @@ export class League {
       case 'stalemate':
         this.fault = { reason: entry.reason, round: entry.round };
         this.challenge = undefined;
+        return;
+      case 'closing':
+        this.closing = { round: entry.round, games: this.tally.games };
         return;
       case 'ruling':
         this.rulings.push(entry.ruling);

@@ -1,0 +1,44 @@
+import { UserError } from '../../domain/errors.js';
+import { handlerOf } from '../../kinds/index.js';
+import type { PartDraft } from '../../kinds/kind.js';
+import { checkObjections, findRepeatedRun } from '../../store/create-run.js';
+import { hashText } from '../../store/digests/hash.js';
+import { checkLock } from '../../store/digests/pins.js';
+import { findFollowed } from '../../store/followed.js';
+import type { Home } from '../../store/home.js';
+import type { RunFolder } from '../../store/run-folder.js';
+import { hashingProgress } from '../views/hashing-progress.js';
+import { askSchedulers } from './ask-schedulers.js';
+import { missingProgram } from './preflight.js';
+
+/** Refuses a run that could not start, or that has a step which could not, and gives the warnings of them all. */
+export async function checkStart(home: Home, draft: RunFolder, isFirst = true): Promise<string[]> {
+  const { jobs, warnings } = await handlerOf(draft).preview(draft, 1);
+  const problem = missingProgram(draft, jobs[0]);
+  if (problem !== undefined && isFirst) throw new UserError(problem);
+  // An earlier step may make the models and the programs that a later one needs.
+  const all = [...warnings, ...(problem === undefined ? [] : [problem]), ...(await askSchedulers(home, draft))];
+  for (const part of (await handlerOf(draft).parts?.drafts(draft)) ?? []) {
+    try {
+      const own = await checkStart(home, part.draft, isFirst && part.isFirst);
+      await checkPart(home, part);
+      all.push(...[...own, ...partWarnings(part)].map((warning) => `${part.name}: ${warning}`));
+    } catch (error) {
+      throw error instanceof UserError ? new UserError(`${part.name}: ${error.message}`) : error;
+    }
+  }
+  return all;
+}
+
+/** What making its folder would refuse, days from now. */
+async function checkPart(home: Home, { draft, file, followsPart }: PartDraft): Promise<void> {
+  checkObjections(draft, file);
+  findRepeatedRun(home, draft);
+  if (!followsPart) findFollowed(home, draft);
+  await checkLock(home, draft, hashText(file.bytes), { onProgress: hashingProgress() });
+}
+
+export function partWarnings(part: PartDraft | undefined): string[] {
+  if (part?.draft.spec.output === undefined) return [];
+  return ['A step lies in its campaign\'s folder, so its own "output" is not used. Set the campaign\'s.'];
+}
