@@ -1,5 +1,5 @@
 import { compile, type Scope } from './expression/compile.js';
-import { marginOf } from './expression/margin.js';
+import { compileMargin } from './expression/margin.js';
 import { ExpressionError, readTree } from './expression/tree.js';
 import { pythonRepr } from './python.js';
 
@@ -30,6 +30,7 @@ export function parseExpression(text: string, isName: (name: string) => boolean 
   const tree = readTree(text.replace(quotedOrJoined, (words) => quoteIfName(words, isName)));
   const names = new Set<string>();
   const evaluate = compile(tree, names);
+  const marginOf = compileMargin(tree);
   const holds = (scope: Scope): boolean | undefined => {
     const answer = evaluate(scope);
     if (answer === undefined || typeof answer === 'boolean') return answer;
@@ -38,7 +39,7 @@ export function parseExpression(text: string, isName: (name: string) => boolean 
   const violation = (scope: Scope): number | undefined => {
     const answer = holds(scope);
     if (answer === undefined) return undefined;
-    const margin = marginOf(tree, scope);
+    const margin = marginOf(scope);
     return answer ? Math.min(margin, 0) : Math.max(margin, Number.EPSILON);
   };
   return { text, names: [...names], holds, violation };

@@ -2,24 +2,35 @@ import { compile, normalised, type Scope } from './compile.js';
 import { isNumeric, isTruthy } from './operations.js';
 import type { Tree } from './tree.js';
 
-/** How far a condition is from turning over. Its sign is only a guide where the two sides are equal. */
-export function marginOf(written: Tree, scope: Scope): number {
+type Margin = (scope: Scope) => number;
+
+/** How far a condition is from turning over: negative while it holds. A condition with no degrees gives 1 or -1. */
+export function compileMargin(written: Tree): Margin {
   const tree = normalised(written);
-  if (tree.type === 'Brackets') return marginOf(tree.inner, scope);
-  if (tree.type === 'UnaryExpression' && tree.operator === 'not') return -marginOf(tree.argument, scope);
-  const holds = isTruthy(compile(tree)(scope) ?? false);
-  if (tree.type === 'BinaryExpression') {
-    const { operator, left, right } = tree;
-    const isAnd = operator === 'and' || operator === '&&';
-    if (isAnd || operator === 'or' || operator === '||') {
-      // The right side may not be safe to work out, as in `b != 0 and a / b < 1`.
-      const first = marginOf(left, scope);
-      if (isTruthy(compile(left)(scope) ?? isAnd) !== isAnd) return first;
-      return (isAnd ? Math.max : Math.min)(first, marginOf(right, scope));
-    }
-    const sides = /^[<>]/.test(operator) ? [left, right].map((side) => compile(side)(scope)) : [];
-    const gap = sides.every(isNumeric) ? Math.abs(Number(sides[0]) - Number(sides[1])) : NaN;
-    if (Number.isFinite(gap)) return holds ? -gap : gap;
+  if (tree.type === 'Brackets') return compileMargin(tree.inner);
+  if (tree.type === 'UnaryExpression' && tree.operator === 'not') {
+    const inner = compileMargin(tree.argument);
+    return (scope) => -inner(scope);
   }
-  return holds ? -1 : 1;
+  const evaluate = compile(tree);
+  const sign: Margin = (scope) => (isTruthy(evaluate(scope) ?? false) ? -1 : 1);
+  if (tree.type !== 'BinaryExpression') return sign;
+
+  const { operator, left, right } = tree;
+  if (['and', '&&', 'or', '||'].includes(operator)) {
+    const isAnd = operator === 'and' || operator === '&&';
+    const [decide, first, second] = [compile(left), compileMargin(left), compileMargin(right)];
+    // The right side may not be safe to work out, as in `b != 0 and a / b < 1`.
+    return (scope) =>
+      isTruthy(decide(scope) ?? isAnd) === isAnd
+        ? (isAnd ? Math.max : Math.min)(first(scope), second(scope))
+        : first(scope);
+  }
+  if (!/^[<>=]/.test(operator)) return sign;
+  const sides = [compile(left), compile(right)];
+  return (scope) => {
+    const [one, other] = sides.map((side) => side(scope));
+    const gap = isNumeric(one) && isNumeric(other) ? Math.abs(Number(one) - Number(other)) : NaN;
+    return sign(scope) * (Number.isFinite(gap) ? gap : 1);
+  };
 }

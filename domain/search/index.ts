@@ -3,7 +3,7 @@ import { gaussianProcess } from './gp/model.js';
 import { guidedSampler } from './guided.js';
 import type { Sampler, SearchContext } from './sampler.js';
 import { gridSampler, inTurn, listSampler, randomSampler, sobolSampler, type Search } from './sequences.js';
-import { Grid } from './space/grid.js';
+import { allowedGrid } from './space/allowed-grid.js';
 import { Space } from './space/space.js';
 import { parzenEstimator } from './tpe/model.js';
 import { Tried } from './tried.js';
@@ -15,7 +15,7 @@ export type { Observation, Sampler, SearchContext } from './sampler.js';
 export function createSampler(spec: SearchSpec, seed: number, context: SearchContext = {}): Sampler {
   const space = new Space(spec);
   const start = (): { tried: Tried; sampler: Sampler } => {
-    const search = { space, seed, context, tried: new Tried() };
+    const search = { space, seed, context, tried: new Tried(space) };
     return { tried: search.tried, sampler: inTurn(listSampler(search, spec.initial), methodSampler(spec, search)) };
   };
   let current = start();
@@ -28,9 +28,12 @@ export function createSampler(spec: SearchSpec, seed: number, context: SearchCon
   };
 }
 
-/** How many different points there are, or undefined if there is no end to them. */
+const sizes = new WeakMap<SearchSpec, bigint | undefined>();
+
+/** How many different points meet the requirements, or undefined if they are endless or too many to count. */
 export function spaceSize(spec: SearchSpec): bigint | undefined {
-  return Grid.of(new Space(spec))?.size;
+  if (!sizes.has(spec)) sizes.set(spec, allowedGrid(new Space(spec))?.size);
+  return sizes.get(spec);
 }
 
 function methodSampler({ method, shuffle }: SearchSpec, search: Search): Sampler {

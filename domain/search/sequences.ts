@@ -3,8 +3,9 @@ import { Random } from '../math/random.js';
 import { scrambledSobol } from '../math/sobol.js';
 import type { Params } from '../values.js';
 import type { Sampler, SearchContext } from './sampler.js';
+import { moveInside } from './space/allowed-draws.js';
+import { allowedGrid } from './space/allowed-grid.js';
 import { completePoint } from './space/given-point.js';
-import { Grid } from './space/grid.js';
 import type { Position, Space } from './space/space.js';
 import type { Tried } from './tried.js';
 
@@ -36,7 +37,7 @@ export function listSampler({ space, seed, tried }: Search, points: readonly Par
 
 /** Has no answer in an infinite space. */
 export function gridSampler({ space, seed, tried }: Search, shuffle: boolean): Sampler {
-  const grid = Grid.of(space);
+  const grid = allowedGrid(space);
   if (!grid) return { suggest: () => undefined };
   const order = shuffle ? permutation(grid.size, seed) : (index: bigint) => index;
   const pointAt = (index: number): Params => grid.at(order(BigInt(index)));
@@ -56,11 +57,22 @@ export function sobolSampler(search: Search): Sampler {
  * infinite one, such as a narrow `q_normal`, has no last points, and so repeats.
  */
 function drawingSampler(search: Search, positionAt: (index: number) => Position): Sampler {
-  const { space, tried } = search;
-  const pointAt = (index: number): Params => space.paramsAt(positionAt(index));
+  const { space, seed, tried } = search;
+  const pointAt = (index: number): Params =>
+    space.paramsAt(
+      space.clusters.length > 0
+        ? moveInside(space, positionAt(index), new Random(seed, 'require', index))
+        : positionAt(index),
+    );
   const draws = firstUntried(tried, pointAt, (trials) => 1000 + 8 * trials);
   const isFinite = space.leaves.every(({ dimension }) => dimension.size !== undefined);
-  return inTurn(draws, isFinite ? gridSampler(search, true) : { suggest: (history) => pointAt(history.length) });
+  const repeats: Sampler = { suggest: (history) => [pointAt(history.length)].find((params) => !space.unmetBy(params)) };
+  // Numbering the points may mean sifting them all, which most sweeps never need.
+  let last: Sampler | undefined;
+  return inTurn(
+    draws,
+    isFinite ? { suggest: (history) => (last ??= gridSampler(search, true)).suggest(history) } : repeats,
+  );
 }
 
 /**

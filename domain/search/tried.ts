@@ -1,6 +1,7 @@
 import { mix } from '../math/random.js';
 import { isMap, type Params, type Value } from '../values.js';
 import type { Observation } from './sampler.js';
+import type { Space } from './space/space.js';
 import { valueKey } from './space/value-key.js';
 
 /** The points of a growing history, each of which is read once. */
@@ -8,6 +9,8 @@ export class Tried {
   private readonly byHash = new Map<number, Params[]>();
   private count = 0;
   private last: Params = {};
+
+  constructor(private readonly space: Space) {}
 
   /** False if `history` is plainly not the one read so far, with more added. */
   isStartOf(history: readonly Observation[]): boolean {
@@ -25,9 +28,10 @@ export class Tried {
     }
   }
 
-  /** Whether a sampler may suggest this point. Every candidate of every sampler passes through here. */
+  /** Whether the point is new, and meets the requirements. Every candidate of every sampler passes through here. */
   admits(params: Params): boolean {
-    return !this.byHash.get(hashOf(params))?.some((other) => isSame(other, params));
+    const isTried = this.byHash.get(hashOf(params))?.some((other) => isSame(other, params));
+    return !isTried && !this.space.unmetBy(params);
   }
 }
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isMap, type Params } from '../values.js';
 import { earlyTerminate } from './early-terminate.js';
 import { field, FieldError, flag, listOf, oneOf, wholeNumber } from './fields.js';
+import { condition } from './objectives.js';
 import { parameters } from './parameters.js';
 
 const method = z.preprocess(
@@ -24,6 +25,7 @@ const point = field((value): Params => {
 export const searchKeys = {
   method,
   parameters,
+  require: listOf(condition).optional(),
   seed: wholeNumber(0).optional(),
   initial: listOf(point).default([]),
   shuffle: flag.default(false),

@@ -63,8 +63,8 @@ const defaultCommand = ['${env}', '${interpreter}', '${program}', '${args}'];
 export const sweepSpec: z.ZodType<SweepSpec> = section(keys).transform((written, context) => {
   const command = written.command ?? (written.program === undefined ? undefined : defaultCommand);
   const stages = resolveStages({ ...written, command }, written.stages);
-  const { method, parameters, seed, initial, shuffle, early_terminate } = written;
-  const search = resolveSearch({ method, parameters, seed, initial, shuffle, early_terminate });
+  const { method, parameters, require, seed, initial, shuffle, early_terminate } = written;
+  const search = resolveSearch({ method, parameters, require, seed, initial, shuffle, early_terminate });
   const concurrency = written.concurrency ?? written.scheduler?.num_workers;
   const nothingToRun = command === undefined && written.stages === undefined;
   report(context, [

@@ -1,5 +1,6 @@
 import type { Random } from '../../math/random.js';
 import { clamp } from '../../math/statistics.js';
+import { redrawInside } from '../space/allowed-draws.js';
 import type { Position, Space } from '../space/space.js';
 
 /** Higher is better. */
@@ -19,9 +20,12 @@ const sweeps = 20;
  * from the best of each kind. Climbing goes one axis at a time and needs no gradient, so it suits every type of axis.
  */
 export function maximize(space: Space, score: Score, leaders: readonly Position[], random: Random): Candidate[] {
-  const rate = (position: Position): Candidate => ({ position, score: score(space.snap(position)) });
+  const rate = (position: Position): Candidate => ({
+    position,
+    score: space.allows(position) ? score(space.snap(position)) : -Infinity,
+  });
   const rateMany = (count: number, draw: () => Position): Candidate[] =>
-    Array.from({ length: count }, () => rate(draw())).sort(bestFirst);
+    Array.from({ length: count }, () => rate(redrawInside(space, draw(), random))).sort(bestFirst);
   // An axis that is off needs a coordinate, in case a move switches it on.
   const filled = (position: Position): Position => position.map((x) => (Number.isNaN(x) ? random.uniform() : x));
 

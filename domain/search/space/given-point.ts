@@ -17,16 +17,39 @@ interface GivenPoint {
   problems: Problem[];
 }
 
+const mostDraws = 20_000;
+
 /** A trial's full params from the values that the user gave, which may lie outside the bounds. The rest are drawn. */
 export function pointFromUser(spec: SearchSpec, given: Params, seed: number): Params {
   return completePoint(new Space(spec), given, new Random(seed, 'given'));
 }
 
 export function completePoint(space: Space, given: Params, random: Random): Params {
-  const { values, options, problems } = readPoint(space, given);
-  if (problems.length > 0) {
-    throw new UserError(problems.map(({ path, message }) => `${path.join('.')} ${message}`).join('\n'));
+  const point = readPoint(space, given);
+  if (point.problems.length > 0) {
+    throw new UserError(point.problems.map(({ path, message }) => `${path.join('.')} ${message}`).join('\n'));
   }
+  const drawn = draw(space, point, random);
+  const params = space.unmetBy(drawn) ? drawAllowed(space, point) : drawn;
+  const message = breach(space, params);
+  if (message !== undefined) throw new UserError(`That point ${message}`);
+  return params;
+}
+
+function breach(space: Space, params: Params): string | undefined {
+  const text = space.unmetBy(params)?.expression.text;
+  return text && `does not meet the requirement "${text}". Change its values, or loosen require.`;
+}
+
+/** No seed has a say here, so an `initial` point that is accepted at the start can always be completed. */
+function drawAllowed(space: Space, point: GivenPoint): Params {
+  const random = new Random('allowed');
+  let params = draw(space, point, random);
+  for (let draws = 1; draws < mostDraws && space.unmetBy(params); draws++) params = draw(space, point, random);
+  return params;
+}
+
+function draw(space: Space, { values, options }: GivenPoint, random: Random): Params {
   const assignment = space.assign((leaf) => {
     if (values.has(leaf)) return values.get(leaf)!.value;
     return options.has(leaf) ? random.pick(options.get(leaf)!) : leaf.dimension.quantile(random.uniform());
@@ -36,10 +59,13 @@ export function completePoint(space: Space, given: Params, random: Random): Para
 
 /** A point under `initial` is one of the sweep's own, so it must also lie inside the space. */
 export function initialPointProblems(space: Space, given: Params): Problem[] {
-  const { values, problems } = readPoint(space, given);
+  const point = readPoint(space, given);
+  const { values, problems } = point;
   const message = 'is not a value that the parameter can take. Change it, or widen the parameter.';
   const outside = [...values].filter(([{ dimension }, { value }]) => dimension.position(value) === undefined);
-  return [...problems, ...outside.map(([, { path }]) => ({ path, message }))];
+  if (problems.length + outside.length > 0) return [...problems, ...outside.map(([, { path }]) => ({ path, message }))];
+  const unmet = breach(space, drawAllowed(space, point));
+  return unmet === undefined ? [] : [{ path: [], message: unmet }];
 }
 
 function readPoint(space: Space, given: Params): GivenPoint {

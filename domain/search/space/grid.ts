@@ -1,7 +1,6 @@
-import type { Params } from '../../values.js';
 import type { FiniteDimension } from './dimension.js';
 import type { Leaf } from './leaves.js';
-import type { Assignment, Space } from './space.js';
+import type { Assignment } from './space.js';
 import { valueKey } from './value-key.js';
 
 /** A set of leaves, as one bit for each place in the space's order. */
@@ -27,26 +26,23 @@ export class Grid {
   readonly size: bigint;
   private readonly counts = new Map<string, bigint>();
 
-  /** Undefined if the space is infinite. */
-  static of(space: Space): Grid | undefined {
+  /** Of a space's leaves, or of some that depend on no others. Undefined if they are infinite. */
+  static of(leaves: readonly Leaf[]): Grid | undefined {
     const levels: Level[] = [];
-    for (const leaf of space.leaves) {
+    for (const leaf of leaves) {
       if (leaf.dimension.size === undefined) return undefined;
-      levels.push(levelOf(leaf, leaf.dimension, space.leaves));
+      levels.push(levelOf(leaf, leaf.dimension, leaves));
     }
-    return new Grid(space, levels);
+    return new Grid(levels);
   }
 
-  private constructor(
-    private readonly space: Space,
-    private readonly levels: readonly Level[],
-  ) {
+  private constructor(private readonly levels: readonly Level[]) {
     // Counting from the end keeps the recursion shallow, however many parameters there are.
     for (let depth = levels.length; depth > 0; depth--) this.count(depth, 0n);
     this.size = this.count(0, 0n);
   }
 
-  at(index: bigint): Params {
+  at(index: bigint): Assignment {
     const assignment: Assignment = new Map();
     let off: LeafSet = 0n;
     for (const [depth, { leaf, dimension, stretches, dependants }] of this.levels.entries()) {
@@ -65,7 +61,7 @@ export class Grid {
         index -= length * pointsPerValue;
       }
     }
-    return this.space.toParams(assignment);
+    return assignment;
   }
 
   /** In how many ways the leaves from `depth` on can be filled in. */

@@ -1,6 +1,7 @@
 import type { SearchSpec } from '../../spec/search.js';
 import { isMap, type Params, type Value, type ValueMap } from '../../values.js';
 import { readLeaves, type Leaf } from './leaves.js';
+import { clustersOf, firstUnmet, readRequirements, type Cluster, type Requirement } from './requirements.js';
 import { valueKey } from './value-key.js';
 
 /** The values of the leaves that a trial has. */
@@ -15,6 +16,9 @@ export class Space {
   readonly leaves: readonly Leaf[];
   /** The leaves that have more than one value. */
   readonly axes: readonly Leaf[];
+  /** The leaves that `require` restricts. */
+  readonly clusters: readonly Cluster[];
+  private readonly requirements: readonly Requirement[];
   private readonly leavesByName: readonly Leaf[];
   private readonly axisOf: ReadonlyMap<Leaf, number>;
 
@@ -23,12 +27,27 @@ export class Space {
     this.leaves = parentsFirst(this.leavesByName);
     this.axes = this.leaves.filter(({ dimension }) => dimension.size !== 1n);
     this.axisOf = new Map(this.axes.map((leaf, axis) => [leaf, axis]));
+    this.requirements = readRequirements(spec.require ?? [], this.leaves).requirements;
+    this.clusters = clustersOf(this.requirements, this.leaves);
+  }
+
+  /** The first entry of `require` that `params` do not meet. */
+  unmetBy(params: Params): Requirement | undefined {
+    return firstUnmet(this.requirements, ({ path }) => valueAt(params, path))?.requirement;
+  }
+
+  /** Whether the trial that `position` gives would meet every requirement. */
+  allows(position: Position): boolean {
+    return this.clusters.every(({ leaves, requirements }) => {
+      const assignment = this.assignmentAt(position, leaves);
+      return !firstUnmet(requirements, (leaf) => assignment.get(leaf));
+    });
   }
 
   /** Asks `choose` for the value of each leaf whose conditions the earlier values meet. */
-  assign(choose: (leaf: Leaf) => Value): Assignment {
+  assign(choose: (leaf: Leaf) => Value, leaves = this.leaves): Assignment {
     const assignment: Assignment = new Map();
-    for (const leaf of this.leaves) if (isActive(leaf, assignment)) assignment.set(leaf, choose(leaf));
+    for (const leaf of leaves) if (isActive(leaf, assignment)) assignment.set(leaf, choose(leaf));
     return assignment;
   }
 
@@ -74,8 +93,8 @@ export class Space {
     });
   }
 
-  private assignmentAt(position: Position): Assignment {
-    return this.assign((leaf) => this.valueOf(leaf, position));
+  assignmentAt(position: Position, leaves = this.leaves): Assignment {
+    return this.assign((leaf) => this.valueOf(leaf, position), leaves);
   }
 
   private valueOf(leaf: Leaf, position: Position): Value {

@@ -1,6 +1,7 @@
 import { variance } from '../../math/statistics.js';
 import { bestResults, thin } from '../evidence.js';
 import type { Model } from '../guided.js';
+import { redrawInside } from '../space/allowed-draws.js';
 import type { Position, Space } from '../space/space.js';
 import { Parzen } from './parzen.js';
 
@@ -21,7 +22,7 @@ export const parzenEstimator: Model = (space, { results, failures, running }, ra
   const goodDensity = new Parzen(space, good, widths, (rank) => (2 * (good.length - rank) - 1) / good.length);
   const badDensity = new Parzen(space, bad, widths, () => 1);
   const candidates = Array.from({ length: candidateCount }, () => {
-    const position = goodDensity.draw(random);
+    const position = redrawInside(space, goodDensity.draw(random), random);
     const snapped = space.snap(position);
     return { position, score: goodDensity.logDensity(snapped) - badDensity.logDensity(snapped) };
   });
