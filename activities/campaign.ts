@@ -9,7 +9,8 @@ import { conclusionOf, type StepState } from '../kinds/campaign/rules/course.js'
 import { planOf, readCourse, runOf, startedSteps, stepNamed } from '../kinds/campaign/steps.js';
 import { handlerOf } from '../kinds/index.js';
 import { needsWorkflow } from '../kinds/notices.js';
-import { createRun, findRepeatedRun } from '../store/create-run.js';
+import { startRun } from '../kinds/start-run.js';
+import { findRepeatedRun } from '../store/create-run.js';
 import { hashText } from '../store/digests/hash.js';
 import { releaseFolder } from '../store/held-folders.js';
 import type { Home } from '../store/home.js';
@@ -101,7 +102,7 @@ async function createStep(home: Home, campaign: CampaignRun, step: Step, revisio
     const draft = draftOf(campaign, step, file, home.environmentOf(campaign));
     releaseFolder(draft.dir);
     await recordTold(campaign, step.name, revision);
-    if (findRepeatedRun(home, draft) === undefined) await createRun(home, draft, file);
+    if (findRepeatedRun(home, draft) === undefined) await startRun(home, draft, file);
   } catch (error) {
     await recordFailure(campaign, step, plan.basis, error);
   }

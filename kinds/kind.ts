@@ -5,6 +5,8 @@ import type { Spec } from '../domain/spec/index.js';
 import type { JobSettings } from '../domain/spec/job-settings.js';
 import type { Params } from '../domain/values.js';
 import type { AttemptFiles } from '../store/attempt.js';
+import type { Fact } from '../store/files.js';
+import type { Home } from '../store/home.js';
 import type { LiveJob } from '../store/live-jobs.js';
 import type { ReceiptFacts } from '../store/receipt.js';
 import type { RunFolder } from '../store/run-folder.js';
@@ -33,6 +35,8 @@ export interface KindHandler<S extends Spec = Spec, Summary = object> extends Jo
   position(run: RunFolder<S>): unknown;
   /** The first jobs, for a dry run. Nothing is written. */
   preview(run: RunFolder<S>, most: number): Preview | Promise<Preview>;
+  /** The files in which the run keeps what it takes from elsewhere. Only what it lacks is read, and nothing is written. */
+  takeIn?(run: RunFolder<S>, home: Home): Promise<Fact[]>;
   /** Completes the run's records once its last job has gone, and says what to record as its end. */
   close?(run: RunFolder<S>, conclusion: Conclusion): Promise<EndRecord>;
 

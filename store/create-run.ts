@@ -13,7 +13,7 @@ import { currentVersion } from './code/record.js';
 import { defaultConcurrency } from './default-concurrency.js';
 import { hashText } from './digests/hash.js';
 import { checkLock, frozenLockPath, type PinOptions } from './digests/pins.js';
-import { createOnce, listFolder, readText, replaceFile, unlessAbsent } from './files.js';
+import { createOnce, listFolder, readText, replaceFile, unlessAbsent, type Fact } from './files.js';
 import { findFollowed, recordFollowed } from './followed.js';
 import { nameTaken, type Home } from './home.js';
 import { modeOfCopy, withSearch } from './modes.js';
@@ -109,6 +109,7 @@ export async function createRun(
   draft: RunFolder,
   file: SpecFile,
   pins: PinOptions = {},
+  copies: readonly Fact[] = [],
 ): Promise<RunFolder> {
   checkObjections(draft, file);
   const entries = listFolder(draft.dir);
@@ -127,6 +128,7 @@ export async function createRun(
   if (!RunFolder.open(draft.dir)) await rm(frozenLockPath(draft), { force: true });
   if (lock !== undefined) await createOnce(frozenLockPath(draft), lock);
   if (followed) recordFollowed(draft, followed);
+  for (const { path, text } of copies) await createOnce(path, text);
   replaceFile(draft.path(`spec${extname(file.path)}`), file.bytes, { mode });
   await createOnce(draft.path('run.json'), formatRecord({ ...draft.record, code }, draft.spec), mode);
   return findRepeatedRun(home, draft) as RunFolder;

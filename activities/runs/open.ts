@@ -4,7 +4,8 @@ import { hasEnded, type Controls, type Request } from '../../domain/lifecycle.js
 import type { Kind } from '../../domain/spec/index.js';
 import { handlers } from '../../kinds/index.js';
 import { recordRequest } from '../../kinds/requests.js';
-import { createRun, draftRun, findRepeatedRun } from '../../store/create-run.js';
+import { startRun } from '../../kinds/start-run.js';
+import { draftRun, findRepeatedRun } from '../../store/create-run.js';
 import { explainFault } from '../../store/faults.js';
 import { releaseFolder } from '../../store/held-folders.js';
 import type { Home } from '../../store/home.js';
@@ -34,7 +35,7 @@ export async function ensureRun(home: Home, name: string, kind: Kind, path: unkn
       releaseFolder(draft.dir);
       await endOrphanedJobs(home, name).catch(() => undefined);
     }
-    const run = known ?? (await createRun(home, draft, file));
+    const run = known ?? (await startRun(home, draft, file));
     if (!hasEnded(run.journal.controls().phase)) checkNotOwnedElsewhere(run, home);
     await home.register(run, process.env);
   } catch (error) {

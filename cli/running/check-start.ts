@@ -13,6 +13,7 @@ import { missingProgram } from './preflight.js';
 
 /** Refuses a run that could not start, or that has a step which could not, and gives the warnings of them all. */
 export async function checkStart(home: Home, draft: RunFolder, isFirst = true): Promise<string[]> {
+  await handlerOf(draft).takeIn?.(draft, home);
   const { jobs, warnings } = await handlerOf(draft).preview(draft, 1);
   const problem = missingProgram(draft, jobs[0]);
   if (problem !== undefined && isFirst) throw new UserError(problem);

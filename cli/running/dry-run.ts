@@ -35,6 +35,7 @@ async function rehearse(
   most: number,
   part?: PartDraft,
 ): Promise<{ data: object; lines: string[] }> {
+  await handlerOf(run).takeIn?.(run, home);
   const { jobs: plans, facts = {}, warnings: own, notes = [], showsParams } = await handlerOf(run).preview(run, most);
   const lock = lockPathOf(run.record.specPath);
   const noLock =

@@ -3,7 +3,8 @@ import { quote } from '../../domain/jobs/shell.js';
 import { hasEnded } from '../../domain/lifecycle.js';
 import type { Difference } from '../../domain/spec/overrides.js';
 import { handlerOf } from '../../kinds/index.js';
-import { createRun, draftRun, findRepeatedRun, SpecChangedError } from '../../store/create-run.js';
+import { startRun } from '../../kinds/start-run.js';
+import { draftRun, findRepeatedRun, SpecChangedError } from '../../store/create-run.js';
 import { checkExpected, lockPathOf, readFrozenLock } from '../../store/digests/pins.js';
 import type { Home } from '../../store/home.js';
 import { checkNotOwnedElsewhere } from '../../store/presence.js';
@@ -77,5 +78,5 @@ async function startFolder(home: Home, draft: RunFolder, file: SpecFile, { expec
   for (const warning of await checkStart(home, draft)) say(`Warning: ${warning}`);
 
   if (isGone(home, draft.name)) await abandon(home, draft.name);
-  return createRun(home, draft, file, { expect, onProgress: hashingProgress() });
+  return startRun(home, draft, file, { expect, onProgress: hashingProgress() });
 }

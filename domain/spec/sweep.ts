@@ -4,6 +4,7 @@ import { parameterNames } from '../search/space/leaves.js';
 import { resolveSearch } from './auto.js';
 import { commonKeys, commonSpec, report, type CommonSpec } from './common.js';
 import { anyValue, mostAtOnce, section, text, wholeNumber } from './fields.js';
+import { learnFrom, type SourceSpec } from './learn-from.js';
 import { objectiveKeys, objectiveProblems, objectivesOf, type Metric, type Objectives } from './objectives.js';
 import type { Problem } from './problems.js';
 import { searchProblems } from './search-problems.js';
@@ -15,6 +16,7 @@ export type { Metric };
 export interface SweepSpec extends Omit<CommonSpec, 'metric'>, Objectives {
   kind: 'sweep';
   search: SearchSpec;
+  learnFrom?: SourceSpec[];
   stages: Stage[];
   runCap?: number;
   concurrency?: number;
@@ -44,6 +46,7 @@ const keys = {
   ...searchKeys,
   ...serverKeys,
   ...objectiveKeys,
+  learn_from: learnFrom.optional(),
   stages: writtenStages.optional(),
   run_cap: wholeNumber(1).optional(),
   concurrency: wholeNumber(1, mostAtOnce).optional(),
@@ -72,6 +75,7 @@ export const sweepSpec: z.ZodType<SweepSpec> = section(keys).transform((written,
     ...searchProblems(search),
     ...metricProblems(written),
     ...objectiveProblems(written),
+    ...sourceProblems(written),
   ]);
   return {
     kind: 'sweep',
@@ -82,6 +86,7 @@ export const sweepSpec: z.ZodType<SweepSpec> = section(keys).transform((written,
     ),
     search,
     ...objectivesOf(written),
+    learnFrom: written.learn_from?.length ? written.learn_from : undefined,
     stages,
     runCap: written.run_cap,
     concurrency,
@@ -119,6 +124,13 @@ function noCommand({ job, image_uri }: WrittenSweep): Problem {
     path: ['image_uri'],
     message: `does not say what to run in the image. ${remedy} Set backend: kubernetes too.`,
   };
+}
+
+function sourceProblems({ method, learn_from = [] }: WrittenSweep): Problem[] {
+  if (learn_from.length === 0 || learnsFromResults({ method })) return [];
+  return [
+    { path: ['learn_from'], message: `is of no use to method ${method}, which ignores results. Use method: auto.` },
+  ];
 }
 
 function metricProblems(written: WrittenSweep): Problem[] {

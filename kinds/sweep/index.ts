@@ -24,6 +24,8 @@ export const sweepHandler: KindHandler<SweepSpec, SweepSummary> = {
   sharing,
   watch: async (run, live) => (await import('./ambiguity.js')).stopIfAmbiguous(run, live),
   preview: async (run, most) => (await import('./preview.js')).previewSweep(run, most),
+  takeIn: async (run, home) =>
+    run.spec.learnFrom ? (await import('./sources/take-in.js')).takeInSources(run, home) : [],
   close,
   summarize: summarizeSweep,
   describe: describeSweep,

@@ -4,6 +4,7 @@ import type { Preview } from '../kind.js';
 import { planWithValues, type SweepRun } from './plan-trial.js';
 import { expectedTrials, planAfter } from './rules/plan.js';
 import { stageKey } from './rules/stage-keys.js';
+import { describeSources } from './sources/describe.js';
 import { nextTrials } from './suggest.js';
 import { howToShare } from './summary.js';
 
@@ -19,10 +20,11 @@ export async function previewSweep(run: SweepRun, most: number): Promise<Preview
   );
   const bands = spec.search.early_terminate && createStoppingRule(spec.search.early_terminate).bands();
   const facts = { trials: total ?? null, concurrency: plan.concurrency ?? run.record.concurrency, bands };
+  const { notes, warnings } = describeSources(run);
   return {
     jobs: jobs.slice(0, most),
-    warnings: [...warningsOf(run, total), ...searchWarnings(spec.search)],
-    notes: spec.takesTurns ? [howToShare(run)] : [],
+    warnings: [...warningsOf(run, total), ...searchWarnings(spec.search), ...warnings],
+    notes: [...notes, ...(spec.takesTurns ? [howToShare(run)] : [])],
     facts,
     showsParams: true,
   };

@@ -4,6 +4,7 @@ import { inThread } from '../thread.js';
 import type { SweepRun } from './plan-trial.js';
 import { observationsOf } from './rules/observations.js';
 import type { Trial } from './rules/trial.js';
+import { sourceObservations } from './sources/observations.js';
 import type * as tasks from './sampler-thread.js';
 
 /** A fit may take a second. */
@@ -19,8 +20,10 @@ export function seedOf(run: SweepRun): number {
 export function pointSource(run: SweepRun): NextPoint {
   const { search } = run.spec;
   const seed = seedOf(run);
-  if (learnsFromResults(search))
-    return (trials) => askThread('suggest', { search, seed, history: observationsOf(trials, run.spec) });
+  if (learnsFromResults(search)) {
+    const context = { sources: sourceObservations(run) };
+    return (trials) => askThread('suggest', { search, seed, context, history: observationsOf(trials, run.spec) });
+  }
 
   // Results make no difference here, so the history only grows, and a long sweep's next point costs no more than its first.
   const sampler = createSampler(search, seed);

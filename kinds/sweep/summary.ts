@@ -12,6 +12,8 @@ import { expectedTrials, planAfter } from './rules/plan.js';
 import { rankingOf, rankPoints, type PointScore } from './rules/ranking.js';
 import type { TrialMeasures } from './rules/stage-metrics.js';
 import { isFeasible, type Trial, type TrialEnd, type TrialResult } from './rules/trial.js';
+import { describeSources } from './sources/describe.js';
+import type { SourceReport } from './sources/frozen.js';
 import { readTrials } from './trials.js';
 
 export type TrialState = 'pending' | 'running' | TrialEnd;
@@ -57,6 +59,8 @@ export interface SweepSummary {
   front?: BestPoint[];
   /** In a sweep with `constraints`, how many completed trials break one. */
   infeasible?: number;
+  /** What was taken from each entry of `learn_from`. */
+  learnFrom?: SourceReport[];
   secondsLeft?: number;
   /** Of a sweep that has ended; empty if its trials do not tell. */
   importance?: Importance[];
@@ -114,6 +118,7 @@ export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob
   const total = expectedTrials(run.spec, plan);
   const concurrency = plan.concurrency ?? run.record.concurrency;
   const best = bestPoints(run);
+  const { sources, notes, warnings } = describeSources(run);
   return {
     kind: 'sweep',
     metric: metric && { name: metric.name, goal: metric.goal },
@@ -125,12 +130,14 @@ export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob
     front: metrics && best,
     infeasible: constraints && rows.filter(({ state, feasible }) => state === 'completed' && feasible === false).length,
     secondsLeft: total === undefined || isOver ? undefined : estimateSecondsLeft(rows, jobs, total, concurrency),
-    warnings: distinctWarnings(
-      readTrials(run).flatMap(({ result, damage }) =>
+    learnFrom: sources,
+    warnings: distinctWarnings([
+      { warnings },
+      ...readTrials(run).flatMap(({ result, damage }) =>
         damage === undefined ? [result] : [{ warnings: [`${damage}.`] }, result],
       ),
-    ),
-    notes: run.spec.takesTurns && concurrency === 1 && !isOver ? [howToShare(run)] : [],
+    ]),
+    notes: [...notes, ...(run.spec.takesTurns && concurrency === 1 && !isOver ? [howToShare(run)] : [])],
     importance: isOver ? importanceOf(run) : undefined,
     failures: rows
       .filter(({ state }) => state === 'failed')
