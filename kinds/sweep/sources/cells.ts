@@ -8,14 +8,24 @@ export function isBlank(cell: string): boolean {
   return /^(?:-|n\/?a|#n\/a|none|null|undefined)?$/i.test(cell);
 }
 
+/** What a file's numbers have before their decimals. Undefined if none of them shows it. */
+export type DecimalMark = '.' | ',' | undefined;
+
+const eitherWay = /^[+\u2212-]?[1-9]\d{0,2}[.,]\d{3}$/;
+const withDecimalComma = /^[+\u2212-]?[\d.\s]{1,320},\d{1,400}(?:e[+-]?\d+)? ?%?$/i;
+
+export function decimalMarkOf(cells: readonly string[]): DecimalMark {
+  const telling = cells.filter((cell) => !eitherWay.test(cell));
+  if (telling.some((cell) => cell.includes('.') && parseNumber(cell) !== undefined)) return '.';
+  return telling.some((cell) => withDecimalComma.test(cell)) ? ',' : undefined;
+}
+
 /** Undefined if the cell holds no number, or one whose comma may mark decimals or thousands. */
-export function numberIn(cell: string, hasDecimalCommas: boolean): number | undefined {
-  const mayBeThousands = /^[+\u2212-]?[1-9]\d{0,2},\d{3}$/.test(cell);
-  if (mayBeThousands && !hasDecimalCommas) return undefined;
-  const isDecimalComma = /^[^,]*\d,\d+(?:e[+-]?\d+)? ?%?$/i.test(cell);
-  return parseNumber(
-    isDecimalComma ? cell.replace(/[.\s]/g, '').replace(',', '.') : cell.replace(/(?<=\d)\s(?=\d{3})/g, ''),
-  );
+export function numberIn(cell: string, mark: DecimalMark): number | undefined {
+  if (eitherWay.test(cell) && mark === undefined && cell.includes(',')) return undefined;
+  const isEuropean = eitherWay.test(cell) ? mark === ',' : withDecimalComma.test(cell);
+  const digits = cell.replace(/(?<=\d)\s(?=\d{3})/g, '');
+  return parseNumber(isEuropean ? digits.replaceAll('.', '').replace(',', '.') : digits);
 }
 
 /** A list, a map or a constant, as Python or JSON writes it. Anything else is text. */
@@ -31,8 +41,8 @@ export function valueIn(cell: string): Value {
 }
 
 /** The value that a cell gives a parameter. Undefined if it gives none, and NaN if it should be a number and is not. */
-export function paramIn(cell: string, { distribution, dimension }: Leaf, hasDecimalCommas: boolean): Value | undefined {
-  const number = numberIn(cell, hasDecimalCommas);
+export function paramIn(cell: string, { distribution, dimension }: Leaf, mark: DecimalMark): Value | undefined {
+  const number = numberIn(cell, mark);
   if (distribution.kind !== 'choice') {
     if (isBlank(cell)) return undefined;
     return Number.isInteger(number) && typeof dimension.quantile(0.5) === 'bigint' ? BigInt(number!) : (number ?? NaN);

@@ -1,5 +1,5 @@
 /** What Optuna, its dashboard, W&B's API and our own export put before a parameter's name. */
-const paramPrefix = /^(?:params[_.]|param |config[./])/i;
+const paramPrefix = /^(?:params?[_. ]|config[./])/i;
 /** And before a result's. */
 const resultPrefix = /^(?:values?_|user_attrs_|userattribute |summary[./]|metrics\.)/i;
 

@@ -59,7 +59,7 @@ test.each([
   [
     'a spreadsheet in Europe',
     Buffer.from(
-      '\ufeffOld runs;;;;\r\n;;;;\r\nLR;Layers;Opt;BN;Val Loss\r\n0,001;2;adam;TRUE;0,25\r\n;;;;\r\n2,00E-05;3;None;FALSE;1,500\r\n',
+      '\ufeffOld runs;;;;\r\n;;;;\r\nLR;Layers;Opt;BN;Val Loss\r\n0,001;2;adam;TRUE;0,25\r\n;;;;\r\n2,00E-05;3;None;FALSE;1,500\r\nTotal;5;;;1,75\r\n',
       'utf16le',
     ),
   ],
@@ -86,7 +86,7 @@ test('every row that cannot be used is counted under its reason', () => {
     '.02,,1',
     '.03,nan,1',
     'high,1,1',
-    '.04,"1,234",1',
+    '.04,good,1',
     '.05,1',
     ',1,1',
     '.06,1,99',
@@ -106,6 +106,16 @@ test('every row that cannot be used is counted under its reason', () => {
     "10 whose lr is outside this sweep's values",
   ]);
   expect(points.map(({ loss }) => loss)).toEqual([1, undefined, undefined, 2]);
+});
+
+test.each([
+  ['layers;val_loss\n2;0,5\n3;1.234', 1234],
+  ['layers;val_loss\n2;0,5\n3;1,234', 1.234],
+  ['layers,val_loss\n2,0.5\n3,"1,234"', 1234],
+  ['layers,val_loss\n2,5\n3,1.234', 1.234],
+  ['layers,val_loss\n2,5\n3,"1,234"', undefined],
+])("a separator means what the file's other numbers show, or is not guessed at: %j", (csv, loss) => {
+  expect(learn(csv).points[1]?.loss).toBe(loss);
 });
 
 test.each([
