@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasEnded, type Conclusion } from '../domain/lifecycle.js';
 import type { Step } from '../domain/spec/campaign.js';
+import { inOrder } from '../domain/spec/step-order.js';
 import { recordTold, type CampaignRun } from '../kinds/campaign/decisions.js';
 import { draftOf, specOf } from '../kinds/campaign/draft.js';
 import { passOn } from '../kinds/campaign/pass-on.js';
@@ -15,11 +16,12 @@ import { hashText } from '../store/digests/hash.js';
 import { releaseFolder } from '../store/held-folders.js';
 import type { Home } from '../store/home.js';
 import { guard, type Activity } from './guard.js';
+import { endOrphanedJobs } from './runs/abandon.js';
 import type { OpenRuns } from './runs/open-runs.js';
 
 export interface Course {
   steps: { name: string; state: StepState; awaitsApproval?: boolean }[];
-  /** The steps that are to start, and those that run, each with the revision of its journal. */
+  /** In order, the steps that are to start and those that run, each with the revision of its journal. */
   due: { step: string; revision: number }[];
   conclusion?: Conclusion;
   /** Changes whenever the rest does, or the campaign's journal. */
@@ -67,8 +69,8 @@ export function campaignActivities(home: Home, runs: OpenRuns): CampaignActiviti
 function courseOf(campaign: CampaignRun): Course {
   const { phase, revision } = campaign.journal.controls();
   const [course, runs] = [readCourse(campaign, phase), startedSteps(campaign)];
-  const due = course.flatMap(({ name, isDue }) => {
-    const run = runs.get(name);
+  const due = inOrder(campaign.spec.steps).flatMap(({ name }) => {
+    const [run, isDue] = [runs.get(name), course.some((step) => step.name === name && step.isDue)];
     return isDue || (run && needsWorkflow(run)) ? { step: name, revision: run?.journal.controls().revision ?? 0 } : [];
   });
   const steps = course.map(({ name, state, awaitsApproval }) => ({ name, state, awaitsApproval }));
@@ -101,6 +103,7 @@ async function createStep(home: Home, campaign: CampaignRun, step: Step, revisio
     );
     const draft = draftOf(campaign, step, file, home.environmentOf(campaign));
     releaseFolder(draft.dir);
+    if (home.folderOf(draft.name) === draft.dir) await endOrphanedJobs(home, draft.name).catch(() => undefined);
     await recordTold(campaign, step.name, revision);
     if (findRepeatedRun(home, draft) === undefined) await startRun(home, draft, file);
   } catch (error) {

@@ -27,6 +27,7 @@ export async function run(specPath: string, options: RunOptions): Promise<void> 
 
   await withController(home, async (controller) => {
     await controller.wake(folder);
+    await controller.ensureParts(folder);
     for (const note of summarize(folder).notes) say(note);
     if (!options.detach) return followToLastNotice(folder, controller, options);
     answer(

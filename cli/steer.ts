@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../domain/errors.js';
 import { hasEnded, type Request } from '../domain/lifecycle.js';
 import { handlerOf } from '../kinds/index.js';
+import { reopenWholes } from '../kinds/parts.js';
 import { recordRequest } from '../kinds/requests.js';
 import { summarize } from '../kinds/summary.js';
 import { explainFault } from '../store/faults.js';
@@ -35,6 +36,7 @@ export async function steer(
   if (request.type === 'cancel' && !isOver() && isServiceUp(home))
     await withController(home, (controller) => controller.cancel(name)).catch(() => undefined);
   await recordRequest(run, request);
+  const reopened = await reopenWholes(home, run);
 
   // A controller on another login node cannot be reached, but it watches the folder.
   const isWatchedFromAfar = presence !== undefined && !isOnThisHost(presence.worker) && isPresent(presence);
@@ -42,6 +44,7 @@ export async function steer(
     await withController(home, async (controller) => {
       if (request.type === 'cancel') await controller.cancel(name).then(() => controller.ensureWorkflow(run));
       else if (!isOver()) await controller.wake(run);
+      for (const whole of reopened) await controller.wake(whole);
     }).catch((error: unknown) => {
       const advice = `The request is recorded, so do not repeat it: "longhaul wait ${name}" acts on it.`;
       throw new UserError(`${explainFault(error)}\n${advice}`);

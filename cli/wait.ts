@@ -14,6 +14,7 @@ export async function wait(name: string, options: JsonOption): Promise<void> {
   if (!needsWorkflow(run)) return showEnd(run, options);
   await withController(home, async (controller) => {
     await controller.ensureWorkflow(run);
+    await controller.ensureParts(run);
     await followToLastNotice(run, controller, options);
   });
 }

@@ -8,7 +8,7 @@ const entriesPerFolder = 1000;
 const entriesPerSnapshot = 200;
 
 interface Layout<Entry = never> {
-  pathOf(number: number): string;
+  pathOf: (number: number) => string;
   /** For a log that can do without an entry. */
   read?(number: number): Entry | undefined;
   /** Where to cache the state, which spares readers the whole past. */

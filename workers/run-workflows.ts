@@ -53,6 +53,14 @@ export class RunWorkflows {
     if ((await this.statusOf(run.name)) !== 'RUNNING' && needsWorkflow(run)) await this.wake(run);
   }
 
+  /** Takes up a campaign's steps whose workflows were terminated, since its own learns only what their journals say. */
+  async ensureParts(run: RunFolder): Promise<void> {
+    for (const part of handlerOf(run).parts?.started(run).values() ?? []) {
+      if ((await this.statusOf(part.name)) === 'TERMINATED') await this.ensureWorkflow(part);
+      await this.ensureParts(part);
+    }
+  }
+
   /**
    * Gives each run the Schedule that Temporal has lost, and each open one a workflow if it has none; or with `afresh`,
    * a new one to all.

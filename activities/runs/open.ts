@@ -2,6 +2,7 @@ import { isAbsolute } from 'node:path';
 import { UserError } from '../../domain/errors.js';
 import { hasEnded, type Controls, type Request } from '../../domain/lifecycle.js';
 import type { Kind } from '../../domain/spec/index.js';
+import { checkParts } from '../../kinds/check-parts.js';
 import { handlers } from '../../kinds/index.js';
 import { recordRequest } from '../../kinds/requests.js';
 import { startRun } from '../../kinds/start-run.js';
@@ -33,6 +34,7 @@ export async function ensureRun(home: Home, name: string, kind: Kind, path: unkn
     const known = findRepeatedRun(home, draft);
     if (known === undefined) {
       releaseFolder(draft.dir);
+      await checkParts(home, draft);
       await endOrphanedJobs(home, name).catch(() => undefined);
     }
     const run = known ?? (await startRun(home, draft, file));

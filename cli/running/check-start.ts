@@ -1,13 +1,9 @@
 import { UserError } from '../../domain/errors.js';
 import { handlerOf } from '../../kinds/index.js';
 import type { PartDraft } from '../../kinds/kind.js';
-import { checkObjections, findRepeatedRun } from '../../store/create-run.js';
-import { hashText } from '../../store/digests/hash.js';
-import { checkLock } from '../../store/digests/pins.js';
-import { findFollowed } from '../../store/followed.js';
+import { inPart } from '../../kinds/check-parts.js';
 import type { Home } from '../../store/home.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import { hashingProgress } from '../views/hashing-progress.js';
 import { askSchedulers } from './ask-schedulers.js';
 import { missingProgram } from './preflight.js';
 
@@ -20,23 +16,10 @@ export async function checkStart(home: Home, draft: RunFolder, isFirst = true): 
   // An earlier step may make the models and the programs that a later one needs.
   const all = [...warnings, ...(problem === undefined ? [] : [problem]), ...(await askSchedulers(home, draft))];
   for (const part of (await handlerOf(draft).parts?.drafts(draft)) ?? []) {
-    try {
-      const own = await checkStart(home, part.draft, isFirst && part.isFirst);
-      await checkPart(home, part);
-      all.push(...[...own, ...partWarnings(part)].map((warning) => `${part.name}: ${warning}`));
-    } catch (error) {
-      throw error instanceof UserError ? new UserError(`${part.name}: ${error.message}`) : error;
-    }
+    const own = await inPart(part, () => checkStart(home, part.draft, isFirst && part.isFirst));
+    all.push(...[...own, ...partWarnings(part)].map((warning) => `${part.name}: ${warning}`));
   }
   return all;
-}
-
-/** What making its folder would refuse, days from now. */
-async function checkPart(home: Home, { draft, file, followsPart }: PartDraft): Promise<void> {
-  checkObjections(draft, file);
-  findRepeatedRun(home, draft);
-  if (!followsPart) findFollowed(home, draft);
-  await checkLock(home, draft, hashText(file.bytes), { onProgress: hashingProgress() });
 }
 
 export function partWarnings(part: PartDraft | undefined): string[] {

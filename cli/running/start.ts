@@ -2,6 +2,7 @@ import { UserError } from '../../domain/errors.js';
 import { quote } from '../../domain/jobs/shell.js';
 import { hasEnded } from '../../domain/lifecycle.js';
 import type { Difference } from '../../domain/spec/overrides.js';
+import { checkParts } from '../../kinds/check-parts.js';
 import { handlerOf } from '../../kinds/index.js';
 import { startRun } from '../../kinds/start-run.js';
 import { draftRun, findRepeatedRun, SpecChangedError } from '../../store/create-run.js';
@@ -76,6 +77,7 @@ function diffLines({ key, before, after }: Difference): string[] {
 
 async function startFolder(home: Home, draft: RunFolder, file: SpecFile, { expect }: StartOptions): Promise<RunFolder> {
   for (const warning of await checkStart(home, draft)) say(`Warning: ${warning}`);
+  await checkParts(home, draft, { onProgress: hashingProgress() });
 
   if (isGone(home, draft.name)) await abandon(home, draft.name);
   return startRun(home, draft, file, { expect, onProgress: hashingProgress() });

@@ -1,6 +1,7 @@
 import { formatPythonJson, parsePythonJson } from '../../domain/json.js';
 import type { CampaignSpec } from '../../domain/spec/campaign.js';
 import type { Value } from '../../domain/values.js';
+import { readOrStandIn } from '../../store/damage.js';
 import { inFolders, NumberedLog } from '../../store/numbered-log.js';
 import { perRun, type RunFolder } from '../../store/run-folder.js';
 
@@ -32,7 +33,9 @@ type Decision =
   /** `inputs` is in Python's JSON, which keeps `1.0` a float. */
   | ({ type: 'plan'; step: string; inputs: string } & Omit<Plan, 'inputs'>)
   /** The step has been told of the campaign's events up to this one. */
-  | { type: 'told'; step: string; revision: number };
+  | { type: 'told'; step: string; revision: number }
+  /** Stands for a damaged file. */
+  | { type: 'lost' };
 
 class Decisions {
   readonly plans = new Map<string, Plan>();
@@ -41,6 +44,7 @@ class Decisions {
   readonly asked: string[] = [];
 
   apply(decision: Decision): void {
+    if (decision.type === 'lost') return;
     if (decision.type === 'told') return void this.told.set(decision.step, decision.revision);
     const { step, outcome, reason, basis, asks } = decision;
     const inputs = parsePythonJson(decision.inputs) as unknown as Plan['inputs'];
@@ -49,13 +53,13 @@ class Decisions {
   }
 }
 
-const logOf = perRun(
-  (run: CampaignRun) =>
-    new NumberedLog<Decision, never, Decisions>(
-      { ...inFolders(run.dir, 'decisions'), snapshot: undefined },
-      () => new Decisions(),
-    ),
-);
+const logOf = perRun((run: CampaignRun) => {
+  const { pathOf } = inFolders(run.dir, 'decisions');
+  // A step that has started has its inputs in its own record, and one that has not is planned again.
+  const read = (number: number): Decision | undefined =>
+    readOrStandIn<Decision>(pathOf(number), 'type', () => ({ type: 'lost' }));
+  return new NumberedLog<Decision, never, Decisions>({ pathOf, read }, () => new Decisions());
+});
 
 export function readDecisions(run: CampaignRun): Decisions {
   return logOf(run).state();

@@ -4,12 +4,18 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 
-/** Writes that differ only in a number or a digest are one point. So are those of different jobs and runs, unless asked. */
+/** Writes that differ only in a number, a digest, a step or a file of the hook are one point. So are those of different jobs and runs, unless asked. */
 function pointOf(path) {
   const place = process.env.CHAOS_EACH_JOB
     ? path
-    : path.replace(/.*\/runs\/[^/]+\/(jobs\/.*\/)?|(?<=home\/(runs|environments)\/)[^.]+/, '');
-  return place.replace(/(?<=live\/)[^.]+|(?<=[-/])\d+(?=[./])/g, 'N');
+    : path.replace(
+        /.*\/runs\/[^/]+\/(steps\/[^/]+\/(?!run\.json))?(jobs\/.*\/)?|(?<=home\/(runs|environments)\/)[^.]+/,
+        '',
+      );
+  return place.replace(
+    /(?<=live\/)[^.]+|(?<=^steps\/|runs\/\.)\w+(?=[./])|(?<=^python\/).+|(?<=[-/])\d+(?=[./])/g,
+    'N',
+  );
 }
 
 function crashOnce(moment, path) {

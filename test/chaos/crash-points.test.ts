@@ -12,7 +12,7 @@ const facts = [
   ...['.longhaul', 'run.json', 'lease-N.json'],
   ...['attempt-N.sh', 'attempt-N.json', 'live/N.json', 'live/N.submitted', 'events/N.json'],
   ...['trial.json', 'items.json', 'result.json', 'budget.json', 'schedule.json', 'outputs.json'],
-  ...['models/N/N.json', 'league/N/N.json'],
+  ...['models/N/N.json', 'league/N/N.json', 'decisions/N/N.json', 'steps/N/run.json', 'follows/looked-1'],
 ];
 
 test('runs of every kind keep their promises when a process dies on each side of every durable write', async () => {

@@ -5,15 +5,18 @@ import { globSync } from 'tinyglobby';
 import { liveAttempts } from '../../store/batches.js';
 import { Home } from '../../store/home.js';
 import { signalProcess } from '../../store/processes.js';
-import { RunFolder } from '../../store/run-folder.js';
 import { databasePath } from '../../workers/service/database.js';
 import { readState } from '../../workers/service/state.js';
 import { damages } from '../support/damage.js';
+import { runsOf } from './judge.js';
 
 /** Each fault takes the run that it is aimed at and all that are open, and returns false if it found no target. */
 export function faultsFor(lab, disks, below) {
-  const workflow = (verb, { project }, ...args) =>
-    lab.temporal('workflow', verb, '--workflow-id', project.name, ...args);
+  const workflow = (verb, { project }, ...args) => {
+    const runs = runsOf(project);
+    const { run } = runs[runs.length > 1 ? below(runs.length) : 0];
+    return lab.temporal('workflow', verb, '--workflow-id', run.name, ...args);
+  };
   const freezeWorker = async (ms) => {
     const { worker } = readState(new Home(lab.home));
     signalProcess(worker, 'SIGSTOP');
@@ -48,7 +51,7 @@ export function faultsFor(lab, disks, below) {
     'damage records': async (_, runs) => {
       await lab.blackout();
       const records = runs.flatMap(({ project }) => [
-        ...globSync('live/*.{json,submitted}', { cwd: project.runDir, absolute: true }),
+        ...globSync('{,steps/*/}live/*.{json,submitted}', { cwd: project.runDir, absolute: true }),
         ...globSync('jobs/*/trial.json', { cwd: project.runDir, absolute: true }).filter((path) =>
           existsSync(join(dirname(path), 'result.json')),
         ),
@@ -77,12 +80,13 @@ export function faultsFor(lab, disks, below) {
 }
 
 function killWrapper({ project, killed }) {
-  const run = RunFolder.open(project.runDir);
-  const files = liveAttempts(run)
-    .map((ref) => run.attempt(ref))
-    .find((files) => files.claim()?.command && !files.hasExitRecord());
-  if (files === undefined) return false;
-  killed.add(files.id);
-  signalProcess(files.claim().wrapper, 'SIGKILL');
-  return true;
+  return runsOf(project).some(({ run, prefix }) => {
+    const files = liveAttempts(run)
+      .map((ref) => run.attempt(ref))
+      .find((files) => files.claim()?.command && !files.hasExitRecord());
+    if (files === undefined) return false;
+    killed.add(prefix + files.id);
+    signalProcess(files.claim().wrapper, 'SIGKILL');
+    return true;
+  });
 }

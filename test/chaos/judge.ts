@@ -1,5 +1,5 @@
 import { readdirSync, readlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { handlerOf } from '../../kinds/index.js';
 import { summarize } from '../../kinds/summary.js';
 import { RunFolder } from '../../store/run-folder.js';
 import { isRunning } from '../support/lab.js';
@@ -21,7 +21,16 @@ export function expectPromisesKept(project, { jobs, mostAtOnce, results }, kille
     expect(project.ledger.mostAtOnce((id) => id.includes(stage) && !killed.has(id))).toBeLessThanOrEqual(most);
   }
   expect(entries.filter(({ pid }) => isRunning(pid) && runsFrom(pid, project))).toEqual([]);
-  expect(readdirSync(join(project.runDir, 'live')).filter((file) => file.endsWith('.json'))).toEqual([]);
+  for (const { run } of runsOf(project))
+    if (run.spec.jobs.length > 0)
+      expect(readdirSync(run.path('live')).filter((file) => file.endsWith('.json'))).toEqual([]);
+}
+
+/** The project's run and its steps, each with what its jobs' ids start with. */
+export function runsOf({ runDir }) {
+  const run = RunFolder.open(runDir);
+  const steps = [...(handlerOf(run).parts?.started(run) ?? [])];
+  return [{ run, prefix: '' }, ...steps.map(([name, run]) => ({ run, prefix: `${name}/` }))];
 }
 
 /** A pid may have been reused since. */

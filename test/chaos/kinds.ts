@@ -1,9 +1,9 @@
 import { gridOf } from '../support/lab.js';
 import { modelFiles } from '../support/league.js';
 
-/** A command whose id in the ledger is its job's key and attempt. */
+/** A command whose id in the ledger is its job's key and attempt, after its step's name if it has one. */
 function noted(ledger, work, ...args) {
-  const script = 'key=$${LONGHAUL_OUT##*/jobs/}; exec "$1" "$2" "$3" "$4" "$${key%/out}#$LONGHAUL_ATTEMPT" "$6"';
+  const script = 'key=$${LONGHAUL_OUT##*/jobs/}; exec "$1" "$2" "$3" "$4" "$STEP$${key%/out}#$LONGHAUL_ATTEMPT" "$6"';
   return ['sh', '-c', script, 'sh', ...ledger.command('', { work }), ...args];
 }
 
@@ -69,6 +69,47 @@ export function kindsOfRun({ size, wait, retries }) {
       results: { counts: { completed: size } },
       files: modelFiles(...Array(size).keys()),
       spec: (ledger) => ({ kind: 'eval', ...models, command: noted(ledger, after('echo score=1')) }),
+    },
+    campaign: {
+      jobs: 6,
+      mostAtOnce: { 'tune/': 2, 'rate/': 2 },
+      results: {
+        steps: [
+          { state: 'completed' },
+          { state: 'completed', inputs: { n: { value: 1n } } },
+          { state: 'completed', result: 'score=2 by 2' },
+          { state: 'completed', result: 'tested=2' },
+        ],
+      },
+      spec(ledger) {
+        const step = (name, work, arg, spec, links) => ({
+          name,
+          spec: { retries, env: { STEP: `${name}/` }, command: noted(ledger, after(work), arg), ...spec },
+          ...links,
+        });
+        const rate = { kind: 'eval', ...models, settle: '1h', models: '${inputs.dir}/*.txt', metric: 'score' };
+        return {
+          kind: 'campaign',
+          steps: [
+            step('tune', 'echo loss=$2', '${params.n}', { ...gridOf(2), concurrency: 2 }),
+            step(
+              'train',
+              'cd $LONGHAUL_OUT && echo 1 >$2.txt && echo 2 >2.txt',
+              '${inputs.n}',
+              { kind: 'job' },
+              { inputs: { n: 'tune.best.params.n' } },
+            ),
+            step('rate', 'echo score=$(cat $2)', '${model}', rate, { follows: 'train', inputs: { dir: 'train.out' } }),
+            step(
+              'test',
+              'echo tested=$(cat $2)',
+              '${inputs.model}',
+              { kind: 'job' },
+              { inputs: { model: 'rate.best.path' } },
+            ),
+          ],
+        };
+      },
     },
   };
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { mersenne } from 'pure-rand/generator/mersenne';
+import { globSync } from 'tinyglobby';
 import { Home } from '../../store/home.js';
 import { isAlive } from '../../store/processes.js';
 import { RunFolder } from '../../store/run-folder.js';
@@ -12,7 +13,7 @@ import { useSmallDisks } from '../support/small-disk.js';
 import { until } from '../support/until.js';
 import { Clock } from './clock.js';
 import { faultsFor } from './faults.js';
-import { expectPromisesKept } from './judge.js';
+import { expectPromisesKept, runsOf } from './judge.js';
 import { briefSweep, kindsOfRun } from './kinds.js';
 
 const faultCount = Number(process.env.CHAOS_FAULTS ?? 29);
@@ -61,7 +62,7 @@ const hasEnded = ({ project }) =>
 async function explainStuck({ project, suffered }) {
   const look = async (verb) =>
     (await lab.temporal('workflow', verb, '--workflow-id', project.name)).stdout.slice(-3000);
-  const live = readdirSync(join(project.runDir, 'live'));
+  const live = globSync('{,steps/*/}live/*', { cwd: project.runDir });
   throw new Error(
     [`${project.name} is stuck after: ${suffered}`, await look('describe'), await look('show'), live].join('\n'),
   );
@@ -76,7 +77,7 @@ test(
       expectPromisesKept(run.project, run.kind, run.killed);
       open.delete(run);
       // The disk is small. A workflow that has been reset may still write elsewhere in the folder.
-      rmSync(join(run.project.runDir, 'jobs'), { recursive: true });
+      for (const { run: folder } of runsOf(run.project)) rmSync(folder.path('jobs'), { recursive: true, force: true });
       Object.assign(tally, { runs: tally.runs + 1, jobs: tally.jobs + run.kind.jobs });
     };
 

@@ -1,4 +1,4 @@
-// For each spec in specs/ that the current format has no record of, saves a run's histories, folder and results.
+// For each spec in specs/, or each that is named, that the current format has no record of, saves a run's histories, folder and results.
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
@@ -76,7 +76,8 @@ class Recording {
 const toTheEnd = ({ start, ask }) => start().then(() => ask('wait'));
 
 mkdirSync(records, { recursive: true });
-for (const name of globSync('specs/*.yaml', { cwd: here }).map((path) => basename(path, '.yaml'))) {
+const all = globSync('specs/*.yaml', { cwd: here }).map((path) => basename(path, '.yaml'));
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : all) {
   if (existsSync(join(records, `${name}.history.json`))) continue;
   const recording = new Recording(name);
   try {

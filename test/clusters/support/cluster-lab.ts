@@ -48,10 +48,11 @@ export class ClusterLab extends Lab {
     return (await execa(program, args, { ...labUser, env, extendEnv: false, cwd: this.dir, ...options })).stdout;
   }
 
-  /** A project whose jobs go to this lab's cluster. Its `backend` adds to the cluster's settings. */
+  /** A project whose jobs go to this lab's cluster. Its `backend` adds to the cluster's settings. A campaign's steps name their own. */
   project(spec, files) {
     const onCluster = (ledger) => {
       const written = typeof spec === 'function' ? spec(ledger) : spec;
+      if (written.kind === 'campaign') return written;
       return { ...written, backend: { ...this.cluster.backend, ...written.backend } };
     };
     const project = super.project(onCluster, files);
