@@ -7,6 +7,13 @@ export function formatNumber(value: number): string {
   return Number.isInteger(value) ? String(value) : String(Number(value.toPrecision(6)));
 }
 
+/** Only all reads as 100%, and only none as 0%. */
+export function formatPercent(share: number): string {
+  const whole = Math.round(100 * share);
+  if (share <= 0 || share >= 1 || (whole > 0 && whole < 100)) return `${whole}%`;
+  return share > 0.999 ? '>99.9%' : share < 0.001 ? '<0.1%' : `${(100 * share).toFixed(1)}%`;
+}
+
 export function formatSeconds(seconds: number): string {
   return seconds < 0.5 ? '0s' : prettyMs(Math.round(seconds) * 1000, { unitCount: 2 });
 }

@@ -6,7 +6,7 @@ import type { Rating, RatingTable } from './table.js';
 export function formatRows(players: Rating[]): string {
   const titles = ['Rank', 'Elo', 'SE', 'Best', 'Games', 'Won', 'Drawn', 'Lost'];
   const rows = players.map(({ elo, se, chanceOfBest, games, wins, draws, losses, name }, index) =>
-    [index + 1, signed(elo), se.toFixed(0), percent(chanceOfBest), games, wins, draws, losses, name].map(String),
+    [index + 1, signed(elo), se.toFixed(0), formatChance(chanceOfBest), games, wins, draws, losses, name].map(String),
   );
   return textTable([[...titles, 'Player'], ...rows], { align: titles.map(() => 'r') });
 }
@@ -27,6 +27,7 @@ export function signed(elo: number): string {
   return rounded > 0 ? `+${rounded}` : String(rounded);
 }
 
-function percent(chance: number): string {
+/** A chance is found by drawing samples, so it is never said to be certain. */
+export function formatChance(chance: number): string {
   return chance < 0.01 ? '<1%' : chance > 0.99 ? '>99%' : `${Math.round(100 * chance)}%`;
 }

@@ -5,7 +5,7 @@ import type { EvalSpec } from '../../domain/spec/eval.js';
 import { describeCounts } from '../../domain/text.js';
 import { liveJobs, type LiveJob } from '../../store/live-jobs.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import type { Description, Winner } from '../kind.js';
+import type { CommonSummary, Description, Winner } from '../kind.js';
 import { modelWarnings } from '../models/follow.js';
 import { readRoster } from '../models/roster.js';
 import { oldestFirst, type Loss } from '../models/rules/roster.js';
@@ -74,13 +74,23 @@ export function summarizeEval(run: RunFolder<EvalSpec>, jobs: readonly LiveJob[]
   }
 }
 
-export function describeEval({ counts, evaluations, metric, best }: EvalSummary): Description {
+/** Nothing is pending in a run that has ended. */
+export function stateToShow(state: string, { endedAt }: CommonSummary): string {
+  return state === 'pending' && endedAt !== undefined ? 'not run' : state;
+}
+
+export function countsToShow(summary: CommonSummary & EvalSummary): Record<string, number> {
+  return Object.fromEntries(Object.entries(summary.counts).map(([state, n]) => [stateToShow(state, summary), n]));
+}
+
+export function describeEval(summary: CommonSummary & EvalSummary): Description {
+  const { evaluations, metric, best } = summary;
   const ended = evaluations.filter(({ state }) => state !== 'pending' && state !== 'running');
   const lines = ended.map(({ model, job, state, metrics, reason, lost }) => {
     const result = state === 'completed' ? formatMetrics(metrics) || 'reported nothing' : `${reason} (job ${job})`;
     return `${model}: ${result}${lost && state === 'completed' ? ` (its file has since been ${lost})` : ''}`;
   });
-  const states = describeCounts(counts);
+  const states = describeCounts(countsToShow(summary));
   const bestValue = best && `${metric?.name}=${formatNumber(best.value)} by ${best.trial}`;
   return {
     share: evaluations.length > 0 ? ended.length / evaluations.length : undefined,

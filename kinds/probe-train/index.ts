@@ -2,7 +2,7 @@ import { UserError } from '../../domain/errors.js';
 import { retryPolicy } from '../../domain/jobs/policy.js';
 import { hasEndedEarly } from '../../domain/lifecycle.js';
 import { scheduleMacros, type ProbeTrainSpec } from '../../domain/spec/probe-train.js';
-import { didNotSucceed } from '../../store/units.js';
+import { didNotSucceed, latestVerdict } from '../../store/units.js';
 import { noSuchJob, planSingleJob, type Deadline, type JobPlan } from '../job-plan.js';
 import { jobTable } from '../job/summary.js';
 import type { KindHandler, Retry } from '../kind.js';
@@ -54,10 +54,12 @@ async function planTraining(run: ProbeTrainRun): Promise<JobPlan> {
 function sharedDeadline(run: ProbeTrainRun, grace: number): Deadline {
   const at = deadlineOf(run) ?? 0;
   const warningMs = Math.min(grace, Math.max(0.25, run.spec.schedule.reserveSeconds / 2)) * 1000;
-  if (Date.now() > at - warningMs) {
-    throw new UserError(`The budget ran out at ${new Date(at).toISOString()}, and nothing resets it. Start a new run.`);
-  }
+  if (Date.now() > at - warningMs) throw budgetRanOut(at);
   return { at, warningMs, startBy: at - warningMs };
+}
+
+function budgetRanOut(at: number): UserError {
+  return new UserError(`The budget ran out at ${new Date(at).toISOString()}, and nothing resets it. Start a new run.`);
 }
 
 function phasesToRetry(run: ProbeTrainRun): Retry {
@@ -69,6 +71,8 @@ function phasesToRetry(run: ProbeTrainRun): Retry {
       'Training has started once, and starts twice only with train.retries or train.resumable. Start a new run.',
     );
   }
+  const deadline = deadlineOf(run) ?? Infinity;
+  if (Date.now() > deadline && latestVerdict(run, 'train')?.outcome !== 'succeeded') throw budgetRanOut(deadline);
   const end = run.journal.events().findLast((event) => event.type === 'end');
   const keys = ['probe', 'train'].filter((key) => didNotSucceed(run, key) || (key === 'probe' && end?.job === key));
   return { units: ['probe', 'train'], keys };

@@ -10,23 +10,37 @@ export interface ProbeTrainSummary extends JobsSummary {
   /** Absent until the probe is launched. */
   deadline?: string;
   schedule?: ScheduleRecord;
+  notes: string[];
 }
 
 export function summarizeProbeTrain(run: ProbeTrainRun): ProbeTrainSummary {
-  const deadline = deadlineOf(run);
+  const [deadline, isPaused] = [deadlineOf(run), run.journal.controls().phase === 'paused'];
   return {
     kind: 'probe-train',
     ...summarizeJobs(run),
     budgetSeconds: run.spec.budget,
     deadline: deadline === undefined ? undefined : new Date(deadline).toISOString(),
     schedule: readSchedules(run).at(-1),
+    notes:
+      isPaused && deadline !== undefined ? ["The budget's clock runs during a pause, and the deadline stays."] : [],
   };
 }
 
+/** The clock stops only for a run that has completed. Any other may be retried, against the same deadline. */
+export function secondsInBudget({
+  budgetSeconds,
+  deadline,
+  state,
+  endedAt,
+}: CommonSummary & ProbeTrainSummary): number {
+  if (deadline === undefined) return budgetSeconds;
+  const now = state === 'completed' && endedAt ? Date.parse(endedAt) : Date.now();
+  return Math.min(budgetSeconds, Math.max(0, (Date.parse(deadline) - now) / 1000));
+}
+
 export function describeProbeTrain(summary: CommonSummary & ProbeTrainSummary): Description {
-  const { budgetSeconds, deadline, schedule, endedAt } = summary;
-  const now = endedAt ? Date.parse(endedAt) : Date.now();
-  const left = deadline === undefined ? budgetSeconds : Math.max(0, (Date.parse(deadline) - now) / 1000);
+  const { budgetSeconds, schedule, endedAt } = summary;
+  const left = secondsInBudget(summary);
   const { progress, details } = describeJobs(summary);
   const chosen = schedule && Object.fromEntries(scheduleMacros.map((name) => [name, schedule[name]]));
   return {

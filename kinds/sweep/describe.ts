@@ -1,4 +1,4 @@
-import { formatMetrics, formatParams, labelled, mostShown } from '../../domain/format.js';
+import { formatMetrics, formatParams, formatPercent, labelled, mostShown } from '../../domain/format.js';
 import { describeCounts, plural } from '../../domain/text.js';
 import type { Description } from '../kind.js';
 import { meanNote } from './rules/ranking.js';
@@ -23,7 +23,7 @@ export function describeSweep({
   const shown = front.slice(0, mostShown).map((point) => `${scoreOf(point)}: ${formatParams(point.params)}`);
   if (front.length > mostShown) shown.push(`... and ${front.length - mostShown} more, which "longhaul best" lists`);
   const breaches = `${plural(infeasible ?? 0, 'trial')} broke a constraint${best ? '' : ', and none has kept them all'}`;
-  const shares = importance.slice(0, 8).map(({ name, share }) => `${name} ${Math.round(100 * share)}%`);
+  const shares = importance.slice(0, 8).map(({ name, share }) => `${name} ${formatPercent(share)}`);
   const failed = failures.map(({ trial, reason }) => `${trial}: ${reason}`);
   return {
     share: total ? finished / total : undefined,

@@ -8,7 +8,7 @@ import type { Params } from '../../domain/values.js';
 import type { LiveJob } from '../../store/live-jobs.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { observationsOf } from './rules/observations.js';
-import { expectedTrials, planAfter } from './rules/plan.js';
+import { planAfter, plannedTrials } from './rules/plan.js';
 import { rankingOf, rankPoints, type PointScore } from './rules/ranking.js';
 import type { TrialMeasures } from './rules/stage-metrics.js';
 import { isFeasible, type Trial, type TrialEnd, type TrialResult } from './rules/trial.js';
@@ -115,7 +115,7 @@ export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob
   const counts = { pending: 0, running: 0, completed: 0, failed: 0, pruned: 0, cancelled: 0 };
   for (const { state } of rows) counts[state]++;
   const isOver = hasEnded(run.journal.controls().phase);
-  const total = expectedTrials(run.spec, plan);
+  const total = plannedTrials(run.spec, run.journal.events());
   const concurrency = plan.concurrency ?? run.record.concurrency;
   const best = bestPoints(run);
   const { sources, notes, warnings } = describeSources(run);

@@ -6,7 +6,7 @@ import type { CommonSummary, Description } from '../kind.js';
 import type { GateSummary, ZooSummary } from './summary.js';
 
 export function describeZoo(summary: CommonSummary & ZooSummary): Description {
-  const { games, maxGames, skippedGames, pairs, models, ratings, gate, importProblems } = summary;
+  const { games, maxGames, skippedGames, models, ratings, gate, importProblems, endedAt } = summary;
   const [leader] = ratings.players;
   const table = leader ? formatRows(ratings.players.slice(0, mostShown)).split('\n') : [];
   const hidden = ratings.players.length - mostShown;
@@ -22,14 +22,14 @@ export function describeZoo(summary: CommonSummary & ZooSummary): Description {
         ? `${leader.name} at ${signed(leader.elo)} Elo (SE ${leader.se.toFixed(0)})`
         : undefined,
     details: [
-      ...labelled('pairs', [describeCounts(pairs) || 'none yet', ...whyIdle(summary)]),
+      ...labelled('pairs', [describeCounts(pairsToShow(summary)) || 'none yet', ...whyIdle(summary)]),
       ...labelled('ratings', [
         ...table,
         ...(hidden > 0 ? [`... and ${hidden} more, which "longhaul export" lists`] : []),
         ...(ratings.groups > 1 ? [`${ratings.groups} groups have not met, and cannot be compared.`] : []),
         ...repeatsNote(ratings),
       ]),
-      ...(gate ? gateDetails(gate) : []),
+      ...(gate ? gateDetails(gate, endedAt !== undefined) : []),
       ...labelled('left out', lastFew(whyOut)),
       ...labelled('skipped', skippedGames > 0 ? [plural(skippedGames, 'unfinished or broken game')] : []),
       ...labelled('import', [
@@ -40,13 +40,18 @@ export function describeZoo(summary: CommonSummary & ZooSummary): Description {
   };
 }
 
+/** What a zoo still had in its queue as it ended waits for nothing. */
+export function pairsToShow({ pairs, endedAt }: CommonSummary & ZooSummary): Record<string, number> {
+  return endedAt === undefined ? pairs : { ...pairs, queued: 0 };
+}
+
 function whyIdle({ phase, controller, pairs, models }: CommonSummary & ZooSummary): string[] {
   if (phase !== 'running' || controller === 'absent' || pairs.playing + pairs.queued > 0) return [];
   const canPair = models.filter(({ state }) => state === 'playable').length >= 2;
   return [canPair ? 'Nothing is worth playing until a model comes or goes.' : 'It waits for two models that can play.'];
 }
 
-function gateDetails({ champion, challenge, waiting, rulings }: GateSummary): Description['details'] {
+function gateDetails({ champion, challenge, waiting, rulings }: GateSummary, isOver: boolean): Description['details'] {
   const repeated = rulings.flatMap(({ model, crowned, outcomes, distinctGames }) =>
     !crowned && outcomes && distinctGames !== undefined && distinctGames < gamesIn(outcomes) / 2
       ? [`${model}: only ${distinctGames} of its ${gamesIn(outcomes)} games differed. Vary the openings with \${seed}.`]
@@ -57,6 +62,6 @@ function gateDetails({ champion, challenge, waiting, rulings }: GateSummary): De
   const { challenger, outcomes, logLikelihoodRatio, lower, upper } = challenge;
   const score = `${outcomes.wins} won, ${outcomes.draws} drawn, ${outcomes.losses} lost`;
   const evidence = `${logLikelihoodRatio.toFixed(2)} (out at ${lower.toFixed(2)}, crowned at ${upper.toFixed(2)})`;
-  const others = waiting.length > 1 ? `; ${waiting.length - 1} more to test` : '';
-  return [...reign, ['challenger', `${challenger}: ${score}; evidence ${evidence}${others}`]];
+  const others = waiting.length > 1 ? `; ${waiting.length - 1} more ${isOver ? 'untested' : 'to test'}` : '';
+  return [...reign, [isOver ? 'undecided' : 'challenger', `${challenger}: ${score}; evidence ${evidence}${others}`]];
 }

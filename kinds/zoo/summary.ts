@@ -21,6 +21,8 @@ export interface ZooModel {
   state: 'playable' | 'set aside' | Loss;
   /** Why it was set aside. */
   reason?: string;
+  /** The match whose log explains that. */
+  job?: string;
 }
 
 export interface GateSummary {
@@ -85,7 +87,7 @@ function modelsOf(run: ZooRun, { setAside }: Field): ZooModel[] {
   return oldestFirst(readRoster(run).models, run.spec.models.number).map(({ name, path, digest, lost }) => {
     const last = lost ? undefined : setAside.find(({ model }) => model === name)?.last;
     const reason = last && `${last.job} ${last.reason}`;
-    return { name, path, digest, state: lost ?? (last ? 'set aside' : 'playable'), reason };
+    return { name, path, digest, state: lost ?? (last ? 'set aside' : 'playable'), reason, job: last?.job };
   });
 }
 

@@ -1,4 +1,4 @@
-import type { RunEvent } from '../../../domain/lifecycle.js';
+import { controlsAfter, hasEnded, type RunEvent } from '../../../domain/lifecycle.js';
 import { spaceSize } from '../../../domain/search/index.js';
 import type { SweepSpec } from '../../../domain/spec/sweep.js';
 import { rankingOf } from './ranking.js';
@@ -47,6 +47,18 @@ export function planAfter(spec: SweepSpec, events: readonly (RunEvent & { at?: s
 /** How many trials the search can make before it runs out of points. */
 export function trialsInSpace(spec: SweepSpec, { added }: SweepPlan): number {
   return (Number(spaceSize(spec.search) ?? Infinity) + added.length) * spec.repeats;
+}
+
+/** How many trials were asked for. An early end lowers the cap, but only for what is asked after it. */
+export function plannedTrials(spec: SweepSpec, events: readonly RunEvent[]): number | undefined {
+  const end = hasEnded(controlsAfter(events).phase) ? events.findLast(({ type }) => type === 'end') : undefined;
+  return expectedTrials(
+    spec,
+    planAfter(
+      spec,
+      events.filter((event) => event !== end),
+    ),
+  );
 }
 
 /** How many trials the sweep will have, if that is known. */
