@@ -3,6 +3,7 @@ import { decoders, formatByContent, formatByName, type Format } from './decoders
 import type { PrintedOptions } from './decoders/printed/index.js';
 import { GrowingFile } from './growing-file.js';
 import { couldMean } from './lookup.js';
+import { Outline } from './outline.js';
 import type { Decoder, Entry, Notes, Row, SourceKind } from './row.js';
 import { Floats, progressOf, Segment, type Report } from './segment.js';
 
@@ -25,6 +26,8 @@ export interface ReadOptions extends PrintedOptions {
   curve?: (value: number) => number;
   /** Keep every value and step. */
   history?: boolean;
+  /** Keep enough of every series to draw it. */
+  outline?: boolean;
 }
 
 const mostNames = 2000;
@@ -138,7 +141,7 @@ class Contents {
     const known = this.current.get(key);
     if (known && !(known.restarts < (this.file.resumptions ?? 0) && goesBack(known.segment, row))) return known.segment;
 
-    const { metric, curve, history } = this.options;
+    const { metric, curve, history, outline } = this.options;
     const mayBeMetric = metric !== undefined && couldMean(metric, name);
     const hasRoom = this.names.size < mostNames || this.names.has(name) || mayBeMetric;
     if (!hasRoom || this.segments.length >= mostSegments)
@@ -161,6 +164,7 @@ class Contents {
     const segment = new Segment(id, origin, this.cutoffs.get(id));
     if (history) [segment.values, segment.steps] = [new Floats(), new Floats()];
     else if (curve && mayBeMetric) segment.values = new Floats(curve);
+    if (outline) segment.outline = new Outline();
     this.names.add(name);
     this.segments.push(segment);
     this.current.set(key, { segment, restarts });

@@ -1,3 +1,4 @@
+import type { Outline } from './outline.js';
 import type { Row, Source, SourceKind } from './row.js';
 
 export interface Report {
@@ -34,6 +35,7 @@ export class Segment {
   /** Every value and step, if they were asked for. A missing step is NaN. */
   values?: Floats;
   steps?: Floats;
+  outline?: Outline;
   /** How far training was at its first and last report, those past `cutoff` included. */
   from?: number;
   to?: number;
@@ -87,6 +89,7 @@ export class Segment {
     if (report.index === 0) this.first = report;
     this.values?.set(report.index, value);
     this.steps?.set(report.index, step ?? NaN);
+    this.outline?.set(report);
     return report;
   }
 
