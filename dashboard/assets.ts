@@ -2,37 +2,33 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { Html } from './html.js';
 
-/** A page carries its style and scripts within it, under a policy that lets nothing else load or run. */
+/** A page carries its style and script within it, under a policy that lets nothing else load or run. */
 export interface Assets {
   elements: Html;
   policy: string;
 }
 
-const style = ['theme', 'layout', 'parts', 'inputs', 'tables', 'charts']
+const style = ['theme', 'layout', 'parts', 'inputs', 'tables', 'charts', 'explore', 'graph']
   .map((name) => read(`styles/${name}.css`))
   .join('');
 
-export const reportAssets = assetsWith(['theme', 'table'], "'none'");
-export const liveAssets = assetsWith(['theme', 'table', 'refresh', 'controls'], "'self'");
+export const reportAssets = assetsWith('browser/report.js', "'none'");
+export const liveAssets = assetsWith('browser/live.js', "'self'");
 
-function assetsWith(names: string[], reachable: string): Assets {
-  const scripts = names.map((name) => readScript(`${name}.js`));
-  const elements = [`<style>${style}</style>`, ...scripts.map((script) => `<script type="module">${script}</script>`)];
+function assetsWith(bundle: string, reachable: string): Assets {
+  // A tag's name in one of the script's strings would end its element.
+  const script = read(bundle).replaceAll('</script', '<\\/script');
   const policy = [
     "default-src 'none'",
     `style-src ${hashOf(style)}`,
-    `script-src ${scripts.map(hashOf).join(' ')}`,
+    `script-src ${hashOf(script)}`,
     `connect-src ${reachable}`,
     `form-action ${reachable}`,
     'img-src data:',
     "base-uri 'none'",
   ];
-  return { elements: new Html(elements.join('')), policy: policy.join('; ') };
-}
-
-/** A page can fetch no module, so each import gives way to its file. */
-function readScript(file: string): string {
-  return read(`browser/${file}`).replace(/^import .* from '\.\/(.+)';$/gm, (_, part: string) => readScript(part));
+  const elements = new Html(`<style>${style}</style><script type="module">${script}</script>`);
+  return { elements, policy: policy.join('; ') };
 }
 
 function read(path: string): string {

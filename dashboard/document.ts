@@ -40,7 +40,7 @@ export function renderDocument({ title, trail = [], body }: Page, frame: Frame):
           ${homeUrl && html`<span id="connection" role="status">Live</span>`}
           <button id="theme" type="button" hidden>Theme</button>
         </header>
-        <p id="refusal" class="notice bad" role="alert" hidden></p>
+        <p id="refusal" class="notice bad" role="alert" hidden><span></span> <button type="button">Dismiss</button></p>
         <main>${body}</main>
       </body>
     </html>`.markup;

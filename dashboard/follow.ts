@@ -1,71 +1,79 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Measured } from '../domain/metrics/stats.js';
+import { handlerOf } from '../kinds/index.js';
+import { JobMetrics } from '../metrics/job-metrics.js';
+import { lookUp } from '../metrics/lookup.js';
+import { byName, statsOf } from '../metrics/measure.js';
 import { perRun, type RunFolder } from '../store/run-folder.js';
+import { curveOf } from './curve-of.js';
+import type { Curve } from './explore/curve.js';
 import type { Site } from './site.js';
 
-/** What a trial or job has reported so far. */
-export interface Reported {
-  /** The curve of a sweep's metric. Reports count from 1. */
-  points: [report: number, value: number][];
-  metrics: Record<string, number>;
+/** What a job has reported so far. */
+export interface Progress extends Measured {
+  curves: Map<string, Curve>;
+  /** The job has ended, and all that it reported has been read. */
+  isFinal: boolean;
 }
 
-/** Each call reads only what has been written since the last. */
-type Read = () => Promise<{ metrics: Record<string, number>; curve?: Float64Array }>;
-
-export interface Reporter {
-  key: string;
-  endedAt?: number;
-  open: () => Read;
-}
-
-const mostPoints = 150;
 const mostFollowers = 500;
 /** Metrics may have to be picked out of gigabytes of log. A live page shows what it has by then, and the rest later. */
 const patienceMs = 150;
 
+/** Each update reads only what the job has written since the last. */
 class Follower {
-  reported: Reported = { points: [], metrics: {} };
-  private read?: Read;
+  progress: Progress = { metrics: {}, curves: new Map(), isFinal: false };
+  private reader?: JobMetrics;
   private reading?: Promise<void>;
-  /** When the reporter ended, once all that it reported has been read. */
-  private readUpTo?: number;
+  private attempts = 0;
 
-  update(reporter: Reporter): Promise<void> {
-    if (reporter.endedAt !== undefined && reporter.endedAt === this.readUpTo) return Promise.resolve();
-    return (this.reading ??= this.catchUp(reporter).finally(() => (this.reading = undefined)));
+  constructor(
+    private readonly run: RunFolder,
+    private readonly key: string,
+  ) {}
+
+  update(): Promise<void> {
+    return (this.reading ??= this.catchUp().finally(() => (this.reading = undefined)));
   }
 
-  private async catchUp({ open, endedAt }: Reporter): Promise<void> {
-    const { curve = [], metrics } = await (this.read ??= open())();
-    this.reported = { points: thinned(curve), metrics };
-    this.readUpTo = endedAt;
-    if (endedAt !== undefined) this.read = undefined;
+  private async catchUp(): Promise<void> {
+    const [{ run, key }, metric] = [this, this.run.spec.metric?.name];
+    const attempts = run.attempts(key);
+    if (this.progress.isFinal && attempts.length === this.attempts) return;
+    this.progress.isFinal = false;
+    const last = attempts.at(-1);
+    const isFinal = last !== undefined && (last.hasExitRecord() || last.verdict() !== undefined);
+    this.reader ??= new JobMetrics(handlerOf(run).settingsOf(run, key), { metric, outline: true });
+    const reported = await this.reader.read(attempts, isFinal);
+    const metrics = statsOf(reported, metric);
+    const hasMetric = metric !== undefined && Object.hasOwn(metrics, metric);
+    this.progress = {
+      metrics,
+      reading: hasMetric ? { isExact: lookUp(metric, reported.series).isExact } : undefined,
+      curves: new Map([...byName(reported, metric)].map(([name, series]) => [name, curveOf(series)])),
+      isFinal,
+    };
+    this.attempts = attempts.length;
+    if (isFinal) this.reader = undefined;
   }
-}
-
-/** The finite ones among evenly spaced reports, and the last. */
-function thinned(curve: ArrayLike<number>): Reported['points'] {
-  const stride = 2 ** Math.max(0, Math.ceil(Math.log2(curve.length / mostPoints)));
-  const places = Array.from({ length: Math.ceil(curve.length / stride) }, (_, index) => index * stride);
-  return [...new Set([...places, curve.length - 1])]
-    .map((place): [number, number] => [place + 1, curve[place] ?? NaN])
-    .filter(([, value]) => Number.isFinite(value));
 }
 
 const followersOf = perRun(() => new Map<string, Follower>());
 
-/** Adds what each has reported, which is nothing if its files cannot be read. */
-export async function withReports<T extends Reporter>(
-  run: RunFolder,
-  reporters: readonly T[],
-  site: Site,
-): Promise<(T & Reported)[]> {
-  const followers = followersOf(run);
-  const wanted = reporters.map((reporter) => ({ reporter, follower: followers.get(reporter.key) ?? new Follower() }));
-  if (followers.size > mostFollowers) followers.clear();
-  for (const { reporter, follower } of wanted) followers.set(reporter.key, follower);
+/** What each group of jobs has reported. A job whose files cannot be read has reported nothing. */
+export async function follow(run: RunFolder, groups: readonly string[][], site: Site): Promise<Progress[][]> {
+  const known = followersOf(run);
+  const followerOf = (key: string): Follower => {
+    const follower = known.get(key) ?? new Follower(run, key);
+    // The map stays in order of use, so that the longest unused are forgotten.
+    known.delete(key);
+    known.set(key, follower);
+    return follower;
+  };
+  const followers = groups.map((keys) => keys.map(followerOf));
+  for (const key of [...known.keys()].slice(0, -Math.max(mostFollowers, groups.flat().length))) known.delete(key);
 
-  const updates = Promise.allSettled(wanted.map(({ reporter, follower }) => follower.update(reporter)));
+  const updates = Promise.allSettled(followers.flat().map((follower) => follower.update()));
   await (site.live ? Promise.race([updates, sleep(patienceMs, undefined, { ref: false })]) : updates);
-  return wanted.map(({ reporter, follower }) => ({ ...reporter, ...follower.reported }));
+  return followers.map((group) => group.map(({ progress }) => progress));
 }

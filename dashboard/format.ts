@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from 'node:util';
 import prettyMs from 'pretty-ms';
 import { pythonStr } from '../domain/python.js';
 import type { Value } from '../domain/values.js';
@@ -6,7 +5,15 @@ import type { Value } from '../domain/values.js';
 export function formatNumber(value: number, digits = 5): string {
   if (!Number.isFinite(value) || Number.isSafeInteger(value)) return String(value);
   const [rounded, size] = [Number(value.toPrecision(digits)), Math.abs(value)];
+  // An accuracy of 0.999998 is not perfect.
+  if ((rounded === 1 || rounded === 100) && size < rounded && digits < 12) return formatNumber(value, digits + 1);
   return size < 1e-3 || size >= 1e6 ? rounded.toExponential() : String(rounded);
+}
+
+/** A round number, which may have many digits where the values lie close together. */
+export function formatTick(value: number): string {
+  const rounded = Number(value.toPrecision(12));
+  return Math.abs(rounded) >= 1e6 ? rounded.toExponential() : formatNumber(rounded, 12);
 }
 
 export function formatCount(count: number): string {
@@ -24,9 +31,10 @@ export function listCounts(counts: Record<string, number>): string {
     .join(' · ');
 }
 
-/** A parameter's value, with a float rounded for reading. */
+/** A parameter's value, with a float rounded for reading unless it is short enough to have been typed. */
 export function formatValue(value: Value): string {
-  return typeof value === 'number' && !Number.isInteger(value) ? formatNumber(value, 4) : pythonStr(value);
+  if (typeof value !== 'number' || Number.isInteger(value)) return pythonStr(value);
+  return formatNumber(value, Number(value.toPrecision(8)) === value ? 8 : 5);
 }
 
 export function formatDuration(ms: number): string {
@@ -54,11 +62,16 @@ export function shorten(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most - 1)}…` : text;
 }
 
-/** Output as a terminal would leave it: without colour codes, and with only the last state of a progress bar. */
-export function settleLog(text: string): string {
-  return stripVTControlCharacters(text)
-    .replace(/[^\P{Cc}\t\n\r]/gu, '')
-    .split('\n')
-    .map((line) => line.split('\r').findLast((state) => state !== '') ?? '')
-    .join('\n');
+/** Shortens names that are shown side by side. It keeps the stretch in which they differ, so that they still do. */
+export function shortenApart(names: readonly string[], most: number): (name: string) => string {
+  const room = Math.max(4, most);
+  const cuts: ((name: string) => string)[] = [
+    (name) => `${name.slice(0, Math.floor(room / 3))}…${name.slice(Math.floor(room / 3) + 1 - room)}`,
+    (name) => `…${name.slice(1 - room)}`,
+    (name) => shorten(name, room),
+    ...Array.from({ length: 200 }, (_, from) => (name: string) => `…${shorten(name.slice(from), room - 1)}`),
+  ];
+  const within = (cut: (name: string) => string) => (name: string) => (name.length > room ? cut(name) : name);
+  const distinct = new Set(names).size;
+  return cuts.map(within).find((cut) => new Set(names.map(cut)).size === distinct) ?? ((name) => name);
 }

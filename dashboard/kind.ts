@@ -9,13 +9,15 @@ import type { Action, Site } from './site.js';
 export interface KindPages<S extends Spec = Spec, Summary = object> {
   glance(summary: CommonSummary & Summary): Glance;
   panels(run: RunFolder<S>, summary: CommonSummary & Summary, site: Site): Content | Promise<Content>;
-  notices?(summary: Summary): Content;
+  notices?(summary: CommonSummary & Summary, site: Site): Content;
   /** The run's own page has its jobs' logs. If it has the `whole` of them, they need no pages of their own. */
   showsJobs?: 'logs' | 'whole';
   /** A quicker answer than planning a retry gives. */
   hasWorkToRetry?(summary: Summary): boolean;
   /** Finds a trial or the like by its key. What is read for one serves the others. */
   units?(run: RunFolder<S>): (key: string) => Unit | undefined;
+  /** The jobs whose reports are the curves of a trial or the like. Default: the job of that key. */
+  reportingJobs?(run: RunFolder<S>, key: string): string[];
   /** The keys that a report has pages for, the most telling first. */
   keysWorthPages?(run: RunFolder<S>, most: number): string[];
 }
@@ -26,6 +28,8 @@ export interface Glance {
   share?: number;
   progress: string;
   best?: string;
+  /** How many of its trials, pairs or jobs have failed. */
+  failures: number;
 }
 
 /** Jobs that have one page and one result between them. */
@@ -45,4 +49,16 @@ const bookkeeping = /^_|(^|_)(steps?|epochs?|updates?|iterations?|seconds|time|l
 export function lastMetric(metrics: Record<string, number> = {}): string | undefined {
   const [name, value = NaN] = Object.entries(metrics).findLast(([name]) => !bookkeeping.test(name)) ?? [];
   return name && `${name} ${formatNumber(value)}`;
+}
+
+/** Puts the goals first, and counters and timings last. `first` are those to chart until the reader chooses. */
+export function tellingFirst(
+  reported: readonly string[],
+  goals: readonly (string | undefined)[],
+  most: number,
+): { names: string[]; first: string[] } {
+  const named = goals.filter((goal) => goal !== undefined);
+  const telling = [...new Set([...named, ...reported.filter((name) => !bookkeeping.test(name))])];
+  const names = reported.length === 0 ? [] : [...new Set([...telling, ...reported])];
+  return { names, first: (telling.length > 0 ? telling : names).slice(0, Math.max(most, named.length)) };
 }

@@ -2,7 +2,7 @@
 # Compiles to dist/. Types are checked by `npm run typecheck`, so that a first start is quick.
 set -eu
 tsc --noCheck
-tsc --noCheck --project dashboard/browser
+node scripts/bundle-dashboard.js
 find activities cli dashboard metrics -type f ! -name '*.pyc' ! -name '*.ts' ! -name tsconfig.json | while read -r asset; do
   mkdir -p "dist/${asset%/*}" && cp "$asset" "dist/$asset"
 done

@@ -1,86 +1,76 @@
-import type { Column, RichCell, TableData } from '../parts/table-data.js';
-import { parseFilter, rich, sortRows } from './rows.js';
+import type { TableData } from '../explore/rows.js';
+import { select, type Selection } from '../explore/selection.js';
+import { choices, pageSize, tableMarkup } from '../explore/table.js';
+import { formatCount } from '../format.js';
+import { toggled } from './view.js';
+import { Widget } from './widget.js';
 
 const fewestToFilter = 4;
 
-/** Sorts, filters and pages its rows, and keeps the reader's choices when the rows change. */
-class SortableTable extends HTMLElement {
-  private data: TableData = { columns: [], rows: [], pageSize: 1 };
-  private order?: { column: string; sign: 1 | -1 };
+/** Sorts, filters and pages its rows, and shows the columns that the reader chooses. */
+class SortableTable extends Widget<TableData> {
+  private last?: { data: TableData; choices: string; selection: Selection };
   private page = 0;
 
-  connectedCallback(): void {
-    const source = this.find('script');
-    const load = (): void => {
-      this.data = JSON.parse(source.textContent) as TableData;
-      this.draw();
-    };
-    new MutationObserver(load).observe(source, { subtree: true, characterData: true });
-    this.addEventListener('input', () => this.draw(0));
+  constructor() {
+    super();
     this.addEventListener('click', ({ target }) => {
-      const { turn, column } = (target as HTMLElement).dataset;
-      if (turn !== undefined) this.draw(this.page + Number(turn));
-      if (column === undefined) return;
-      this.order = { column, sign: this.order?.column === column && this.order.sign === 1 ? -1 : 1 };
-      this.draw(0);
+      const { dataset, ariaDisabled } = target as HTMLElement;
+      if (dataset.turn && ariaDisabled !== 'true')
+        this.view.set({ page: [String(this.page + 1 + Number(dataset.turn))] });
+      if (dataset.column === undefined) return;
+      const { column, sign } = this.selection.order ?? {};
+      const order = column?.name === dataset.column && sign === 1 ? ['descending'] : [];
+      this.view.set({ sort: [dataset.column], order, page: [] });
     });
-    load();
   }
 
-  private draw(page = this.page): void {
-    const { columns, pageSize } = this.data;
-    const filter = parseFilter(this.find<HTMLInputElement>('input').value, columns);
-    const chosen = this.data.rows.filter((row) => filter.holds(row));
-    const sortedBy = columns.findIndex(({ name }) => name === this.order?.column);
-    const rows = this.order && sortedBy >= 0 ? sortRows(chosen, sortedBy, this.order.sign) : chosen;
-    const lastPage = Math.max(0, Math.ceil(rows.length / pageSize) - 1);
-    this.page = Math.max(0, Math.min(page, lastPage));
-    const first = this.page * pageSize;
-    const shown = rows.slice(first, first + pageSize);
+  get selection(): Selection {
+    const { data, view } = this;
+    const choices = JSON.stringify(['filter', 'sort', 'order', 'show', 'hide'].map((name) => view.getAll(name)));
+    if (this.last?.data !== data || this.last.choices !== choices)
+      this.last = { data, choices, selection: select(data, view) };
+    return this.last.selection;
+  }
 
-    const focused = this.stops().findIndex((stop) => stop === document.activeElement);
-    this.find('thead').replaceChildren(make('tr', {}, ...columns.map((column) => this.heading(column))));
-    this.find('tbody').replaceChildren(
-      ...shown.map((row) => make('tr', {}, ...row.map((cell, index) => drawCell(rich(cell), columns[index])))),
-    );
-    this.stops()[focused]?.focus({ preventScroll: true });
+  draw(): void {
+    const { selection, view } = this;
+    const { columns, rows, matching, filter, withheld = [] } = selection;
+    const lastPage = Math.max(0, Math.ceil(matching.length / pageSize) - 1);
+    this.page = Math.max(0, Math.min(lastPage, Math.floor(Number(view.get('page'))) - 1 || 0));
+    this.show('.scroll', tableMarkup(selection, this.page, view.getAll('trial')));
 
-    const range = `${first + 1}–${first + shown.length} of ${rows.length.toLocaleString('en-US')}`;
-    const none = filter.unknownColumn ? `No column is named ${filter.unknownColumn}` : 'Nothing matches';
-    this.find('output').textContent = rows.length === 0 ? none : range;
-    this.find('.toolbar').hidden = this.data.rows.length < fewestToFilter && rows.length === this.data.rows.length;
-    for (const turn of this.querySelectorAll<HTMLElement>('[data-turn]')) turn.hidden = lastPage === 0;
+    const names = [...columns.slice(1).map(({ name }) => name), ...withheld];
+    const shown = [...columns.flatMap(({ name, isHidden }) => (isHidden ? [] : name)), ...view.getAll('show')];
+    this.show('.choices', choices('column', names, shown));
+
+    const [first, last] = [this.page * pageSize + 1, Math.min(matching.length, (this.page + 1) * pageSize)];
+    const problem = matching.length === 0 ? filter.terms.find(({ problem }) => problem)?.problem : undefined;
+    const range = `${formatCount(first)}–${formatCount(last)} of ${formatCount(matching.length)}`;
+    this.find('output').textContent = problem ?? (matching.length === 0 ? 'Nothing matches' : range);
+    this.find('input').ariaInvalid = String(problem !== undefined);
+    const isPlain = rows.length < fewestToFilter && !this.data.columns.some(({ isHidden }) => isHidden);
+    this.find('.toolbar').hidden = isPlain && view.get('filter') === null && view.get('hide') === null;
+    this.find('.controls').hidden = lastPage === 0;
     this.find('[data-turn="-1"]').ariaDisabled = String(this.page === 0);
     this.find('[data-turn="1"]').ariaDisabled = String(this.page === lastPage);
   }
 
-  private heading({ name, isNumeric }: Column): HTMLElement {
-    const sort = this.order?.column !== name ? 'none' : this.order.sign === 1 ? 'ascending' : 'descending';
-    const button = make('button', { type: 'button', 'data-column': name }, name);
-    return make('th', { scope: 'col', class: isNumeric ? 'numeric' : '', 'aria-sort': sort }, button);
-  }
-
-  /** Where the keyboard stops in the table. */
-  private stops(): HTMLElement[] {
-    return [...this.querySelectorAll<HTMLElement>('table :is(a, button)')];
-  }
-
-  private find<T extends HTMLElement>(selector: string): T {
-    return this.querySelector(selector) as T;
+  protected override choose({ name, value }: HTMLInputElement): void {
+    const { view, data } = this;
+    if (name === 'filter') return view.set({ filter: value === '' ? [] : [value], page: [] });
+    // Columns are noted by how they differ from the usual, so that one that appears later is shown as it would be.
+    const isUsual = data.columns.some((column) => column.name === value && !column.isHidden);
+    const list = name === 'trial' ? name : isUsual ? 'hide' : 'show';
+    view.set({ [list]: toggled(view.getAll(list), value) });
+    if (data.withheld?.includes(value)) document.dispatchEvent(new Event('stale'));
   }
 }
 
-function drawCell({ text, href, isState }: RichCell, column?: Column): HTMLElement {
-  const linked = href === undefined ? text : make('a', { href }, text);
-  const content = isState ? make('span', { class: 'badge', 'data-state': text }, text) : linked;
-  return make('td', { class: column?.isNumeric ? 'numeric' : '', ...(text.length > 40 && { title: text }) }, content);
-}
-
-function make(tag: string, attributes: Record<string, string>, ...children: (Node | string)[]): HTMLElement {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
+/** The table of trials on the page that `element` is part of. */
+export function trialsBeside(element: Element): Selection | undefined {
+  const table = element.closest('.page')?.querySelector('sortable-table:not([data-name])');
+  return table instanceof SortableTable ? table.selection : undefined;
 }
 
 customElements.define('sortable-table', SortableTable);

@@ -21,7 +21,7 @@ export type Tone = 'accent' | 'good' | 'warn' | 'bad' | 'other' | 'quiet';
 /** What a chart's marks stand for, and how each looks. */
 export type Legend = Record<string, `${Tone}${'' | ' faint'}` | 'diamond'>;
 
-/** The widths of panels on a laptop, by the twelfths that they span. A chart scales to any other. */
+/** The widths of panels on a laptop, by the twelfths that they span. A chart scales to those near it. */
 export const widths = { 4: 368, 6: 576, 8: 783, 12: 1198 };
 
 /** The little of the DOM that is used here, as the server is compiled without its types. */
@@ -33,14 +33,25 @@ interface SvgElement {
 
 const { document } = parseHTML('<html></html>') as unknown as { document: object };
 
+/** Narrower drawings of a chart. The style sheet shows the one that fits, so that its labels keep their size. */
+const narrower = { narrow: 326, medium: 640 };
+
 /** Draws a chart as SVG. `description` is for those who cannot see it. */
-export function draw(description: string, options: Plot.PlotOptions): Html {
+export function draw(description: string, width: number, optionsAt: (width: number) => Plot.PlotOptions): Html {
+  const sizes = [...Object.entries(narrower).filter(([, less]) => less < 0.8 * width), ['wide', width] as const];
+  const drawings = sizes.map(
+    ([size, width]) => html`<div class="${size}">${drawOne(description, { width, ...optionsAt(width) })}</div>`,
+  );
+  return html`<div class="sizes">${drawings}</div>`;
+}
+
+function drawOne(description: string, options: Plot.PlotOptions): Html {
   const svg = Plot.plot({
     document,
     className: 'chart',
     color: { type: 'identity' },
     opacity: { type: 'identity' },
-    marginLeft: 48,
+    marginLeft: 52,
     marginTop: 6,
     marginBottom: 24,
     ...options,

@@ -1,5 +1,5 @@
 import type * as Plot from '@observablehq/plot';
-import { formatDuration, formatNumber, shorten } from '../format.js';
+import { formatDuration, formatTick, shortenApart } from '../format.js';
 
 export const plainAxis = { label: null, tickSize: 0, tickPadding: 7 };
 
@@ -14,8 +14,7 @@ export function spansDecades(values: readonly number[]): boolean {
 }
 
 export function numberScale(type: 'linear' | 'log', values: readonly number[], ticks: number): Plot.ScaleOptions {
-  const tickFormat = (value: number): string => formatNumber(value, 4);
-  return { ...plainAxis, type, domain: extent(values), ticks: ticksOf(type, values, ticks), tickFormat };
+  return { ...plainAxis, type, domain: extent(values), ticks: ticksOf(type, values, ticks), tickFormat: formatTick };
 }
 
 /** About `count` round numbers within the range of the values. */
@@ -29,8 +28,8 @@ export function ticksOf(type: 'linear' | 'log', values: readonly number[], count
 /** For names in a row. It labels as many as fit in `width` pixels. */
 export function levelScale(levels: readonly string[], width: number): Plot.ScaleOptions {
   const longest = Math.min(16, extent(levels.map(({ length }) => length))[1]);
-  const ticks = everyNth(levels, Math.max(3, width / (6 * longest + 12)));
-  const tickFormat = (level: string): string => shorten(level, Math.floor(width / 6 / ticks.length));
+  const ticks = everyNth(levels, Math.max(3, width / (7 * longest + 12)));
+  const tickFormat = shortenApart(levels, Math.floor((width - 70) / 7.5 / ticks.length));
   return { ...plainAxis, type: 'point', domain: levels, ticks, tickFormat };
 }
 

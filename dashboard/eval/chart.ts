@@ -8,28 +8,29 @@ export interface ModelValue {
   model: string;
   value: number;
   href?: string;
+  isBest?: boolean;
 }
 
 export function byModelChart(metric: string, values: readonly ModelValue[], width: number): Html {
   const title = ({ model, value }: ModelValue): string => `${model}: ${formatNumber(value)}`;
-  return draw(`${metric} by model`, {
-    width,
+  return draw(`${metric} by model`, width, (width) => ({
     height: 200,
     x: levelScale(
       values.map(({ model }) => model),
       width,
     ),
     y: metricScale(values.map(({ value }) => value)),
+    r: { type: 'identity' },
     marks: [
       Plot.line(values, { x: 'model', y: 'value', stroke: colours.accent, strokeWidth: 2 }),
       Plot.dot(values, {
         x: 'model',
         y: 'value',
-        r: values.length > 60 ? 2 : 3.5,
-        fill: colours.accent,
+        r: ({ isBest }: ModelValue) => (isBest ? 6 : values.length > 60 ? 2 : 3.5),
+        fill: ({ isBest }: ModelValue) => (isBest ? colours.good : colours.accent),
         title,
         href: 'href',
       }),
     ],
-  });
+  }));
 }

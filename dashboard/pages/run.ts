@@ -1,5 +1,5 @@
 import { UserError } from '../../domain/errors.js';
-import type { Phase } from '../../domain/lifecycle.js';
+import { hasEnded, nextPhase, type Phase } from '../../domain/lifecycle.js';
 import { planRetry } from '../../kinds/requests.js';
 import type { RunSummary } from '../../kinds/summary.js';
 import { whyWaiting } from '../../store/live-jobs.js';
@@ -10,6 +10,7 @@ import { formatDuration, formatTime } from '../format.js';
 import { html, type Content } from '../html.js';
 import { pagesOf } from '../kinds.js';
 import { heading, link, notice } from '../parts/blocks.js';
+import { formatCommit } from '../parts/code.js';
 import { controls, runActions } from '../parts/controls.js';
 import { logPanel } from '../parts/log.js';
 import type { Site } from '../site.js';
@@ -21,9 +22,11 @@ const meanings: Partial<Record<Phase, string>> = {
 };
 
 export async function runPage(run: RunFolder, summary: RunSummary, site: Site): Promise<Page> {
-  const { name, kind, phase, createdAt, endedAt, scheduled, failedJob } = summary;
+  const { name, kind, phase, createdAt, endedAt, scheduled, failedJob, warnings } = summary;
+  const notes = summary.notes.map((note) => html`<p class="quiet note">${note}</p>`);
   const pages = pagesOf[kind];
-  const took = endedAt && !scheduled && ` · took ${formatDuration(Date.parse(endedAt) - Date.parse(createdAt))}`;
+  const took = endedAt && !scheduled && ` · took ${formatDuration(msOpen(run))}`;
+  const commit = summary.code && ` · commit ${formatCommit(summary.code)}`;
   return {
     title: `${name} (${phase})`,
     trail: [name],
@@ -31,15 +34,34 @@ export async function runPage(run: RunFolder, summary: RunSummary, site: Site): 
       heading({
         title: name,
         state: phase,
-        detail: html`${kind} · started ${formatTime(createdAt)}${took}${scheduled && ` · ${scheduleText(scheduled)}`}`,
+        detail: html`${kind} · started
+        ${formatTime(createdAt)}${took}${commit}${scheduled && ` · ${scheduleText(scheduled)}`}`,
         controls: controls(site, name, runActions(phase, pages.hasWorkToRetry?.(summary) ?? hasWorkToRetry(run))),
-        notices: [troubles(summary, site), reasonsToWait(summary), pages.notices?.(summary)],
+        notices: [
+          troubles(summary, site),
+          reasonsToWait(summary),
+          pages.notices?.(summary, site),
+          warnings.map((warning) => notice('warn', warning)),
+          !endedAt && notes,
+        ],
       }),
       // The cause is most often in this log.
       failedJob && !pages.showsJobs && logPanel(run, failedJob.job, site),
       await pages.panels(run, summary, site),
+      endedAt && notes,
     ],
   };
+}
+
+/** The time between an end and a retry is not the run's. */
+function msOpen({ record, journal }: RunFolder): number {
+  let [phase, since, total] = ['running' as Phase, Date.parse(record.createdAt), 0];
+  for (const event of journal.events()) {
+    const at = Date.parse(event.at ?? '') || since;
+    if (!hasEnded(phase)) total += at - since;
+    [phase, since] = [nextPhase(phase, event) ?? phase, at];
+  }
+  return total;
 }
 
 /** The button is there only if the command would do something. */
@@ -63,7 +85,7 @@ function troubles(summary: RunSummary, site: Site): Content {
   const culprit =
     failedJob &&
     pagesOf[summary.kind].showsJobs !== 'whole' &&
-    html` · ${link(`See ${failedJob.job}`, site.jobUrl(name, failedJob.job))}`;
+    html` · ${link(`See ${failedJob.job}`, site.logUrl(name, failedJob.job))}`;
   const unattended = html`No controller
     ${lastSeen ? `has been seen since ${formatTime(lastSeen)}` : 'has been seen yet'}. Running jobs go on;
     <code>longhaul wait ${name}</code> takes the run up again.`;

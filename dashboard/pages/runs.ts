@@ -1,10 +1,11 @@
 import type { RunSummary } from '../../kinds/summary.js';
 import type { Page } from '../document.js';
-import { formatAgo, listCounts } from '../format.js';
-import { html, type Content } from '../html.js';
+import type { Row } from '../explore/rows.js';
+import { formatAgo, formatCount, listCounts, shorten } from '../format.js';
+import { html } from '../html.js';
 import { pagesOf } from '../kinds.js';
-import { badge, link, panel, progressBar } from '../parts/blocks.js';
-import { plainTable } from '../parts/table.js';
+import { badge, panel } from '../parts/blocks.js';
+import { numeric, plainTable, sortableTable } from '../parts/table.js';
 import type { Site } from '../site.js';
 import { messagePage } from './message.js';
 
@@ -14,7 +15,12 @@ export interface Unreadable {
   problem: string;
 }
 
-const columns = ['Run', 'Kind', 'State', 'Progress', 'Best result', 'Last seen'].map((name) => ({ name }));
+const columns = [
+  ...['Run', 'Kind', 'State', 'Progress', 'Best result', 'Last seen'].map((name) => ({ name })),
+  numeric('Failures'),
+  { name: 'Started', isHidden: true },
+  { name: 'Reason' },
+];
 const problemColumns = ['Run', 'State', 'Problem'].map((name) => ({ name }));
 
 export function runsPage(summaries: readonly RunSummary[], unreadable: readonly Unreadable[], site: Site): Page {
@@ -35,23 +41,33 @@ export function runsPage(summaries: readonly RunSummary[], unreadable: readonly 
     title: 'Runs',
     body: [
       html`<h1>Runs</h1>`,
-      rows.length > 0 && panel('All runs', plainTable(columns, rows), { note: listCounts(counts) }),
+      rows.length > 0 &&
+        panel('All runs', sortableTable({ columns, rows }, { example: 'sweep failures>0' }), {
+          note: listCounts(counts),
+        }),
       // In the same table, a long problem would squeeze every other row.
       problems.length > 0 && panel('Runs that cannot be read', plainTable(problemColumns, problems)),
     ],
   };
 }
 
-function runRow(summary: RunSummary, site: Site): Content[] {
-  const { name, kind, phase, lastSeen, endedAt, controller, scheduled } = summary;
-  const { share, progress, best } = pagesOf[kind].glance(summary);
+function runRow(summary: RunSummary, site: Site): Row {
+  const { name, kind, phase, reason, failedJob, createdAt, lastSeen, endedAt, controller, scheduled } = summary;
+  const { share, progress, best, failures } = pagesOf[kind].glance(summary);
   const lacksController = endedAt === undefined && controller === 'absent';
+  const logUrl = failedJob && site.logUrl(name, failedJob.job);
+  const ago = (time: string) => ({ text: formatAgo(time), key: -Date.parse(time) });
+  const seen = lastSeen === undefined ? { text: 'never' } : ago(lastSeen);
+  const failuresUrl = site.runUrl(name) + (pagesOf[kind].showsJobs ? '' : '&filter=state%3Dfailed#table');
   return [
-    html`<b>${link(name, site.runUrl(name))}</b>`,
+    { text: name, href: site.runUrl(name) },
     kind,
-    [badge(phase), scheduled && html` ${badge('scheduled')}`],
-    [share !== undefined && progressBar(share), progress],
-    best ?? '–',
-    [lastSeen === undefined ? 'never' : formatAgo(lastSeen), lacksController && html` ${badge('no controller')}`],
+    { text: phase, isState: true, href: logUrl, remark: scheduled && 'scheduled' },
+    { text: progress, share, key: 100 * (share ?? 0) },
+    best ?? '',
+    { ...seen, remark: lacksController ? 'no controller' : undefined },
+    { text: formatCount(failures), key: failures, href: failures > 0 ? failuresUrl : undefined },
+    ago(createdAt),
+    phase === 'failed' && reason ? { text: shorten(reason, 300), href: logUrl } : '',
   ];
 }

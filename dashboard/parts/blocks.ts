@@ -1,4 +1,3 @@
-import type { Legend } from '../charts/plot.js';
 import { html, type Content, type Html } from '../html.js';
 
 export interface PanelOptions {
@@ -6,10 +5,12 @@ export interface PanelOptions {
   note?: Content;
   /** In twelfths of the page. Default: 12. */
   span?: 4 | 6 | 8 | 12;
+  /** It has the run's main table, which links from other pages lead to. */
+  isMain?: boolean;
 }
 
-export function panel(title: string, content: Content, { note, span = 12 }: PanelOptions = {}): Html {
-  return html`<section class="panel span-${span}" aria-label="${title}">
+export function panel(title: string, content: Content, { note, span = 12, isMain }: PanelOptions = {}): Html {
+  return html`<section class="panel span-${span}" aria-label="${title}" ${isMain && html`id="table"`}>
     <header>
       <h2>${title}</h2>
       <p class="quiet">${note}</p>
@@ -61,20 +62,40 @@ export function facts(pairs: readonly (readonly [name: string, value: Content])[
   return html`<dl class="facts">${pairs.map(row)}</dl>`;
 }
 
-export function legend(keys: Legend): Html {
+/** A button that opens a list of names to tick, which a script fills in. */
+export function menu(label: string): Html {
+  return html`<details class="menu">
+    <summary class="button">${label}</summary>
+    <div class="choices" role="group" aria-label="${label}"></div>
+  </details>`;
+}
+
+/** `keys` gives the classes of each label's mark. */
+export function legend(keys: Record<string, string>): Html {
   const spans = Object.entries(keys).map(([label, look]) => html`<span class="${look}">${label}</span>`);
   return html`<span class="legend">${spans}</span>`;
 }
 
-export function progressBar(share: number): Html {
-  return html`<progress aria-label="Progress" value="${Math.min(1, Math.max(0, share)).toFixed(3)}"></progress>`;
+export function progressBar(share: number, label = 'Progress'): Html {
+  return html`<progress aria-label="${label}" value="${Math.min(1, Math.max(0, share)).toFixed(3)}"></progress>`;
+}
+
+/** A bar under each name, with its `text` beside it. */
+export function meters(list: readonly { name: string; share: number; text: string }[]): Html {
+  const meter = ({ name, share, text }: (typeof list)[number]): Html =>
+    html`<div>
+      <dt>${name}</dt>
+      <dd>${text}</dd>
+      <dd>${progressBar(share, name)}</dd>
+    </div>`;
+  return html`<dl class="meters">${list.map(meter)}</dl>`;
 }
 
 export interface Heading {
   title: string;
   state: string;
   detail: Content;
-  controls: Content;
+  controls?: Content;
   notices: Content;
 }
 

@@ -8,6 +8,7 @@ const wording: Record<Action, { label: string; hint: string }> = {
   stop: { label: 'Stop', hint: 'Let what is running finish, then end' },
   cancel: { label: 'Cancel', hint: 'Kill what is running' },
   retry: { label: 'Retry', hint: 'Run what failed again, with the same values' },
+  approve: { label: 'Approve', hint: 'Let this step start' },
 };
 
 /** What can be asked of a run in this phase. */
@@ -21,16 +22,18 @@ export function trialActions(phase: Phase, state: string): Action[] {
   return state !== 'completed' && canRetry(phase) ? ['retry'] : [];
 }
 
-export function controls({ live }: Site, run: string, actions: readonly Action[], trial?: string): Content {
+export function controls(site: Site, run: string, actions: readonly Action[], trial?: string): Content {
+  const buttons = actions.map((action) => actionButton(site, run, action, trial));
+  return site.live && html`<div class="controls">${buttons}${temporalLink(site.live.temporalUrl(run))}</div>`;
+}
+
+export function actionButton({ live }: Site, run: string, action: Action, unit?: string): Content {
   if (live === undefined) return undefined;
-  const form = (action: Action): Html => {
-    const { label, hint } = wording[action];
-    const question = action === 'cancel' && html`data-question="Cancel ${trial ?? run}? Its jobs will be killed."`;
-    return html`<form method="post" action="${live.actionUrl(run, action, trial)}" ${question}>
-      <button value="${action}" title="${hint}">${label}</button>
-    </form>`;
-  };
-  return html`<div class="controls">${actions.map(form)}${temporalLink(live.temporalUrl(run))}</div>`;
+  const { label, hint } = wording[action];
+  const question = action === 'cancel' && html`data-question="Cancel ${unit ?? run}? Its jobs will be killed."`;
+  return html`<form method="post" action="${live.actionUrl(run, action, unit)}" ${question}>
+    <button value="${action}" title="${hint}">${label}</button>
+  </form>`;
 }
 
 function temporalLink(url: string | undefined): Html {

@@ -3,17 +3,15 @@ import { parsePythonJson } from '../../domain/json.js';
 import { lastValues } from '../../domain/metrics/stats.js';
 import { pythonStr } from '../../domain/python.js';
 import { flatten, isMap, type Params } from '../../domain/values.js';
-import { handlerOf } from '../../kinds/index.js';
-import { JobMetrics } from '../../metrics/job-metrics.js';
-import { statsOf } from '../../metrics/measure.js';
 import { readTail } from '../../store/log-files.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { latestVerdict } from '../../store/units.js';
-import { withReports, type Reporter } from '../follow.js';
+import { follow } from '../follow.js';
 import { formatNumber } from '../format.js';
 import type { Content, Html } from '../html.js';
 import type { Site } from '../site.js';
 import { facts, panel, type PanelOptions } from './blocks.js';
+import { ownCurvesPanel } from './curves.js';
 
 const mostParamsBytes = 64 * 1024;
 
@@ -22,7 +20,15 @@ export async function jobFacts(run: RunFolder, key: string, site: Site): Promise
   const [params, metrics] = [paramsOf(run, key), await metricsOf(run, key, site)];
   const [hasParams, hasMetrics] = [params, metrics].map((named) => Object.keys(named).length > 0);
   const span = hasParams && hasMetrics ? 6 : 12;
-  return [hasParams && valuesPanel(params, { span }), hasMetrics && metricsPanel(metrics, { span })];
+  return [
+    hasParams && valuesPanel(params, { span }),
+    hasMetrics && [metricsPanel(metrics, { span }), await jobCurves(run, key, site)],
+  ];
+}
+
+export function jobCurves(run: RunFolder, key: string, site: Site): Promise<Content> {
+  const { outcome = 'running' } = latestVerdict(run, key) ?? {};
+  return ownCurvesPanel(run, { key, state: outcome }, site);
 }
 
 export function valuesPanel(params: Params, options?: PanelOptions): Html {
@@ -39,12 +45,8 @@ export function metricsPanel(metrics: Record<string, number>, options?: PanelOpt
 export async function metricsOf(run: RunFolder, key: string, site: Site): Promise<Record<string, number>> {
   const verdict = latestVerdict(run, key);
   if (verdict) return lastValues(verdict.metrics);
-  const open: Reporter['open'] = () => {
-    const metrics = new JobMetrics(handlerOf(run).settingsOf(run, key));
-    return async () => ({ metrics: lastValues(statsOf(await metrics.read(run.attempts(key), false))) });
-  };
-  const [reported] = await withReports(run, [{ key, open }], site);
-  return reported?.metrics ?? {};
+  const [[progress] = []] = await follow(run, [[key]], site);
+  return lastValues(progress?.metrics ?? {});
 }
 
 /** The command is handed this file and may have replaced it, so it is read as warily as a log. */

@@ -7,49 +7,58 @@ import { formatCount, formatDuration, formatTime } from '../format.js';
 import { html, type Content, type Html } from '../html.js';
 import type { Site } from '../site.js';
 import { badge, empty, link, panel } from './blocks.js';
-import { logPanel } from './log.js';
-import { durationCell, numeric, plainTable, sortableTable } from './table.js';
+import { codePanel } from './code.js';
+import { durationCell, isFailure, numeric, outcomeCells, plainTable, sortableTable } from './table.js';
 
-const mostAttempts = 50;
 const mostJobs = 2000;
 
-/** The command, the attempts and the log of one job. */
-export function jobPanels(run: RunFolder, key: string, site: Site): Html[] {
+/** The command, the code and the attempts of one job. */
+export function jobPanels(run: RunFolder, key: string, site: Site): Content {
   const argv = run.attempts(key).at(-1)?.note('argv');
   const command = argv ? html`<pre class="command">${argv.map(quote).join(' ')}</pre>` : empty('Not launched yet.');
   return [
     panel('Command', command, {
       note: argv && `${key}, in ${handlerOf(run).settingsOf(run, key).cwd ?? workDirOf(run, key)}`,
     }),
+    codePanel(run, key, site),
     attemptsPanel(run, key, site),
-    logPanel(run, key, site),
   ];
 }
 
-/** One row a job, by its last attempt. */
+/** One row a job, by its last attempt. Its time is that of them all. */
 export function jobsPanel(title: string, run: RunFolder, keys: readonly string[], site: Site): Html {
   const rows = keys.slice(-mostJobs).flatMap((key) => {
-    const last = attemptHistory(run, key).at(-1);
+    const history = attemptHistory(run, key);
+    const last = history.at(-1);
     if (last === undefined) return [];
-    const [name, state] = [
-      { text: key, href: site.jobUrl(run.name, key) },
-      { text: last.state, isState: true },
-    ];
-    return [[name, state, String(last.attempt), durationCell(runningTime(last)), last.reason ?? '']];
+    const [state, reason] = outcomeCells(last.state, last.reason, () => site.logUrl(run.name, key));
+    const times = history.flatMap((attempt) => runningTime(attempt) ?? []);
+    const time = durationCell(times.length > 0 ? times.reduce((a, b) => a + b) : undefined);
+    return [[{ text: key, href: site.jobUrl(run.name, key) }, state, last.attempt, time, reason]];
   });
   const columns = [{ name: 'Job' }, { name: 'State' }, numeric('Attempts'), numeric('Time'), { name: 'Reason' }];
-  return panel(title, rows.length > 0 ? sortableTable(columns, rows, 'failed') : empty('No job has been launched.'), {
-    note: keys.length > mostJobs && `The last ${formatCount(mostJobs)} of ${formatCount(keys.length)}`,
-  });
+  return panel(
+    title,
+    rows.length > 0
+      ? sortableTable({ columns, rows }, { example: 'failed', name: 'jobs' })
+      : empty('No job has been launched.'),
+    {
+      note: keys.length > mostJobs && `The last ${formatCount(mostJobs)} of ${formatCount(keys.length)}`,
+    },
+  );
 }
 
-function attemptsPanel(run: RunFolder, key: string, { live }: Site): Html {
+/** Each leads to its log, but for a last one that has not failed, whose log is on the page. */
+export function attemptsPanel(run: RunFolder, key: string, site: Site): Html {
   const history = attemptHistory(run, key);
   const row = (one: AttemptHistory): Content[] => {
     const { attempt, state, reason, host, schedulerId, queuedAt, startedAt, endedAt } = one;
     const ran = runningTime(one);
     return [
-      link(`Attempt ${attempt}`, startedAt === undefined ? undefined : live?.logUrl(run.name, key, attempt)),
+      link(
+        `Attempt ${attempt}`,
+        attempt < history.length || isFailure(state) ? site.logUrl(run.name, key, attempt) : undefined,
+      ),
       badge(state),
       startedAt !== undefined && formatTime(startedAt),
       formatDuration((startedAt ?? endedAt ?? Date.now()) - queuedAt),
@@ -59,11 +68,7 @@ function attemptsPanel(run: RunFolder, key: string, { live }: Site): Html {
     ];
   };
   const columns = ['Log', 'State', 'Started', 'Queued', 'Ran', 'Where', 'Reason'].map((name) => ({ name }));
-  return panel(
-    'Attempts',
-    history.length > 0 ? plainTable(columns, history.slice(-mostAttempts).map(row)) : empty('None yet.'),
-    { note: history.length > mostAttempts && `The last ${mostAttempts} of ${history.length}` },
-  );
+  return panel('Attempts', history.length > 0 ? plainTable(columns, history.map(row)) : empty('None yet.'));
 }
 
 function runningTime({ startedAt, endedAt = Date.now() }: AttemptHistory): number | undefined {

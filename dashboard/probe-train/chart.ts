@@ -26,16 +26,15 @@ export function budgetChart(stretches: readonly Stretch[], budgetMs: number): Ht
     ...looks[stretch.name],
     title: `${stretch.name}: ${formatDuration(stretch.to - stretch.from)}`,
   }));
-  return draw(`How the budget is spent. ${bars.map(({ title }) => title).join(', ')}`, {
-    width: widths[12],
+  return draw(`How the budget is spent. ${bars.map(({ title }) => title).join(', ')}`, widths[12], (width) => ({
     height: 60,
     marginTop: 0,
-    marginLeft: 8,
-    marginRight: 16,
-    x: { ...elapsedScale(0, budgetMs, 12), clamp: true },
+    marginLeft: 12,
+    marginRight: 24,
+    x: { ...elapsedScale(0, budgetMs, width / 100), clamp: true },
     marks: [
       Plot.barX([0], { x1: 0, x2: budgetMs, fill: colours.line, rx: 4 }),
       Plot.barX(bars, { x1: 'from', x2: 'to', fill: 'colour', fillOpacity: 'opacity', title: 'title', rx: 4 }),
     ],
-  });
+  }));
 }

@@ -1,7 +1,7 @@
 import { scheduleMacros, type ProbeTrainSpec } from '../../domain/spec/probe-train.js';
 import type { CommonSummary } from '../../kinds/kind.js';
 import { readBudget, type ScheduleRecord } from '../../kinds/probe-train/budget.js';
-import type { ProbeTrainSummary } from '../../kinds/probe-train/summary.js';
+import { secondsInBudget, type ProbeTrainSummary } from '../../kinds/probe-train/summary.js';
 import { attemptHistory } from '../../store/attempt-history.js';
 import { readFrozenLock } from '../../store/digests/pins.js';
 import { readReceipt } from '../../store/receipt.js';
@@ -11,7 +11,7 @@ import { html, type Content, type Html } from '../html.js';
 import { glanceAtJobs } from '../job/index.js';
 import type { KindPages } from '../kind.js';
 import { empty, facts, figures, legend, panel } from '../parts/blocks.js';
-import { metricsOf, metricsPanel } from '../parts/job-facts.js';
+import { jobCurves, metricsOf, metricsPanel } from '../parts/job-facts.js';
 import { jobsPanel } from '../parts/job.js';
 import { logPanel } from '../parts/log.js';
 import { plainTable } from '../parts/table.js';
@@ -29,21 +29,25 @@ export const probeTrainPages: KindPages<ProbeTrainSpec, ProbeTrainSummary> = {
 };
 
 async function panels(run: Run, summary: CommonSummary & ProbeTrainSummary, site: Site): Promise<Content> {
-  const { budgetSeconds, deadline, schedule, steps, endedAt } = summary;
-  const [budgetMs, now] = [budgetSeconds * 1000, endedAt === undefined ? Date.now() : Date.parse(endedAt)];
-  const leftMs = deadline === undefined ? budgetMs : Math.min(budgetMs, Math.max(0, Date.parse(deadline) - now));
-  const measured = Object.entries({ ...schedule?.measurements }).map(
+  const { budgetSeconds, deadline, schedule, steps, state } = summary;
+  const [budgetMs, leftMs] = [budgetSeconds * 1000, secondsInBudget(summary) * 1000];
+  // With no schedule, as when none fitted, what the probe reported is all that there is.
+  const measured = Object.entries(schedule ? { ...schedule.measurements } : await metricsOf(run, 'probe', site)).map(
     ([name, value]) => [name, formatNumber(value)] as const,
   );
   const chosen = schedule ? scheduleMacros.map((name) => [name, formatCount(schedule[name])] as const) : [];
   const phases = steps.map(({ job }) => job);
   return [
     figures([
-      { label: 'Budget', value: formatDuration(budgetMs), detail: 'For both phases; a queue stops the clock' },
       {
-        label: endedAt ? 'Unused' : 'Left',
+        label: 'Budget',
+        value: formatDuration(budgetMs),
+        detail: 'For both phases; a queue stops the clock, and a pause does not',
+      },
+      {
+        label: state === 'completed' ? 'Unused' : 'Left',
         value: formatDuration(leftMs),
-        detail: deadline && `Deadline: ${formatTime(deadline)}`,
+        detail: deadline && `${leftMs > 0 ? 'Deadline:' : 'The deadline passed on'} ${formatTime(deadline)}`,
       },
       {
         label: 'Updates',
@@ -55,8 +59,11 @@ async function panels(run: Run, summary: CommonSummary & ProbeTrainSummary, site
       note: legend(budgetLegend),
     }),
     panel('Measurements', facts(measured, 'The probe has given none.'), { span: 4 }),
-    panel('Schedule', facts(chosen, 'It is chosen when the probe ends.'), { span: 4 }),
+    panel('Schedule', facts(chosen, summary.endedAt ? 'None was chosen.' : 'It is chosen when the probe ends.'), {
+      span: 4,
+    }),
     metricsPanel(await metricsOf(run, 'train', site), { span: 4, note: 'Of the training' }),
+    await jobCurves(run, 'train', site),
     jobsPanel('Phases', run, phases, site),
     digestsPanel(run),
     logPanel(run, phases.at(-1) ?? 'probe', site),

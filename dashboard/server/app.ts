@@ -7,12 +7,15 @@ import { HTTPException } from 'hono/http-exception';
 import { secureHeaders } from 'hono/secure-headers';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { UserError } from '../../domain/errors.js';
-import { keyFromUser } from '../../domain/jobs/keys.js';
+import { checkKey, keyFromUser } from '../../domain/jobs/keys.js';
 import { explainFault } from '../../store/faults.js';
 import type { Home } from '../../store/home.js';
 import { openInside } from '../../store/log-files.js';
+import { only, readCurves } from '../curves.js';
 import { renderDocument, type Page } from '../document.js';
 import { html } from '../html.js';
+import { pagesOf } from '../kinds.js';
+import { attemptPage } from '../pages/attempt.js';
 import { jobPage } from '../pages/job.js';
 import { messagePage } from '../pages/message.js';
 import { runPage } from '../pages/run.js';
@@ -26,6 +29,7 @@ import { OpenRuns } from './open-runs.js';
 /** Does what the command of the same name does. Throws a `UserError` if the run cannot. */
 export type Steer = (action: Action, run: string, trial?: string) => Promise<void>;
 
+const takesUnit: Action[] = ['cancel', 'retry', 'approve'];
 const titles: Partial<Record<number, string>> = {
   401: 'This page needs its token',
   403: 'Not allowed',
@@ -55,7 +59,19 @@ export function createApp(home: Home, token: string, steer: Steer): Hono {
   app.get('/', etag(), (c) => show(c, runsPage(...runs.summarizeAll(), site)));
   app.get('/runs/:name', etag(), async (c) => {
     const run = runs.get(c.req.param('name'));
-    return show(c, await runPage(run, runs.summarize(run), site));
+    return show(c, await runPage(run, runs.summarize(run), { ...site, view: new URL(c.req.url).searchParams }));
+  });
+  app.get('/runs/:name/curves', async (c) => {
+    const [run, { of = [], metric = [] }] = [runs.get(c.req.param('name')), c.req.queries()];
+    const jobsOf = (key: string): string[] => pagesOf[run.spec.kind].reportingJobs?.(run, key) ?? [key];
+    const read = await readCurves(run, of.map(checkKey), site, jobsOf);
+    return c.json({ curves: only(read, metric), isFinal: read.isFinal });
+  });
+  app.get('/runs/:name/attempts/:attempt/:key{.+}', etag(), (c) => {
+    const { name, key, attempt } = c.req.param();
+    const [run, number] = [runs.get(name), Number(attempt)];
+    if (run.attempts(key)[number - 1] === undefined) missing(`${key} has no attempt ${attempt}.`);
+    return show(c, attemptPage(run, key, number, site));
   });
   app.get('/runs/:name/jobs/:key{.+}', etag(), async (c) => {
     const [run, key] = [runs.get(c.req.param('name')), keyFromUser(c.req.param('key'))];
@@ -70,9 +86,9 @@ export function createApp(home: Home, token: string, steer: Steer): Hono {
     return c.body(stream, 200, { 'Content-Type': 'text/plain; charset=utf-8' });
   });
   for (const action of actions) {
-    app.post(`/runs/:name/${action}${action === 'cancel' || action === 'retry' ? '/:trial?' : ''}`, async (c) => {
+    app.post(`/runs/:name/${action}${takesUnit.includes(action) ? '/:trial?' : ''}`, async (c) => {
       const { name = '', trial } = c.req.param() as Partial<Record<string, string>>;
-      await steer(action, runs.get(name).name, trial && keyFromUser(trial));
+      await steer(action, runs.get(name).name, trial && checkKey(trial));
       return isScript(c) ? c.body(null, 204) : c.redirect(site.runUrl(name), 303);
     });
   }

@@ -5,15 +5,17 @@ import { loopback } from '../../workers/service/ports.js';
 import { readState } from '../../workers/service/state.js';
 import type { Site } from '../site.js';
 
-export function liveSite(home: Home, token: string): Required<Site> {
+export function liveSite(home: Home, token: string): Site & Required<Pick<Site, 'live'>> {
   const url = (run: string, path = ''): string => `/runs/${encodeURIComponent(run)}${path}?token=${token}`;
   return {
     runUrl: url,
     jobUrl: (run, key) => url(run, `/jobs/${key}`),
+    logUrl: (run, key, attempt) => url(run, attempt === undefined ? `/jobs/${key}` : `/attempts/${attempt}/${key}`),
     logBytes: 64 * 1024,
     live: {
       homeUrl: `/?token=${token}`,
-      logUrl: (run, key, attempt) => url(run, `/logs/${attempt}/${key}`),
+      curvesUrl: (run) => url(run, '/curves'),
+      rawLogUrl: (run, key, attempt) => url(run, `/logs/${attempt}/${key}`),
       actionUrl: (run, action, trial) => url(run, trial === undefined ? `/${action}` : `/${action}/${trial}`),
       temporalUrl: (run) => temporalUrl(home, run),
     },

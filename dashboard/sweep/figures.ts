@@ -1,8 +1,9 @@
 import { lookUp } from '../../domain/values.js';
 import type { CommonSummary } from '../../kinds/kind.js';
 import { meanNote } from '../../kinds/sweep/rules/ranking.js';
-import type { SweepSummary, TrialRow } from '../../kinds/sweep/summary.js';
-import { formatDuration, formatNumber, formatValue, listCounts, outOf, shorten } from '../format.js';
+import { lossOf } from '../../kinds/sweep/rules/trial.js';
+import type { BestPoint, SweepSummary, TrialRow } from '../../kinds/sweep/summary.js';
+import { formatCount, formatDuration, formatNumber, formatValue, listCounts, outOf, shorten } from '../format.js';
 import type { Html } from '../html.js';
 import { figures, link, type Figure } from '../parts/blocks.js';
 import type { Varied } from './parameters.js';
@@ -17,13 +18,13 @@ export function sweepFigures(
   varied: readonly Varied[],
   urlOf: (key: string) => string | undefined,
 ): Html {
-  const { metric, best, total, endedAt } = summary;
+  const { metric, metrics = [], best, total, endedAt } = summary;
   const { completed, pruned, failed, cancelled } = summary.counts;
   const values = varied.flatMap(({ name }) => {
     const value = best && lookUp(best.params, name);
     return value === undefined ? [] : [`${name}=${formatValue(value)}`];
   });
-  return figures([
+  const winner = [
     {
       label: `Best ${metric?.name ?? 'result'}${best ? meanNote(best) : ''}`,
       value: best ? formatNumber(best.value) : '–',
@@ -34,13 +35,26 @@ export function sweepFigures(
       value: best ? link(best.trial, urlOf(best.trial)) : '–',
       detail: shorten(values.join(' '), 90),
     },
+  ];
+  return figures([
+    ...(metrics.length > 1 ? frontFigures(summary) : winner),
     {
       label: 'Trials finished',
       value: outOf(finishedTrials(summary), total),
-      detail: listCounts({ completed, pruned, failed, cancelled }),
+      detail: listCounts({ completed, pruned, failed, cancelled, 'broke a constraint': summary.infeasible ?? 0 }),
     },
     endedAt === undefined ? slotsFigure(summary) : timeFigure(rows),
   ]);
+}
+
+/** With several metrics there is no one winner, so each has its own best on the front. */
+function frontFigures({ metrics = [], front = [] }: SweepSummary): Figure[] {
+  const ends = metrics.map(({ name, goal }): Figure => {
+    const lossAt = ({ values }: BestPoint): number => lossOf(values?.[name] ?? NaN, { goal });
+    const [best] = front.toSorted((a, b) => lossAt(a) - lossAt(b));
+    return { label: `Best ${name}`, value: best ? formatNumber(best.values?.[name] ?? NaN) : '–', detail: best?.trial };
+  });
+  return [{ label: 'On the front', value: formatCount(front.length) }, ...ends.slice(0, 3)];
 }
 
 function slotsFigure({ counts, concurrency, secondsLeft, phase }: CommonSummary & SweepSummary): Figure {
@@ -56,6 +70,6 @@ function timeFigure(rows: readonly TrialRow[]): Figure {
   return { label: 'Time in trials', value: formatDuration(total), detail };
 }
 
-export function timeOf({ startedAt, endedAt }: TrialRow): number | undefined {
-  return startedAt && endedAt && endedAt - startedAt;
+export function timeOf({ seconds, startedAt, endedAt }: TrialRow & { seconds?: number }): number | undefined {
+  return seconds === undefined ? startedAt && endedAt && endedAt - startedAt : seconds * 1000;
 }

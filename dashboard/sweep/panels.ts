@@ -1,97 +1,87 @@
 import type { Importance } from '../../domain/search/importance.js';
 import type { CommonSummary } from '../../kinds/kind.js';
 import type { SweepRun } from '../../kinds/sweep/plan-trial.js';
-import { importanceOf, trialRows, type SweepSummary, type TrialRow } from '../../kinds/sweep/summary.js';
+import { rankingOf } from '../../kinds/sweep/rules/ranking.js';
+import { importanceOf, trialRows, type SweepSummary } from '../../kinds/sweep/summary.js';
 import { readTrials } from '../../kinds/sweep/trials.js';
 import { perRun } from '../../store/run-folder.js';
 import { widths } from '../charts/plot.js';
 import { formatCount } from '../format.js';
 import { html, type Content, type Html } from '../html.js';
+import { tellingFirst } from '../kind.js';
 import { empty, legend, panel } from '../parts/blocks.js';
+import { metricNames } from '../parts/metric-columns.js';
 import { multiples } from '../parts/multiples.js';
 import type { Site } from '../site.js';
 import { bestSoFarChart, pointsLegend } from './charts/best-so-far.js';
-import { curvesChart, curvesLegend } from './charts/curves.js';
-import { parallelChart } from './charts/parallel.js';
 import { importanceChart, parameterChart } from './charts/parameters.js';
-import { readCurves } from './curves.js';
+import { explorerPanels } from './explorer.js';
 import { sweepFigures } from './figures.js';
+import { frontPanels } from './front.js';
 import { coordinateOf, variedParameters, type Varied } from './parameters.js';
 import { rankedPoints, records, samplePoints, type Goal, type Point } from './points.js';
+import { withProgress } from './progress.js';
 import { timelinePanel } from './timeline.js';
-import { trialTable } from './trial-table.js';
 
-const most = { dots: 600, lines: 250, curves: 60, axes: 12 };
-
-interface Sweep {
-  run: SweepRun;
-  site: Site;
-  metric: Goal;
-  rows: TrialRow[];
-  ranked: Point[];
-  varied: Varied[];
-}
+const most = { dots: 600, smallDots: 250, parameters: 12, shares: 6, charted: 2 };
 
 export async function sweepPanels(run: SweepRun, summary: CommonSummary & SweepSummary, site: Site): Promise<Content> {
-  const { jobs } = summary;
-  const metric = summary.metric && { ...summary.metric, repeats: run.spec.repeats };
-  const [rows, varied] = [trialRows(run, jobs), variedParameters(run.spec.search.parameters)];
+  const ranking = rankingOf(run.spec);
+  const metric = summary.metric && { ...summary.metric, ...ranking };
+  const goals = (summary.metrics ?? (metric ? [metric] : [])).map(({ name }) => name);
+  const rows = await withProgress(run, trialRows(run, summary.jobs), site);
+  const [trials, varied] = [readTrials(run), variedParameters(run.spec.search.parameters)];
   const urlOf = (key: string): string | undefined => site.jobUrl(run.name, key);
-  const sweep = metric && { run, site, metric, rows, varied, ranked: rankedPoints(readTrials(run), metric, urlOf) };
+  const ranked = metric ? rankedPoints(trials, metric, urlOf) : [];
+  const places = new Map(
+    ranked.flatMap(({ point, isPruned, isBest }, index) => (isPruned ? [] : [[point, isBest ? 1 : index + 1]])),
+  );
+
+  const hasEffects = varied.length > 0 && ranked.length > 0;
+  const importance = hasEffects ? (summary.importance ?? importanceSoFar(run, ranked.length)) : [];
+  const parameters = [...new Set([...importance, ...varied].map(({ name }) => name))];
+  const { names, first } = tellingFirst(metricNames(rows), goals, most.charted);
+  const axes = { parameters, first: metric ? goals : first };
   return [
     sweepFigures(summary, rows, varied, urlOf),
-    sweep && [bestSoFarPanel(sweep), await curvesPanel(sweep, summary.best?.trial)],
-    sweep && varied.length > 0 && sweep.ranked.length > 0 && parameterPanels(sweep, summary.importance),
+    frontPanels(run, { ranked, rows, varied }, site),
+    metric && bestSoFarPanel(run, metric, ranked, hasEffects ? 8 : 12),
+    hasEffects && importancePanel(importance),
+    await explorerPanels({ run, site, trials, rows, varied, places, names }, axes, first),
+    metric && hasEffects && parametersPanel(metric, ranked, varied, parameters.slice(0, most.parameters)),
     timelinePanel(run, rows, site),
-    panel('Trials', trialTable({ rows, varied, metric: metric?.name, urlOf })),
   ];
 }
 
-function bestSoFarPanel({ run, metric, ranked }: Sweep): Html {
-  const dots = samplePoints(ranked, most.dots);
-  const chart = dots.length > 0 && bestSoFarChart(dots, records(ranked, metric), Date.parse(run.record.createdAt));
+function bestSoFarPanel(run: SweepRun, metric: Goal, ranked: readonly Point[], span: 8 | 12): Html {
+  const [dots, startedAt] = [samplePoints(ranked, most.dots), Date.parse(run.record.createdAt)];
+  const chart = dots.length > 0 && bestSoFarChart(dots, records(ranked, metric), startedAt, widths[span]);
   return panel('Best so far', chart || empty(`No trial has finished with a value of ${metric.name}.`), {
-    span: 6,
+    span,
     note: html`${metric.name} over time${sampleNote(dots, ranked)}${legend(pointsLegend(dots, 'record'))}`,
   });
 }
 
-/** A long sweep shows its leaders, what is running, and its latest trials. */
-async function curvesPanel({ run, site, metric, rows, ranked }: Sweep, best: string | undefined): Promise<Html> {
-  const begun = rows.filter(({ state }) => state !== 'pending');
-  const leaders = new Set(ranked.slice(0, most.curves / 3).map(({ trial }) => trial));
-  const wanted = begun.filter(({ trial, state }) => leaders.has(trial) || state === 'running');
-  const chosen = [...new Set([...wanted, ...begun.slice(-most.curves).reverse()])].slice(0, most.curves);
-  const curves = (await readCurves(run, chosen, site)).filter(({ points }) => points.length > 0);
-  const chart = curves.length > 0 && curvesChart(curves, best, widths[6]);
-  return panel('Learning curves', chart || empty(`No trial has reported ${metric.name}.`), {
-    span: 6,
-    note: html`By report${sampleNote(chosen, begun)}${legend(curvesLegend(curves, best))}`,
+function importancePanel(importance: readonly Importance[]): Html {
+  const tooEarly = empty('Shown once ten or more results reveal a pattern.');
+  return panel('Importance', importance.length > 0 ? importanceChart(importance.slice(0, most.shares)) : tooEarly, {
+    span: 4,
+    note: `Share of the effect${importance.length > most.shares ? `, the top ${most.shares}` : ''}`,
   });
 }
 
-function parameterPanels({ run, metric, ranked, varied }: Sweep, known: SweepSummary['importance']): Html[] {
-  const importance = known ?? importanceSoFar(run, ranked.length);
-  const weighty = [...new Set([...importance, ...varied].map(({ name }) => name))].slice(0, most.axes);
-  const shown = varied.filter(({ name }) => weighty.includes(name));
-  const lines = samplePoints(ranked, most.lines);
+function parametersPanel(metric: Goal, ranked: Point[], varied: readonly Varied[], weighty: readonly string[]): Html {
+  const [shown, dots] = [varied.filter(({ name }) => weighty.includes(name)), samplePoints(ranked, most.smallDots)];
   const charts = shown
-    .filter((parameter) => lines.some(({ params }) => coordinateOf(parameter, params) !== undefined))
+    .filter((parameter) => dots.some(({ params }) => coordinateOf(parameter, params) !== undefined))
     .map((parameter) => ({
       caption: parameter.name,
-      chart: (width: number) => parameterChart(lines, parameter, width),
+      chart: (width: number) => parameterChart(dots, parameter, width),
     }));
   const omitted = shown.length < varied.length && `, ${shown.length} of ${varied.length} parameters`;
-  const note = html`${metric.name}${sampleNote(lines, ranked)}${omitted}${legend(pointsLegend(lines, 'best tenth'))}`;
-  const tooEarly = 'Shown once ten or more results reveal a pattern.';
-  return [
-    panel('Parallel coordinates', parallelChart(lines, shown, metric.name), { note }),
-    panel('Parameters', multiples(charts, widths[8], 3), { span: 8, note }),
-    panel('Importance', importance.length > 0 ? importanceChart(importance.slice(0, most.axes)) : empty(tooEarly), {
-      span: 4,
-      note: 'Share of the effect',
-    }),
-  ];
+  return panel('Parameters', multiples(charts, widths[12], 3), {
+    note: html`${metric.name}${sampleNote(dots, ranked)}${omitted}${legend(pointsLegend(dots, 'best tenth'))}`,
+  });
 }
 
 const lastImportance = perRun((): { results?: number; shares?: Importance[] } => ({}));

@@ -1,13 +1,15 @@
 import type { Distribution } from '../../domain/spec/distributions.js';
 import type { Parameters } from '../../domain/spec/parameters.js';
 import { naturalOrder } from '../../domain/text.js';
-import { lookUp, type Params } from '../../domain/values.js';
-import { formatValue } from '../format.js';
+import { lookUp, type Params, type Value } from '../../domain/values.js';
+import type { Cell } from '../explore/rows.js';
+import { formatNumber, formatValue, shorten } from '../format.js';
 
 /** A parameter that a sweep varies, under its dotted name. */
 export interface Varied {
   name: string;
   scale: 'linear' | 'log' | 'point';
+  isNumeric: boolean;
 }
 
 export function variedParameters(parameters: Parameters, prefix = ''): Varied[] {
@@ -15,7 +17,9 @@ export function variedParameters(parameters: Parameters, prefix = ''): Varied[] 
     if ('parameters' in parameter) return variedParameters(parameter.parameters, `${prefix}${name}.`);
     const { distribution } = parameter;
     const isConstant = distribution.kind === 'choice' && distribution.values.length === 1;
-    return isConstant ? [] : [{ name: prefix + name, scale: scaleOf(distribution) }];
+    return isConstant
+      ? []
+      : [{ name: prefix + name, scale: scaleOf(distribution), isNumeric: isNumeric(distribution) }];
   });
 }
 
@@ -35,7 +39,17 @@ export function levelsOf(coordinates: readonly (number | string)[]): string[] {
 
 function scaleOf(distribution: Distribution): Varied['scale'] {
   if (distribution.kind !== 'choice') return distribution.kind === 'numbers' && distribution.log ? 'log' : 'linear';
-  const { values } = distribution;
-  const areNumbers = values.every((value) => typeof value === 'number' || typeof value === 'bigint');
-  return areNumbers && values.length > 12 ? 'linear' : 'point';
+  return isNumeric(distribution) && distribution.values.length > 12 ? 'linear' : 'point';
+}
+
+function isNumeric(distribution: Distribution): boolean {
+  const isNumber = (value: unknown): boolean => typeof value === 'number' || typeof value === 'bigint';
+  return distribution.kind !== 'choice' || distribution.values.every(isNumber);
+}
+
+export function valueCell(value: Value | undefined): Cell {
+  if (value === undefined) return '';
+  if (typeof value !== 'number' || !Number.isFinite(value)) return shorten(formatValue(value), 200);
+  const text = formatValue(value);
+  return text === formatNumber(value) ? value : { text, key: value };
 }

@@ -1,12 +1,22 @@
 import type { Metric } from '../../domain/spec/sweep.js';
 import type { Params } from '../../domain/values.js';
-import { bestFirst, meanNote, rankPoints, type PointScore, type Ranking } from '../../kinds/sweep/rules/ranking.js';
+import {
+  bestFirst,
+  meanNote,
+  rankPoints,
+  type PointScore,
+  type RankedPoint,
+  type Ranking,
+} from '../../kinds/sweep/rules/ranking.js';
 import type { Trial } from '../../kinds/sweep/rules/trial.js';
 import { everyNth } from '../charts/scales.js';
 import { formatNumber } from '../format.js';
 
 /** A point that has a score, or a trial that was pruned, as charts show it. */
 export interface Point extends PointScore {
+  point: number;
+  /** It is the winner, or on the Pareto front. */
+  isBest: boolean;
   isPruned: boolean;
   params: Params;
   endedAt: number;
@@ -18,22 +28,32 @@ export type Goal = Ranking & Pick<Metric, 'name'>;
 
 /** Best first. A pruned trial was cut short, so it ranks after all that completed. */
 export function rankedPoints(all: readonly Trial[], metric: Goal, urlOf: (key: string) => string | undefined): Point[] {
-  const pointOf = (score: PointScore, trials: Trial[], isPruned: boolean): Point => ({
+  const pointOf = ({ score, trials, isBest }: RankedPoint, isPruned: boolean): Point => ({
     ...score,
+    isBest,
     isPruned,
+    point: (trials[0] as Trial).point,
     params: (trials[0] as Trial).params,
     endedAt: Math.max(...trials.map(({ result }) => result?.endedAt ?? 0)),
-    title: `${score.trial}: ${formatNumber(score.value)}${isPruned ? ', pruned' : meanNote(score)}`,
+    title: `${score.trial}: ${score.values ? formatValues(score.values) : formatNumber(score.value)}${isPruned ? ', pruned' : meanNote(score)}`,
     href: urlOf(score.trial),
   });
   const pruned = all.flatMap((trial) => {
     const { state, value = NaN } = trial.result ?? {};
-    return state === 'pruned' && Number.isFinite(value) ? pointOf({ trial: trial.key, value }, [trial], true) : [];
+    return state === 'pruned' && Number.isFinite(value)
+      ? pointOf({ score: { trial: trial.key, value }, trials: [trial], isBest: false }, true)
+      : [];
   });
   return [
-    ...rankPoints(all, metric).map(({ score, trials }) => pointOf(score, trials, false)),
-    ...pruned.sort(bestFirst(metric)),
+    ...rankPoints(all, metric).map((point) => pointOf(point, false)),
+    ...pruned.sort(bestFirst({ goal: metric.goal })),
   ];
+}
+
+export function formatValues(values: Record<string, number>): string {
+  return Object.entries(values)
+    .map(([name, value]) => `${name} ${formatNumber(value)}`)
+    .join(', ');
 }
 
 /** How many make up the best tenth. A pruned trial is never one of them. */

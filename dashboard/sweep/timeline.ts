@@ -3,6 +3,7 @@ import { attemptHistory } from '../../store/attempt-history.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { html, type Html } from '../html.js';
 import { empty, legend, panel } from '../parts/blocks.js';
+import { isFailure } from '../parts/table.js';
 import type { Site } from '../site.js';
 import { timelineChart, timelineLegend } from './charts/timeline.js';
 import { placeInSlots, type JobHistory } from './slots.js';
@@ -17,7 +18,9 @@ export function timelinePanel(run: RunFolder, rows: readonly TrialRow[], site: S
     for (const key of run.jobKeys(trial).slice(-mostJobs))
       jobs.push({ attempts: attemptHistory(run, key), isPruned: state === 'pruned', href: site.jobUrl(run.name, key) });
   }
-  const placed = placeInSlots(jobs, Date.now());
+  const placed = placeInSlots(jobs, Date.now()).map((bar) =>
+    isFailure(bar.state) ? { ...bar, href: site.logUrl(run.name, bar.job, bar.attempt) } : bar,
+  );
   if (placed.length === 0) return panel('Timeline', empty('No job has been launched.'));
   return panel('Timeline', timelineChart(placed, Date.parse(run.record.createdAt)), {
     note: html`${jobs.length >= mostJobs && `The last ${jobs.length} jobs`}${legend(timelineLegend(placed))}`,

@@ -1,47 +1,90 @@
 import { lookUp } from '../../domain/values.js';
+import type { SweepRun } from '../../kinds/sweep/plan-trial.js';
+import type { Trial } from '../../kinds/sweep/rules/trial.js';
 import type { TrialRow } from '../../kinds/sweep/summary.js';
-import { formatValue, shorten } from '../format.js';
-import type { Html } from '../html.js';
-import { empty } from '../parts/blocks.js';
-import type { Cell, Column } from '../parts/table-data.js';
-import { durationCell, exactCell, metricCell, numberCell, numeric, sortableTable } from '../parts/table.js';
+import { versionsOf } from '../../store/code/versions.js';
+import { perRun } from '../../store/run-folder.js';
+import type { Cell, Column, TableData } from '../explore/rows.js';
+import { shorten } from '../format.js';
+import { formatCommit } from '../parts/code.js';
+import { metricColumns } from '../parts/metric-columns.js';
+import { durationCell, numberCell, numeric, outcomeCells } from '../parts/table.js';
+import type { Site } from '../site.js';
 import { timeOf } from './figures.js';
-import type { Varied } from './parameters.js';
+import { valueCell, type Varied } from './parameters.js';
 
-const mostOtherMetrics = 6;
-
-export interface TrialTable {
+export interface Trials {
+  run: SweepRun;
+  site: Site;
+  trials: readonly Trial[];
+  /** One for each of the `trials`. */
   rows: readonly TrialRow[];
   varied: readonly Varied[];
-  metric?: string;
-  urlOf: (key: string) => string | undefined;
+  /** The rank of each point that has a score, from 1. The whole of a Pareto front shares the first place. */
+  places: ReadonlyMap<number, number>;
+  /** Of every metric, the most telling first. */
+  names: string[];
 }
 
-export function trialTable({ rows, varied, metric, urlOf }: TrialTable): Html {
-  if (rows.length === 0) return empty('No trial has been drawn.');
-  const taken = [metric, ...varied.map(({ name }) => name)];
-  const reported = new Set(rows.slice(0, 200).flatMap(({ metrics }) => Object.keys(metrics)));
-  const others = [...reported].filter((name) => !taken.includes(name)).slice(0, mostOtherMetrics);
+type Field = [Column, (row: TrialRow, trial: Trial) => Cell];
 
-  const columns: [Column, (row: TrialRow) => Cell][] = [
-    [{ name: 'Trial' }, ({ trial }) => ({ text: trial, href: urlOf(trial) })],
-    [{ name: 'State' }, ({ state }) => ({ text: state, isState: true })],
-  ];
-  if (metric !== undefined) columns.push([numeric(metric), ({ value }) => exactCell(value)]);
-  for (const { name } of varied) columns.push([numeric(name), (row) => valueCell(row, name)]);
-  if (rows[0]?.seed !== undefined) columns.push([numeric('Seed'), ({ seed }) => numberCell(seed)]);
-  for (const name of others) columns.push([numeric(name), ({ metrics }) => metricCell(metrics, name)]);
-  columns.push([numeric('Time'), (row) => durationCell(timeOf(row))]);
-  columns.push([{ name: 'Reason' }, ({ reason }) => shorten(reason ?? '', 200)]);
-
-  return sortableTable(
-    columns.map(([column]) => column),
-    rows.map((row) => columns.map(([, cellOf]) => cellOf(row))),
-    `completed ${metric ?? 'time'}<0.5`,
+export function trialTable({ run, site, trials, rows, varied, places, names }: Trials): TableData {
+  const { metric, metrics: goals = metric ? [metric] : [], repeats } = run.spec;
+  const taken = [...goals, ...varied].map(({ name }) => name);
+  const others = metricColumns(
+    names.filter((name) => !taken.includes(name)),
+    rows.length,
+    site,
   );
+
+  const before: Field[] = [];
+  for (const [index, { name }] of goals.entries())
+    before.push([
+      { ...numeric(name), role: 'metric' },
+      ({ value, values }) => numberCell(index === 0 ? value : values?.[name]),
+    ]);
+  for (const { name, scale, isNumeric } of varied)
+    before.push([{ name, scale, isNumeric, role: 'parameter' }, ({ params }) => valueCell(lookUp(params, name))]);
+  if (repeats > 1) before.push([numeric('Seed'), ({ seed }) => numberCell(seed)]);
+
+  const after: Field[] = [];
+  const hidden = (name: string, role?: Column['role']): Column => ({ ...numeric(name), role, isHidden: true });
+  if (metric) after.push([hidden('Place', 'place'), (_, { point }) => places.get(point) ?? '']);
+  if (metric) after.push([hidden('Best at'), ({ step }) => numberCell(step)]);
+  if (repeats > 1) after.push([hidden('Point', 'point'), (_, { point }) => point]);
+  if (versionsOf(run).length > 1) after.push([{ name: 'Code' }, (_, trial) => codeOf(run, trial)]);
+  after.push([numeric('Time'), (row) => durationCell(timeOf(row))]);
+
+  const [first, last] = [before, after].map((fields) => fields.map(([column]) => column)) as [Column[], Column[]];
+  return {
+    columns: [{ name: 'Trial' }, { name: 'State' }, ...first, ...others.columns, ...last, { name: 'Reason' }],
+    rows: rows.map((row, index) => {
+      const { trial, state, metrics, reason } = row;
+      const cells = (fields: Field[]): Cell[] => fields.map(([, cellOf]) => cellOf(row, trials[index] as Trial));
+      const [badge, why] = outcomeCells(state, reason && shorten(reason, 200), () => site.logUrl(run.name, trial));
+      const name = { text: trial, href: site.jobUrl(run.name, trial) };
+      return [name, badge, ...cells(before), ...others.cellsOf(metrics), ...cells(after), why];
+    }),
+    withheld: others.withheld,
+    hasTicks: true,
+  };
 }
 
-function valueCell({ params }: TrialRow, name: string): Cell {
-  const value = lookUp(params, name);
-  return value === undefined ? '' : shorten(formatValue(value), 200);
+const knownCode = perRun(() => new WeakMap<object, string>());
+
+/** It is read from an attempt's script, once for each result. */
+function codeOf(run: SweepRun, { key, result }: Trial): string {
+  const known = result && knownCode(run).get(result);
+  if (known !== undefined) return known;
+  const {
+    id = '',
+    commit,
+    dirty,
+  } = run
+    .attempts(run.jobKeys(key).at(-1) ?? key)
+    .at(-1)
+    ?.note('code') ?? {};
+  const text = commit === undefined ? id : `${id} (${formatCommit({ commit, dirty })})`;
+  if (result) knownCode(run).set(result, text);
+  return text;
 }

@@ -8,7 +8,7 @@ import { formatOutcomes, gateChart } from './charts.js';
 const mostRulings = 8;
 const columns = ['Model', 'Ruling', 'Against', 'Won, drawn, lost'].map((name) => ({ name }));
 
-export function gatePanel({ challenge, rulings }: GateSummary): Html {
+export function gatePanel({ challenge, rulings }: GateSummary, isOver: boolean): Html {
   const latest = rulings.slice(-mostRulings).reverse();
   const rows = latest.map(({ model, against, crowned, outcomes }) => [
     model,
@@ -18,11 +18,12 @@ export function gatePanel({ challenge, rulings }: GateSummary): Html {
   ]);
   const test = challenge
     ? html`<p>
-          <b>${challenge.challenger}</b> challenges <b>${challenge.champion}</b>: ${formatOutcomes(challenge.outcomes)}.
-          The bar is the evidence so far.
+          <b>${challenge.challenger}</b> ${isOver ? 'was left undecided against' : 'challenges'}
+          <b>${challenge.champion}</b>: ${formatOutcomes(challenge.outcomes)}. The bar is the evidence
+          ${isOver ? 'as the zoo ended' : 'so far'}.
         </p>
         ${gateChart(challenge)}`
-    : html`<p class="quiet">No model is being tested.</p>`;
+    : html`<p class="quiet">${isOver ? 'No test was left undecided.' : 'No model is being tested.'}</p>`;
   return panel('Gate', [html`<div class="stack">${test}</div>`, rows.length > 0 && plainTable(columns, rows)], {
     note: latest.length < rulings.length && `The last ${latest.length} of ${plural(rulings.length, 'ruling')}`,
   });

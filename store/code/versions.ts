@@ -33,10 +33,15 @@ export interface CodeSummary {
   warnings: string[];
 }
 
-export function summarizeCode(run: RunFolder): CodeSummary {
-  const versions = listFolder(run.path('code'))
+/** The oldest first. */
+export function versionsOf(run: RunFolder): CodeVersion[] {
+  return listFolder(run.path('code'))
     .flatMap((id) => (/^[\da-f]+$/.test(id) && readVersion(run, id)) || [])
     .sort((one, other) => one.at - other.at);
+}
+
+export function summarizeCode(run: RunFolder): CodeSummary {
+  const versions = versionsOf(run);
   const used = versions.flatMap(({ id, commit, dirty }) => {
     const job = readText(versionPath(run, id, 'first-result'))?.trim();
     const origin = commit === undefined ? '' : ` (commit ${commit.slice(0, 7)}${dirty ? ', with changes' : ''})`;

@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
 import { launchChromium } from '../../bench/dashboard/drive.js';
+import { until } from '../support/until.js';
 
 /**
  * Returns an opener of tabs in one Chromium. A test fails if its tab raises an error, breaks its content policy, opens
@@ -21,7 +22,7 @@ export function useBrowser() {
     // This only ends a test that would hang.
     context.setDefaultTimeout(120_000);
     const isOwn = (asked) =>
-      url.startsWith('file:') ? asked.startsWith(url) : new URL(asked).host === new URL(url).host;
+      url.startsWith('file:') ? asked.startsWith(url.split(/[?#]/)[0]) : new URL(asked).host === new URL(url).host;
     context.on('request', (request) => isOwn(request.url()) || faults.push(`asked for ${request.url()}`));
     context.on('weberror', (error) => faults.push(error.error().message));
     context.on('console', (message) => /Content Security Policy/i.test(message.text()) && faults.push(message.text()));
@@ -56,8 +57,8 @@ export async function factsOf(page, title) {
 }
 
 /** What the marks of a panel's charts say when they are pointed at. */
-export function tipsOf(page, title, marks = 'svg') {
-  return panel(page, title).locator(`${marks} title`).allTextContents();
+export function tipsOf(page, title, marks = '') {
+  return panel(page, title).locator(`svg:visible ${marks} title`).allTextContents();
 }
 
 export function untilState(page, state) {
@@ -67,4 +68,30 @@ export function untilState(page, state) {
 export async function follow(page, link, title) {
   await page.getByRole('link', { name: link, exact: true }).first().click();
   await page.getByRole('heading', { level: 1, name: title ?? link, exact: true }).waitFor();
+}
+
+export function headingsOf(page, title) {
+  return panel(page, title).locator('th').allTextContents();
+}
+
+/** The numbers of the trials in a sweep's table. */
+export async function trialsOf(page) {
+  return (await rowsOf(page, 'Trials')).map(([trial]) => Number(trial.slice(-4)));
+}
+
+/** The values that head a page, by label. */
+export async function figuresOf(page) {
+  const tiles = page.locator('.figures:visible > div');
+  return Object.fromEntries(
+    await tiles.evaluateAll((all) => all.map(({ children }) => [children[0].textContent, children[1].textContent])),
+  );
+}
+
+/** Waits until a metric's chart has the lines of just these trials, each given as `7` or `7 (mean of 2)`. */
+export function untilCurves(page, metric, trials) {
+  const tips = panel(page, 'Learning curves').locator(`svg[aria-label^="${metric} by"] .line title`);
+  return until(`${metric} has the curves of ${trials}`, async () => {
+    const drawn = (await tips.allTextContents()).map((tip) => tip.replace(/^trial-0*|, \w+$/g, ''));
+    return drawn.sort().join() === trials.toSorted().join();
+  });
 }

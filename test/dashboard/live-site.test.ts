@@ -28,7 +28,7 @@ test('each address stays on the dashboard, names its run and its job, and carrie
     const at = (...path) => ({ origin, path: ['runs', run, ...path], rest: `?token=${token}` });
     expect(resolve(site.runUrl(run))).toEqual(at());
     expect(resolve(site.jobUrl(run, steps.join('/')))).toEqual(at('jobs', ...steps));
-    expect(resolve(site.live.logUrl(run, steps.join('/'), attempt))).toEqual(at('logs', String(attempt), ...steps));
+    expect(resolve(site.live.rawLogUrl(run, steps.join('/'), attempt))).toEqual(at('logs', String(attempt), ...steps));
     expect(resolve(site.live.actionUrl(run, action))).toEqual(at(action));
     expect(resolve(site.live.actionUrl(run, action, steps[0]))).toEqual(at(action, steps[0]));
   });

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { settleLog } from '../../dashboard/format.js';
+import { settleLog } from '../../dashboard/parts/log.js';
 import { check } from '../support/values.js';
 
 const noise = fc.string({ unit: fc.constantFrom(...'\x1b\x07\x00\x08\x7f\x9b\r\n\t[];m01aé😀') });

@@ -18,7 +18,7 @@ test.each([[[1]], [[0, 0]], [[-3, 1e300]], [[1e-300, 1]]])('%j can be drawn', (v
   const { markup } = byModelChart(
     'loss',
     values.map((value, index) => ({ model: `m${index}`, value })),
-    500,
+    400,
   );
   expect(markup.match(/<circle/g)).toHaveLength(values.length);
   expect(markup).not.toContain('NaN');

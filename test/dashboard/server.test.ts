@@ -55,8 +55,8 @@ test.each([
   ["another user's port as its origin", 403, { headers: { Origin: 'http://127.0.0.1:1' } }],
   ['an opaque origin', 403, { headers: { Origin: 'null' } }],
 ])('a request with %s learns nothing and changes nothing', async (_, status, options) => {
-  const pages = ['/', '/runs/sweep', '/runs/sweep/logs/1/trial-0001', '/runs/nothing'].map((path) =>
-    ask(path, options),
+  const pages = ['/', '/runs/sweep', '/runs/sweep/logs/1/trial-0001', '/runs/sweep/curves', '/runs/nothing'].map(
+    (path) => ask(path, options),
   );
   for (const answer of await Promise.all([...pages, ask('/runs/sweep/pause', { method: 'POST', ...options })])) {
     expect(answer.status).toBe(status);
@@ -83,6 +83,8 @@ test.each([
   '/runs/sweep/jobs/..%2F..%2F..',
   '/runs/..%2F..%2Fsecret',
   '/runs/sweep/../../../secret',
+  '/runs/sweep/attempts/1/..%2F..%2F..%2Fsecret',
+  '/runs/sweep/attempts/2/trial-0001',
   '/runs/sweep/run.json',
 ])('%s is not served', async (path) => {
   expect(await ask(path)).toMatchObject({ status: 404, body: expect.not.stringContaining('private key') });
@@ -112,7 +114,7 @@ test('a page holds the end of a long log, and the whole is served as plain text'
 
 test('importance puts first the parameter that sets the loss', async () => {
   const { body } = await ask('/runs/sweep');
-  expect(/aria-label="Importance"[^]*?<text[^>]*>([^<]+)/.exec(body)[1]).toBe('lr');
+  expect(/aria-label="Importance"[^]*?<dt>([^<]+)/.exec(body)[1]).toBe('lr');
 });
 
 test('a run whose folder is gone does not hide the others', async () => {

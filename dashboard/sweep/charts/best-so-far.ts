@@ -1,19 +1,23 @@
 import * as Plot from '@observablehq/plot';
-import { colours, draw, widths, type Legend } from '../../charts/plot.js';
+import { colours, draw, type Legend } from '../../charts/plot.js';
 import { elapsedScale, extent, metricScale } from '../../charts/scales.js';
 import type { Html } from '../../html.js';
 import type { Point } from '../points.js';
 
 /** Every trial's score at its end, and the staircase of those that set a record. */
-export function bestSoFarChart(points: readonly Point[], records: readonly Point[], runStartedAt: number): Html {
+export function bestSoFarChart(
+  points: readonly Point[],
+  records: readonly Point[],
+  runStartedAt: number,
+  width: number,
+): Html {
   const x = ({ endedAt }: Point): number => Math.max(0, endedAt - runStartedAt);
   const [, end] = extent([...points, ...records].map(x));
   const steps = records.map((point) => [x(point), point.value]);
   const dots = { x, y: 'value', title: 'title', href: 'href' };
-  return draw('The best result so far, over time', {
-    width: widths[6],
+  return draw('The best result so far, over time', width, (width) => ({
     height: 240,
-    x: elapsedScale(0, end * 1.02, 7),
+    x: elapsedScale(0, end * 1.02, width / 85),
     y: metricScale([...points, ...records].map(({ value }) => value)),
     marks: [
       Plot.dot(points, { ...dots, r: 3, fill: pointColour, fillOpacity: 0.55 }),
@@ -24,7 +28,7 @@ export function bestSoFarChart(points: readonly Point[], records: readonly Point
       }),
       Plot.dot(records, { ...dots, r: 4, fill: colours.accent, stroke: colours.surface }),
     ],
-  });
+  }));
 }
 
 /** Names the colours of `points`. `leading` is what the accent stands for. */

@@ -1,9 +1,10 @@
 import * as Plot from '@observablehq/plot';
+import { formatPercent } from '../../../domain/format.js';
 import type { Importance } from '../../../domain/search/importance.js';
-import { colours, draw, widths } from '../../charts/plot.js';
+import { colours, draw } from '../../charts/plot.js';
 import { levelScale, metricScale, numberScale } from '../../charts/scales.js';
-import { shorten } from '../../format.js';
 import type { Html } from '../../html.js';
+import { meters } from '../../parts/blocks.js';
 import { coordinateOf, levelsOf, type Varied } from '../parameters.js';
 import { leadersAmong, type Point } from '../points.js';
 import { pointColour } from './best-so-far.js';
@@ -17,10 +18,8 @@ export function parameterChart(ranked: readonly Point[], parameter: Varied, widt
   });
   const coordinates = dots.map(({ x }) => x);
   const { scale } = parameter;
-  return draw(`The metric against ${parameter.name}`, {
-    width,
+  return draw(`The metric against ${parameter.name}`, width, (width) => ({
     height: 180,
-    marginLeft: 42,
     marginRight: 8,
     x:
       scale === 'point'
@@ -38,39 +37,9 @@ export function parameterChart(ranked: readonly Point[], parameter: Varied, widt
         href: 'href',
       }),
     ],
-  });
+  }));
 }
 
 export function importanceChart(shares: readonly Importance[]): Html {
-  const bar = { x: 'share', y: 'name' };
-  return draw("Each parameter's share of the effect on the metric", {
-    width: widths[4],
-    height: 42 * shares.length,
-    marginLeft: 0,
-    marginTop: 0,
-    marginBottom: 0,
-    marginRight: 40,
-    x: { axis: null, domain: [0, 1] },
-    y: { axis: null, type: 'band', domain: shares.map(({ name }) => name), padding: 0.76, paddingOuter: 0.38 },
-    marks: [
-      Plot.barX(shares, { ...bar, x: 1, fill: colours.line, rx: 5, dy: 8 }),
-      Plot.barX(shares, { ...bar, fill: colours.accent, rx: 5, dy: 8 }),
-      Plot.text(shares, {
-        y: 'name',
-        text: ({ name }: Importance) => shorten(name, 48),
-        frameAnchor: 'left',
-        dy: -8,
-        fill: colours.text,
-        fontSize: 12.5,
-      }),
-      Plot.text(shares, {
-        y: 'name',
-        text: ({ share }: Importance) => `${Math.round(share * 100)}%`,
-        frameAnchor: 'right',
-        dx: 40,
-        dy: 8,
-        fontSize: 12.5,
-      }),
-    ],
-  });
+  return meters(shares.map(({ name, share }) => ({ name, share, text: formatPercent(share) })));
 }

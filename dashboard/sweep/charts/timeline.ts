@@ -53,12 +53,11 @@ export function timelineChart(placed: readonly Placed[], runStartedAt: number): 
   // The briefest are drawn last, so that their neighbours do not cover them.
   const runs = bars.filter(({ hasRun }) => hasRun).sort((a, b) => b.ended - b.started - (a.ended - a.started));
   const bar = { y: 'slot', title: 'title', href: 'href' };
-  return draw('What each slot was doing, over time', {
-    width: widths[12],
+  return draw('What each slot was doing, over time', widths[12], (width) => ({
     height: 28 + Math.min(480, 24 * slots.length),
     marginLeft: 56,
     marginTop: 4,
-    x: { ...elapsedScale(Math.max(0, from), Math.max(to, from + 1), 12), grid: true, clamp: true },
+    x: { ...elapsedScale(Math.max(0, from), Math.max(to, from + 1), width / 100), grid: true, clamp: true },
     y: {
       ...plainAxis,
       type: 'band',
@@ -87,5 +86,5 @@ export function timelineChart(placed: readonly Placed[], runStartedAt: number): 
         },
       ),
     ],
-  });
+  }));
 }

@@ -1,23 +1,8 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { useLab } from '../support/lab.js';
-import { finishRuns, hostile } from './specs.js';
-import { factsOf, follow, panel, rowsOf, tipsOf, useBrowser } from './support.js';
-
-const [lab, openTab] = [useLab(), useBrowser()];
-const names = ['search', 'hostile', 'league'];
-const open = (name, options) =>
-  openTab(pathToFileURL(join(lab.dir, `${name}.html`)).href, { offline: true, ...options });
-
-// The reader has the file and nothing else: no service, no dashboard, no run folder and no network.
-beforeAll(async () => {
-  const dirs = await finishRuns(lab, ...names);
-  for (const name of names) {
-    await lab.json('report', name);
-    rmSync(dirs[name], { recursive: true });
-  }
-});
+import { factsOf, follow, panel, rowsOf, tipsOf } from '../support.js';
+import { lab, openReport as open } from './runs.js';
+import { hostile } from './specs.js';
 
 test("a sweep's report has its charts, a working table and its trials' pages, but no controls", async () => {
   const page = await open('search');
@@ -39,6 +24,9 @@ test('a report can be read with scripts off', async () => {
   expect(await panel(page, 'Elo by model').getByRole('img').isVisible()).toBe(true);
   await follow(page, 'pair-0001');
   await follow(page, 'pair-0001/1');
+  const sweep = await open('unranked', { javaScriptEnabled: false });
+  for (const title of ['Learning curves', 'Parallel coordinates'])
+    expect(await panel(sweep, title).locator('.line').count()).toBe(2);
 });
 
 test('a value of <script> stays text in a report', async () => {

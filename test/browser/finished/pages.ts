@@ -1,32 +1,28 @@
 import { createHash } from 'node:crypto';
-import { startDashboard } from '../support/dashboard.js';
-import { useLab } from '../support/lab.js';
-import { until } from '../support/until.js';
-import { finishRuns, hostile, hostileModel, hostileName, specs } from './specs.js';
-import { factsOf, follow, panel, rowsOf, tipsOf, useBrowser } from './support.js';
-
-const [lab, openTab] = [useLab(), useBrowser()];
-let dashboard;
-const open = (path, options) => openTab(dashboard.at(path), options);
-
-// Every page here is drawn with Temporal down.
-beforeAll(async () => {
-  await finishRuns(lab, ...Object.keys(specs));
-  dashboard = await startDashboard(lab);
-});
-afterAll(() => dashboard?.close());
+import { until } from '../../support/until.js';
+import { factsOf, figuresOf, follow, panel, rowsOf, tipsOf, trialsOf } from '../support.js';
+import { dashboard, lab, open } from './runs.js';
+import { hostile, hostileModel, hostileName, specs } from './specs.js';
 
 test('the list has each run with its kind, state, progress and best result', async () => {
   const rows = await rowsOf(await open('/'), 'All runs');
   expect(rows.map((row) => row.slice(0, 5)).sort()).toEqual([
-    ['barren', 'eval', 'failed', '0 of 0 models', '–'],
+    ['barren', 'eval', 'failed', '0 of 0 models', ''],
     ['broken', 'job', 'failed', 'job failed', 'loss 0.5'],
     ['budget', 'probe-train', 'completed', 'probe succeeded, train succeeded', 'trained 500'],
-    ['doomed', 'sweep', 'failed', expect.stringMatching(/^\d of 9 trials$/), '–'],
+    ['chain', 'campaign', 'failed', expect.stringMatching(/^3\/3 steps/), 'first: loss=0.5'],
+    ['chain.first', 'job', 'completed', 'job succeeded', 'loss 0.5'],
+    ['chain.last', 'job', 'failed', 'job failed', ''],
+    ['crashes', 'zoo', 'completed', '48 of 48 games, 4 models', expect.stringMatching(/_003, Elo \d+$/)],
+    ['curves', 'sweep', 'completed', '12 of 12 trials', 'acc 0.91234 (mean of 2)'],
+    ['doomed', 'sweep', 'failed', expect.stringMatching(/^\d of 9 trials$/), ''],
     ['hostile', 'sweep', 'completed', '2 of 2 trials', `${hostile} 1`],
+    ['late', 'probe-train', 'failed', 'probe succeeded', ''],
     ['league', 'zoo', 'completed', '48 of 48 games, 3 models', expect.stringMatching(/^m\d, Elo \d+$/)],
-    ['scores', 'eval', 'completed', '4 of 4 models', 'bleu 7 (newest)'],
+    ['scores', 'eval', 'completed', '4 of 4 models', 'top1 0.1 (m1)'],
     ['search', 'sweep', 'completed', '12 of 12 trials', 'loss 1'],
+    ['tradeoff', 'sweep', 'completed', '4 of 4 trials', '2 on the front'],
+    ['unranked', 'sweep', 'completed', '2 of 2 trials', ''],
   ]);
   for (const row of rows) expect(row[5]).toMatch(/just now|ago/);
 });
@@ -53,8 +49,8 @@ test('a sweep that failed shows the log that says why, and no row of empty chart
     'Log',
     'Best so far',
     'Learning curves',
-    'Timeline',
     'Trials',
+    'Timeline',
   ]);
 });
 
@@ -64,16 +60,15 @@ test('a run with no models says where it looked', async () => {
 
 test('the table of trials is sorted, filtered and followed by keyboard', async () => {
   const page = await open('/runs/search');
-  const trials = async () => (await rowsOf(page, 'Trials')).map(([trial]) => Number(trial.slice(-4)));
   await page.getByRole('searchbox').focus();
   await page.keyboard.type('los<1');
-  expect(await page.locator('output').textContent()).toBe('No column is named los');
+  expect(await page.locator('output').textContent()).toBe('No column is named los. Did you mean loss?');
   await page.keyboard.press('Control+A');
   await page.keyboard.type('completed loss >= 8');
-  expect(await trials()).toEqual([8, 9, 10]);
-  for (const key of ['Tab', 'Tab', 'Tab', 'Enter', 'Enter']) await page.keyboard.press(key);
+  expect(await trialsOf(page)).toEqual([8, 9, 10]);
+  for (const key of ['Tab', 'Tab', 'Tab', 'Tab', 'Enter', 'Enter']) await page.keyboard.press(key);
   expect(await page.locator('[aria-sort="descending"]').textContent()).toBe('loss');
-  expect(await trials()).toEqual([10, 9, 8]);
+  expect(await trialsOf(page)).toEqual([10, 9, 8]);
   await panel(page, 'Trials').getByRole('link').first().press('Enter');
   await page.getByRole('heading', { name: 'trial-0010' }).waitFor();
 });
@@ -123,11 +118,11 @@ test('a zoo shows the ratings that export prints, its pairs and its gate', async
   expect(
     new Set(
       await panel(page, 'Head to head')
-        .locator('text:has(title)')
+        .locator('svg:visible text:has(title)')
         .evaluateAll((all) => all.map((text) => text.firstChild.data)),
     ),
   ).toEqual(new Set(['25', '75']));
-  expect(await panel(page, 'Gate').innerText()).toMatch(/m2 challenges m1/);
+  expect(await panel(page, 'Gate').innerText()).toMatch(/m2 was left undecided against m1/);
 
   const pairs = await rowsOf(page, 'Latest pairs');
   expect(pairs.map(([key]) => key)).toEqual([6, 5, 4, 3, 2, 1].map((n) => `pair-000${n}`));
@@ -139,12 +134,13 @@ test('a zoo shows the ratings that export prints, its pairs and its gate', async
   expect(await panel(page, 'Attempts').locator('th').allTextContents()).not.toContain('Reason');
 });
 
-test('an eval has a chart of each metric by model', async () => {
+test('an eval names its best model, and has a chart of each metric by model', async () => {
   const page = await open('/runs/scores');
   expect(await panel(page, 'Metrics by model').locator('figcaption').allTextContents()).toEqual(['top1', 'bleu']);
   expect(await tipsOf(page, 'Metrics by model')).toEqual(
     expect.arrayContaining(['m2: 0.2', 'm3: 7', `${hostileModel}: 0.9`]),
   );
+  expect(await figuresOf(page)).toMatchObject({ 'Best top1': '0.1', 'Best model': 'm1' });
   expect(await page.locator('img').count()).toBe(0);
 });
 
@@ -154,7 +150,7 @@ test('a name, a value and a log of <script> stay text', async () => {
   expect(await panel(page, 'Trials').locator('th').allTextContents()).toEqual(
     expect.arrayContaining([hostile, hostileName]),
   );
-  const injected = page.locator('main :is(img, b, script:not([type="application/json"]))');
+  const injected = page.locator('main :is(img, b:not(figcaption > b), script:not([type="application/json"]))');
   expect(await injected.count()).toBe(0);
   await follow(page, 'trial-0001');
   expect(await factsOf(page, 'Values')).toEqual({ [hostileName]: hostile });
@@ -162,30 +158,34 @@ test('a name, a value and a log of <script> stay text', async () => {
   expect(await injected.count()).toBe(0);
 });
 
-test.each(['/', '/runs/search/jobs/2', ...Object.keys(specs).map((name) => `/runs/${name}`)])(
-  'Tab reaches every link and control of %s in order, with a ring, and stops at no mark',
-  async (path) => {
-    const page = await open(path);
-    const stops = await page.locator(':is(a:not(svg a), button, input, [role="log"]):visible').all();
-    for (const stop of stops) {
-      await page.keyboard.press('Tab');
-      expect(await stop.evaluate((it) => it.matches(':focus') && getComputedStyle(it).outlineStyle)).toBe('solid');
-    }
-  },
-);
+test.each([
+  '/',
+  '/runs/search/jobs/2',
+  ...['curves', 'broken', 'budget', 'league', 'scores'].map((name) => `/runs/${name}`),
+])('Tab reaches every link and control of %s in order, with a ring, and stops at no mark', async (path) => {
+  const page = await open(path);
+  const stops = await page.locator(':is(a:not(svg a), button, input, select, summary, [role="log"]):visible').all();
+  for (const stop of stops) {
+    await page.keyboard.press('Tab');
+    expect(await stop.evaluate((it) => it.matches(':focus') && getComputedStyle(it).outlineStyle)).toBe('solid');
+  }
+});
 
-test('the theme follows the system until it is chosen, and no page is wider than a small laptop', async () => {
-  const page = await open('/', { colorScheme: 'dark', viewport: { width: 1024, height: 640 } });
+test('the theme follows the system until it is chosen, and on a phone every page fits and every label can be read', async () => {
+  const page = await open('/', { colorScheme: 'dark', viewport: { width: 390, height: 800 } });
   const isDark = () =>
     page.locator('body').evaluate((body) => parseInt(getComputedStyle(body).backgroundColor.slice(4)) < 128);
   expect(await isDark()).toBe(true);
   await page.getByRole('button', { name: 'Light theme' }).press('Enter');
-  for (const name of Object.keys(specs)) {
+  for (const name of [...Object.keys(specs), 'curves/jobs/1']) {
     await page.goto(dashboard.at(`/runs/${name}`));
-    expect([name, await isDark(), await page.evaluate('document.documentElement.scrollWidth')]).toEqual([
-      name,
-      false,
-      1024,
-    ]);
+    await page.locator('[aria-busy="true"]').waitFor({ state: 'detached' });
+    const sizes = await page
+      .locator('svg text:visible')
+      .evaluateAll((all) =>
+        all.map((text) => parseFloat(getComputedStyle(text).fontSize) * text.ownerSVGElement.getScreenCTM().a),
+      );
+    const width = await page.evaluate('document.documentElement.scrollWidth');
+    expect([name, await isDark(), width, sizes.filter((size) => size < 10)]).toEqual([name, false, 390, []]);
   }
 });

@@ -1,0 +1,4 @@
+import './report.js';
+import './refresh.js';
+import './controls.js';
+import './copy.js';

@@ -1,0 +1,4 @@
+import './theme.js';
+import './table.js';
+import './curves.js';
+import './parallel.js';
