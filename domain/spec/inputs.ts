@@ -46,22 +46,27 @@ export function expandInputs(document: ValueMap, standIns: StandIns = {}): Expan
   const inputs = isMap(document.inputs) ? document.inputs : {};
   const [problems, used] = [[] as Problem[], new Set<string>()];
 
+  const isPending = (name: string): boolean => Object.hasOwn(standIns, name.split('.', 1)[0] ?? '');
   const valueOf = (name: string, path: KeyPath): Value => {
     const [input = '', ...inner] = name.split('.');
     used.add(input);
-    const value = Object.hasOwn(standIns, input) ? `<${[standIns[input], ...inner].join('.')}>` : lookUp(inputs, name);
+    const value = isPending(name) ? `<${[standIns[input], ...inner].join('.')}>` : lookUp(inputs, name);
     if (value === undefined) problems.push({ path, message: unknownInput(name, { ...inputs, ...standIns }) });
     return value ?? null;
   };
   const fill = (text: string, path: KeyPath, place: Place): Value => {
     const name = wholeMacro.exec(text)?.[1];
     const whole = name === undefined ? undefined : valueOf(name, path);
+    if (place === 'value' && name !== undefined && isPending(name)) return valueToCheck(document, name, whole, path);
     const write = (value: Value): string => escapes[place](isMap(value) ? formatPythonJson(value) : pythonStr(value));
     if (whole !== undefined && place === 'value') return whole;
     if (Array.isArray(whole) && place !== 'template') return whole.map(write);
-    return text.replace(inputMacro, (macro, name?: string) =>
+    const filled = text.replace(inputMacro, (macro, name?: string) =>
       name === undefined ? macro : write(valueOf(name, path)),
     );
+    // A run or a file that is yet to be named cannot be looked into.
+    const isUnknown = place === 'text' && [...text.matchAll(inputMacro)].some(([, name]) => name && isPending(name));
+    return isUnknown ? (typeof path.at(-1) === 'number' ? [] : null) : filled;
   };
   const expand = (value: Value, path: KeyPath): Value => {
     if (isMap(value))
@@ -87,6 +92,14 @@ export function expandInputs(document: ValueMap, standIns: StandIns = {}): Expan
     }
   };
   return { expanded: expand(document, []) as ValueMap, problems, used };
+}
+
+/** What stands in for a parameter's value while the spec is checked. `require` needs one of the right type, which the default has. */
+function valueToCheck(document: ValueMap, name: string, standIn: Value | undefined, path: KeyPath): Value {
+  const declared = isMap(document.inputs) ? lookUp(document.inputs, name) : undefined;
+  if (path[0] === 'initial' && path.length < 3) return declared ?? (path.length === 1 ? null : {});
+  if (declared !== undefined && (path[0] === 'initial' || document.require !== undefined)) return declared;
+  return path.at(-1) === 'values' ? [standIn ?? null] : (standIn ?? null);
 }
 
 export function inputNames({ inputs }: ValueMap): string[] {
