@@ -5,12 +5,13 @@ import { pruneTrials } from '../kinds/sweep/prune.js';
 import type { FanOut, TrialRef } from '../kinds/sweep/rules/position.js';
 import type { Score } from '../kinds/sweep/rules/tally.js';
 import { scoreTrial } from '../kinds/sweep/score.js';
-import { suggestTrials } from '../kinds/sweep/suggest.js';
+import { confirmBest, suggestTrials } from '../kinds/sweep/suggest.js';
 import { guard, type Activity } from './guard.js';
 import type { OpenRuns } from './runs/open-runs.js';
 
 export interface SweepActivities {
   suggestTrials: Activity<{ last: number }, number>;
+  confirmBest: Activity<object, number>;
   listItems: Activity<{ stages: string[] }, FanOut[]>;
   scoreTrials: Activity<{ trials: TrialRef[] }, Score[]>;
   pruneTrials: Activity<object, string[]>;
@@ -20,6 +21,7 @@ export function sweepActivities(runs: OpenRuns): SweepActivities {
   const sweep = (name: string): SweepRun => runs.get(name).run.as('sweep');
   return {
     suggestTrials: guard(({ run, last }) => suggestTrials(sweep(run), last)),
+    confirmBest: guard(({ run }) => confirmBest(sweep(run))),
     listItems: guard(({ run, stages }) => pMap(stages, (stage) => listItems(sweep(run), stage), { concurrency: 16 })),
     scoreTrials: guard(({ run: name, trials }) => {
       const run = sweep(name);

@@ -31,31 +31,41 @@ export async function steer(
   const home = new Home();
   const run = home.getRun(name);
   const isOver = (): boolean => hasEnded(run.journal.controls().phase);
-  const presence = isOver() ? undefined : readPresence(run);
   // Told only through its folder, the workflow could end before Temporal knew it as cancelled.
   if (request.type === 'cancel' && !isOver() && isServiceUp(home))
     await withController(home, (controller) => controller.cancel(name)).catch(() => undefined);
-  await recordRequest(run, request);
-  const reopened = await reopenWholes(home, run);
-
-  // A controller on another login node cannot be reached, but it watches the folder.
-  const isWatchedFromAfar = presence !== undefined && !isOnThisHost(presence.worker) && isPresent(presence);
-  if (!isOver() && !isWatchedFromAfar) {
-    await withController(home, async (controller) => {
-      if (request.type === 'cancel') await controller.cancel(name).then(() => controller.ensureWorkflow(run));
-      else if (!isOver()) await controller.wake(run);
-      for (const whole of reopened) await controller.wake(whole);
-    }).catch((error: unknown) => {
-      const advice = `The request is recorded, so do not repeat it: "longhaul wait ${name}" acts on it.`;
-      throw new UserError(`${explainFault(error)}\n${advice}`);
-    });
-  }
+  await withWorkflowTold(home, run, () => recordRequest(run, request), request.type === 'cancel');
   for (const giveUpAt = Date.now() + patienceMs; !until(run) && Date.now() < giveUpAt;) await sleep(100);
   if (!until(run)) say(`It is not all done yet. "longhaul wait ${name}" follows the run.`);
   const summary = summarize(run);
   answer(options, summary, () => plainText(summary));
 }
 
-function hasReachedParts(run: RunFolder): boolean {
+/** Records something in the run's folder, and then sees that a workflow looks at it, unless the run has ended. */
+export async function withWorkflowTold<T>(
+  home: Home,
+  run: RunFolder,
+  record: () => Promise<T>,
+  isCancel = false,
+): Promise<T> {
+  const isOver = (): boolean => hasEnded(run.journal.controls().phase);
+  const presence = isOver() ? undefined : readPresence(run);
+  const recorded = await record();
+  const reopened = await reopenWholes(home, run);
+  // A controller on another login node cannot be reached, but it watches the folder.
+  const isWatchedFromAfar = presence !== undefined && !isOnThisHost(presence.worker) && isPresent(presence);
+  if (isOver() || isWatchedFromAfar) return recorded;
+  await withController(home, async (controller) => {
+    if (isCancel) await controller.cancel(run.name).then(() => controller.ensureWorkflow(run));
+    else if (!isOver()) await controller.wake(run);
+    for (const whole of reopened) await controller.wake(whole);
+  }).catch((error: unknown) => {
+    const advice = `The request is recorded, so do not repeat it: "longhaul wait ${run.name}" acts on it.`;
+    throw new UserError(`${explainFault(error)}\n${advice}`);
+  });
+  return recorded;
+}
+
+export function hasReachedParts(run: RunFolder): boolean {
   return hasEnded(run.journal.controls().phase) || (handlerOf(run).parts?.areTold(run) ?? true);
 }

@@ -9,11 +9,11 @@ import { hashingProgress } from './views/hashing-progress.js';
 
 export async function verify(name: string, options: JsonOption): Promise<void> {
   const run = findRun(new Home(), name);
-  const { files, problems } = await checkWithParts(run);
+  const { files, problems, cleaned } = await checkWithParts(run);
   const ok = problems.length === 0;
-  answer(options, { name: run.name, ok, files, problems }, () =>
+  answer(options, { name: run.name, ok, files, problems, cleaned }, () =>
     ok
-      ? `${run.name} matches its receipt: ${plural(files, 'file')} checked.`
+      ? `${run.name} matches its receipt: ${plural(files, 'file')} checked${cleaned.length > 0 ? `, and ${cleaned.length} removed by "longhaul clean"` : ''}.`
       : [`${run.name} does not match its receipt:`, ...problems].join('\n'),
   );
   if (!ok) process.exitCode = 1;
@@ -26,7 +26,8 @@ async function checkWithParts(run: RunFolder): ReturnType<typeof checkReceipt> {
   all.problems.push(...(parts?.checkChain(run) ?? []));
   for (const [name, part] of parts?.started(run) ?? []) {
     if (readReceipt(part) === undefined) continue;
-    const { files, problems } = await checkWithParts(part);
+    const { files, problems, cleaned } = await checkWithParts(part);
+    all.cleaned.push(...cleaned.map((path) => `${name}: ${path}`));
     all.files += files;
     all.problems.push(...problems.map((problem) => `${name}: ${problem}`));
   }

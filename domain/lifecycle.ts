@@ -13,6 +13,21 @@ export interface Conclusion {
   job?: string;
 }
 
+/** Puts another revision of the spec in force. Like a retry, it may give units a new round, and bring new code. */
+export interface Amendment {
+  type: 'amend';
+  revision: number;
+  /** Names a file in the run's `amendments`. */
+  key: string;
+  /** The top-level keys that differ, and `--code` and `--env` if they were given. */
+  changed: string[];
+  /** It brings new work, for which a run that has ended is opened again. */
+  goesOn?: boolean;
+  units: string[];
+  attempts: string[];
+  code?: string;
+}
+
 export type RunEvent =
   | { type: 'pause'; reason?: string }
   | { type: 'resume' | 'stop' | 'cancel' }
@@ -22,10 +37,14 @@ export type RunEvent =
   | { type: 'concurrency'; limit: number }
   /** `key` names a file of values in the run folder. */
   | { type: 'add'; key: string }
-  /** The units get a new round, and their jobs go on past these attempts. They run `code`, as do all others if `isForAll`. */
-  | { type: 'retry'; units: string[]; attempts: string[]; code?: string; isForAll?: boolean }
+  /**
+   * The units get a new round, and their jobs go on past these attempts. Those that start `afresh` have their outputs set
+   * aside first. They run `code`, as do all others if `isForAll`.
+   */
+  | { type: 'retry'; units: string[]; attempts: string[]; afresh?: string[]; code?: string; isForAll?: boolean }
   /** A campaign's step may start. */
   | { type: 'approve'; step: string }
+  | Amendment
   /** Stands for an event whose file is missing or damaged. It is never written. */
   | { type: 'lost'; reason: string }
   /** `trials` is set when a sweep ended short of its cap, and becomes the cap. */
@@ -63,6 +82,8 @@ const moves: Record<Phase, Moves> = {
 
 /** The phase after `event`, or undefined if the event means nothing in this phase. */
 export function nextPhase(phase: Phase, event: RunEvent): Phase | undefined {
+  if (event.type === 'amend')
+    return phase === 'cancelling' ? undefined : hasEnded(phase) && event.goesOn ? 'running' : phase;
   if (event.type !== 'end') return moves[phase][event.type];
   if (hasEnded(phase)) return undefined;
   return phase === 'cancelling' ? 'cancelled' : event.state;
@@ -107,7 +128,7 @@ const namedInRetry = new WeakMap<RunEvent, Set<string>>();
 /** How many retries have named this unit or attempt. One may name a whole sweep's, so its lists are searched as a set. */
 export function timesRetried(events: readonly RunEvent[], name: string): number {
   return events.filter((event) => {
-    if (event.type !== 'retry') return false;
+    if (!('units' in event)) return false;
     if (!namedInRetry.has(event)) namedInRetry.set(event, new Set([...event.units, ...event.attempts]));
     return namedInRetry.get(event)?.has(name);
   }).length;
@@ -118,10 +139,21 @@ export function roundOf(events: readonly RunEvent[], unit: string): number {
   return 1 + timesRetried(events, unit);
 }
 
-/** The id of the code that the last retry froze for this unit, if one did. */
+/** The id of the code that the last retry or amendment froze for this unit, if one did. */
 export function codeInForce(events: readonly RunEvent[], unit: string): string | undefined {
-  const retries = events.flatMap((event) => (event.type === 'retry' && event.code !== undefined ? [event] : []));
-  return retries.findLast((event) => event.isForAll || timesRetried([event], unit) > 0)?.code;
+  const freezings = events.flatMap((event) => ('code' in event && event.code !== undefined ? [event] : []));
+  return freezings.findLast((event) => event.type === 'amend' || event.isForAll || timesRetried([event], unit) > 0)
+    ?.code;
+}
+
+export function amends(event: RunEvent, ...keys: string[]): event is Amendment {
+  return event.type === 'amend' && event.changed.some((key) => keys.includes(key));
+}
+
+/** What the `concurrency` command last set, unless the spec's own has been amended since. */
+export function chosenConcurrency(events: readonly RunEvent[]): number | undefined {
+  const last = events.findLast((event) => event.type === 'concurrency' || amends(event, 'concurrency'));
+  return last?.type === 'concurrency' ? last.limit : undefined;
 }
 
 export const requestTypes = [
@@ -143,6 +175,9 @@ export interface Request {
   type: (typeof requestTypes)[number];
   /** A count or a key. */
   argument?: string;
+  /** For `retry` from the CLI: several trials or models, and whether to run even those that completed. */
+  units?: string[];
+  again?: boolean;
   /** Lets a request be delivered twice and count once. */
   id?: string;
 }

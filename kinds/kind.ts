@@ -1,8 +1,10 @@
-import type { Conclusion, Phase, Request, RunEvent, RunState } from '../domain/lifecycle.js';
+import type { Amendment, Conclusion, Phase, Request, RunEvent, RunState } from '../domain/lifecycle.js';
 import type { Scoring } from '../domain/metrics/stats.js';
 import type { Notice } from '../domain/notices.js';
 import type { Spec } from '../domain/spec/index.js';
 import type { JobSettings } from '../domain/spec/job-settings.js';
+import type { Difference } from '../domain/spec/overrides.js';
+import type { Usage } from '../domain/usage.js';
 import type { Params } from '../domain/values.js';
 import type { AttemptFiles } from '../store/attempt.js';
 import type { Fact } from '../store/files.js';
@@ -12,6 +14,7 @@ import type { ReceiptFacts } from '../store/receipt.js';
 import type { RunFolder } from '../store/run-folder.js';
 import type { SpecFile } from '../store/spec-file.js';
 import type { Timetable } from '../store/timetable.js';
+import type { BudgetSummary } from './budget.js';
 import type { JobPlan } from './job-plan.js';
 import type { Table } from './table.js';
 
@@ -55,8 +58,13 @@ export interface KindHandler<S extends Spec = Spec, Summary = object> extends Jo
   /** For a kind that is made of other runs. */
   parts?: Parts<S>;
 
-  /** What `retry` runs again. `only` is what the user typed to pick one unit, if the kind `retriesOne`. */
-  retry(run: RunFolder<S>, only?: string): Retry;
+  /** What follows if `after`, which is not yet in force, takes the place of `before`. Throws if it may not. */
+  amend?(before: RunFolder<S>, after: RunFolder<S>, event: Amendment): Consequences | Promise<Consequences>;
+  /** The finished units whose outputs `clean` removes, if it keeps those of the best few. */
+  dispensable?(run: RunFolder<S>, keepBest: number, ranking: RankBy): string[];
+
+  /** What `retry` runs again. `only` is what the user typed to pick one unit, if the kind `retriesOne`, even a completed one if `again`. */
+  retry(run: RunFolder<S>, only?: string, again?: boolean): Retry;
   retriesOne?: boolean;
   /** The requests that it takes beside those that every run does. */
   requests?: { [Type in OwnRequest]?: RequestReader<S> };
@@ -146,15 +154,32 @@ export interface Winner {
   /** How many seeds `value` is the mean of, and their standard deviation. */
   n?: number;
   sd?: number | null;
+  /** They are the new seeds of `confirm`. */
+  confirmed?: boolean;
   /** The standard error of a rating. */
   se?: number;
-  /** What has become of the model at `path`, if it is no longer what was scored. */
+  /** What has become of `path`, if it is no longer what was scored. */
   lost?: string;
+}
+
+export interface Consequences {
+  /** In sentences. */
+  effects: string[];
+  /** There is more to do, even if the run has ended. */
+  goesOn?: boolean;
+  /** It is only to record that the run has come out otherwise. */
+  needsNoBudget?: boolean;
+  /** What was cut short by the very thing that is being mended. */
+  retry?: Retry;
+  /** Writes what must be there when the amendment takes effect. None of it counts until then. */
+  prepare?(): void | Promise<void>;
 }
 
 export interface Retry {
   units: string[];
   keys: string[];
+  /** Those of the units that begin from nothing, and not from what they have left. */
+  afresh?: string[];
   /** A run that was ended early has more to do even if nothing has failed. */
   takesUpEndedRun?: boolean;
 }
@@ -186,6 +211,11 @@ export interface CommonSummary {
   code?: { commit: string; dirty: boolean };
   /** Where commands run, if that is a frozen copy of the spec's folder. */
   workDir?: string;
+  usage: Usage;
+  budget?: BudgetSummary;
+  /** Of the spec in force. It starts at 1. */
+  revision: number;
+  amendments: { revision: number; at?: string; changes: Difference[] }[];
   jobs: LiveJob[];
 }
 

@@ -24,12 +24,18 @@ export class NoticeFolder extends RunFolder<JobSpec> {
       { kind: 'job', job, jobs: [job], rehash: false },
     );
   }
+
+  /** Its owner's spec has been amended since. */
+  get isOutdated(): boolean {
+    return this.owner.journal.events().some((event) => event.type === 'amend' && event.revision > this.revision);
+  }
 }
 
 export const noticeFolderOf = perRun((run: RunFolder) => run.spec.notify && new NoticeFolder(run, run.spec.notify));
 
-function readNotices(run: RunFolder): Notice[] {
-  return [...(handlerOf(run).notices?.(run) ?? []), ...noticesOf(run.journal.events())];
+export function readNotices(run: RunFolder): Notice[] {
+  const all = [...(handlerOf(run).notices?.(run) ?? []), ...noticesOf(run.journal.events())];
+  return all.filter(({ key }) => !run.record.untold?.includes(key));
 }
 
 /** The keys of the notices whose job has yet to have its last attempt. */

@@ -1,4 +1,5 @@
 import { hasEnded, publicState } from '../domain/lifecycle.js';
+import type { Difference } from '../domain/spec/overrides.js';
 import { frozenFolders } from '../store/code/frozen.js';
 import { summarizeCode } from '../store/code/versions.js';
 import { liveJobs } from '../store/live-jobs.js';
@@ -6,6 +7,8 @@ import { logTail } from '../store/log-files.js';
 import { isPresent, readPresence } from '../store/presence.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { readTimetable } from '../store/timetable.js';
+import { usageOfRun } from '../store/usage.js';
+import { summarizeBudget } from './budget.js';
 import { handlerOf, type KindSummary } from './index.js';
 import type { CommonSummary, Glance } from './kind.js';
 import { noticeFailure } from './notices.js';
@@ -20,7 +23,7 @@ export function summarize(run: RunFolder): RunSummary {
   const hasController = !end && presence !== undefined && isPresent(presence);
   const jobs = liveJobs(run, presence);
   const own = handlerOf(run).summarize(run, jobs, glance) as KindSummary &
-    Partial<Pick<CommonSummary, 'warnings' | 'notes'>>;
+    Partial<Pick<CommonSummary, 'warnings' | 'notes' | 'usage'>>;
   const { code, warnings } = summarizeCode(run);
   const lostEvents = run.journal
     .events()
@@ -45,6 +48,14 @@ export function summarize(run: RunFolder): RunSummary {
     notes: [...(own.notes ?? []), ...folders.map(whereFilesLand)],
     code,
     workDir: folders[0],
+    usage: own.usage ?? usageOfRun(run, jobs),
+    budget: summarizeBudget(run, jobs, end && Date.parse(end.at ?? '')),
+    revision: run.revision,
+    amendments: run.journal.amendments.map(({ revision, at }) => ({
+      revision,
+      at,
+      changes: (run.asOf(revision).record.changes ?? []).map(withoutSecrets),
+    })),
     jobs,
   };
 }
@@ -56,4 +67,10 @@ const glance: Glance = (run) => {
 
 function whereFilesLand(workDir: string): string {
   return `The code is frozen. New files that jobs write by a relative path are in ${workDir}`;
+}
+
+/** A summary goes into reports that are passed around. */
+function withoutSecrets(change: Difference): Difference {
+  if (!/(^|\.)(env|setup|notify)(\.|$)/.test(change.key)) return change;
+  return { key: change.key, before: change.before && '...', after: change.after && '...' };
 }

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
+import type { Verdict } from '../domain/jobs/verdict.js';
 import type { JobSettings } from '../domain/spec/job-settings.js';
-import type { AttemptFiles } from '../store/attempt.js';
+import type { AttemptFiles, MetricFiles } from '../store/attempt.js';
 import type { MetricsFile, ReadOptions } from './file-reader.js';
 import { findFiles, placeOf } from './named-files.js';
 import { MetricsReader, type Reported } from './reader.js';
@@ -12,6 +13,8 @@ export class JobMetrics {
   constructor(
     private readonly settings: JobSettings,
     options: ReadOptions = {},
+    /** In place of the files that the job was launched to write. */
+    private readonly named?: MetricFiles[],
   ) {
     this.reader = new MetricsReader({ ...options, patterns: settings.metricsPatterns });
   }
@@ -29,14 +32,21 @@ export class JobMetrics {
 
   /** A job that was resumed goes on where it was. Any other starts again, and what it reported before no longer counts. */
   private countedOf(attempts: readonly AttemptFiles[]): readonly AttemptFiles[] {
-    if (this.settings.resumable) return attempts;
-    return attempts.slice(attempts.slice(0, -1).findLastIndex((attempt) => !attempt.verdict()?.requeued) + 1);
+    if (this.settings.resumable)
+      return attempts.slice(
+        Math.max(
+          0,
+          attempts.findLastIndex((one) => one.attempt > 1 && one.note('launch')?.afresh),
+        ),
+      );
+    const isContinued = ({ requeued, withdrawn }: Partial<Verdict> = {}): boolean => Boolean(requeued ?? withdrawn);
+    return attempts.slice(attempts.slice(0, -1).findLastIndex((attempt) => !isContinued(attempt.verdict())) + 1);
   }
 
   private async namedFiles(counted: readonly AttemptFiles[], isFinal: boolean): Promise<MetricsFile[]> {
     const [first, last, { metricsFrom }] = [counted[0], counted.at(-1), this.settings];
     if (first === undefined || last === undefined || metricsFrom.length === 0) return [];
-    const named = last.note('metrics_from') ?? metricsFrom.map((path) => ({ path, pattern: path }));
+    const named = this.named ?? last.note('metrics_from') ?? metricsFrom.map((path) => ({ path, pattern: path }));
     const found = await Promise.all(named.map((files) => findFiles(files, last.out)));
     // Outside the run's folder, an older file is another run's.
     const since = metricsFrom.map((path) => (path.startsWith('${spec_dir}') ? changedAt(first.script) : 0));

@@ -4,6 +4,7 @@ import { attemptId, type AttemptRef } from '../domain/jobs/keys.js';
 import type { ExitRecord, Verdict, Why } from '../domain/jobs/verdict.js';
 import { formatJson } from '../domain/json.js';
 import { measuredFromJson } from '../domain/metrics/stats.js';
+import type { JobSettings } from '../domain/spec/job-settings.js';
 import { readOrStandIn } from './damage.js';
 import { createOnce, readText } from './files.js';
 import { killDescendants, signalGroup, type ProcessId } from './processes.js';
@@ -29,13 +30,15 @@ export interface MetricFiles {
 /** What a script says of itself in its first lines. */
 interface Notes {
   argv: string[];
+  /** `revision` is the spec's. After one that starts `afresh`, no earlier attempt's reports count. */
+  launch: Pick<JobSettings, 'backend' | 'resources'> & { revision: number; afresh?: boolean };
   metrics_from: MetricFiles[];
   /** Its `id` names a folder in the run's `code/`. */
   code: { id: string; commit?: string; dirty?: boolean };
 }
 
 export function formatNote<Name extends keyof Notes>(name: Name, value: Notes[Name]): string {
-  return `# ${name}: ${JSON.stringify(value)}`;
+  return `# ${name}: ${formatJson(value)}`;
 }
 
 /** The files of one attempt. The wrapper writes all but the script and the verdict. */
@@ -71,7 +74,7 @@ export class AttemptFiles implements AttemptRef {
 
   note<Name extends keyof Notes>(name: Name): Notes[Name] | undefined {
     const line = readText(this.script)
-      ?.split('\n', 4)
+      ?.split('\n', 5)
       .find((line) => line.startsWith(`# ${name}: `));
     try {
       return line === undefined ? undefined : (JSON.parse(line.slice(`# ${name}: `.length)) as Notes[Name]);
@@ -79,6 +82,11 @@ export class AttemptFiles implements AttemptRef {
       // A script that has been cut short says nothing.
       return undefined;
     }
+  }
+
+  /** Of the spec that it was launched by. */
+  revision(): number {
+    return this.note('launch')?.revision ?? 1;
   }
 
   claim(): Claim | undefined {

@@ -12,6 +12,8 @@ export interface BatchRecord {
   name: string;
   attempts: AttemptRef[];
   resources: Resources;
+  /** Of the spec that it was launched by, and is watched by. The run folder's first format has none. */
+  revision?: number;
   createdAt: number;
 }
 
@@ -41,12 +43,11 @@ export function nameBatch(run: RunFolder, attempts: readonly AttemptRef[]): stri
 export function recordBatch(
   run: RunFolder,
   attempts: readonly AttemptRef[],
-  resources: Resources,
-  createdAt = Date.now(),
+  { resources, revision, createdAt }: Omit<BatchRecord, 'name' | 'attempts'>,
 ): Promise<BatchRecord> {
   const name = nameBatch(run, attempts);
   const refs = attempts.map(({ key, attempt }) => ({ key, attempt }));
-  return recordAnew(run.path('live', `${name}.json`), { name, attempts: refs, resources, createdAt });
+  return recordAnew(run.path('live', `${name}.json`), { name, attempts: refs, resources, revision, createdAt });
 }
 
 export function liveBatchNames(run: RunFolder): string[] {

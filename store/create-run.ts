@@ -2,7 +2,7 @@ import { randomBytes, randomInt } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { chmod, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, extname, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../domain/errors.js';
 import { checkRunName } from '../domain/jobs/keys.js';
@@ -21,7 +21,7 @@ import { placeCommands } from './place-commands.js';
 import { RunFolder } from './run-folder.js';
 import { formatRecord, formatVersion } from './run-record.js';
 import { takeSnapshot } from './snapshot.js';
-import type { SpecFile } from './spec-file.js';
+import { sourceOf, specCopyPath, type SpecFile } from './spec-file.js';
 import { runFolderMark } from './walk.js';
 
 export class SpecChangedError extends UserError {
@@ -31,7 +31,7 @@ export class SpecChangedError extends UserError {
   ) {
     const keys = changes.map(({ key }) => key).join(', ');
     super(
-      `The spec has changed since ${run.name} started (${keys}). Undo the change, or start another run under a new name.`,
+      `The spec has changed since ${run.name} started (${keys}). Make the change with "longhaul amend ${run.name}", undo it, or start another run under a new name.`,
     );
   }
 }
@@ -63,6 +63,7 @@ export function draftRun(file: SpecFile, name: string, options: DraftOptions = {
     concurrency: defaultConcurrency(spec, environment),
     rehash: rehash || spec.rehash,
     document,
+    revision: 1,
   };
   return new RunFolder(dir ?? resolve(dirname(path), output ?? `runs/${name}`), record, spec);
 }
@@ -83,11 +84,14 @@ export function findRepeatedRun(home: Home, draft: RunFolder): RunFolder | undef
   return run;
 }
 
-/** A later release may read the same text another way, as it does `None`. A campaign's text is not all of it. */
+/**
+ * A later release may read the same text another way, as it does `None`, and `amend --set` changes a run but not its
+ * file. A campaign's text is not all of it.
+ */
 function isSameText(run: RunFolder, { record }: RunFolder): boolean {
   if (run.spec.kind === 'campaign') return false;
-  const hasSameOverrides = isDeepStrictEqual(run.record.overrides, record.overrides);
-  return hasSameOverrides && readText(run.path(`spec${extname(run.record.specPath)}`)) === readText(record.specPath);
+  const hasSameOverrides = [run, run.asOf(1)].some((one) => isDeepStrictEqual(one.record.overrides, record.overrides));
+  return hasSameOverrides && sourceOf(run) === readText(record.specPath);
 }
 
 /** Whoever owns a run's folder decides what it runs. The spec's owner does so already. */
@@ -120,6 +124,7 @@ export async function createRun(
   const followed = findFollowed(home, draft);
 
   await createOnce(draft.path(runFolderMark), '');
+  await createOnce(draft.path('.gitignore'), '*\n');
   // A spec may hold a secret, which would be in the jobs' scripts, records and logs too.
   const mode = file.sources.reduce((mode, source) => mode & modeOfCopy(source, draft.dir), 0o666);
   await chmod(draft.dir, statSync(draft.dir).mode & (0o7000 | withSearch(mode)));
@@ -129,12 +134,13 @@ export async function createRun(
   if (lock !== undefined) await createOnce(frozenLockPath(draft), lock);
   if (followed) recordFollowed(draft, followed);
   for (const { path, text } of copies) await createOnce(path, text);
-  replaceFile(draft.path(`spec${extname(file.path)}`), file.bytes, { mode });
+  replaceFile(specCopyPath(draft), file.bytes, { mode });
   await createOnce(draft.path('run.json'), formatRecord({ ...draft.record, code }, draft.spec), mode);
   return findRepeatedRun(home, draft) as RunFolder;
 }
 
-async function fixCode(draft: RunFolder): Promise<string | undefined> {
+/** Takes the code as it is now, and returns its id if the run's jobs do not simply run what is there. */
+export async function fixCode(draft: RunFolder): Promise<string | undefined> {
   if (draft.spec.freezesCode) return freezeCode(draft);
   return draft.workDir === draft.specDir ? undefined : (await currentVersion(draft)).id;
 }

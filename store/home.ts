@@ -80,7 +80,11 @@ export class Home {
     if (this.folderOf(run.name) !== run.dir && !this.findRun(run.name)) rmSync(this.entry(run.name), { force: true });
     const listed = await recordOnce(this.entry(run.name), { dir: run.dir });
     if (listed.dir !== run.dir) throw nameTaken(run.name, listed.dir);
-    const [record, copy] = [readText(run.path('run.json')), join(await this.privateFolder('records'), run.name)];
+    const amendment = run.journal.amendments.at(-1);
+    const [record, copy] = [
+      readText(amendment ? run.amendmentPath(amendment.key) : run.path('run.json')),
+      join(await this.privateFolder('records'), run.name),
+    ];
     await makeFolder(copy);
     if (record !== undefined) replaceFile(join(copy, 'run.json'), record, { flush: true });
   }
@@ -90,13 +94,17 @@ export class Home {
     return RunFolder.open(this.path('records', checkRunName(name)));
   }
 
-  unregister(run: RunFolder): void {
+  unregister(run: Pick<RunFolder, 'name' | 'id'>): void {
     for (const path of [this.entry(run.name), this.environmentFile(run)]) rmSync(path, { force: true });
     rmSync(this.path('records', run.name), { recursive: true, force: true });
   }
 
   environmentOf(run: { id: string }): Environment {
     return readRecord<Environment>(this.environmentFile(run)) ?? jobEnvironment(process.env);
+  }
+
+  replaceEnvironment(run: { id: string }, shell: NodeJS.ProcessEnv): void {
+    replaceFile(this.environmentFile(run), JSON.stringify(jobEnvironment(shell)), { flush: true, mode: 0o600 });
   }
 
   private entry(name: string): string {

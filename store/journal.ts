@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { controlsAfter, nextPhase, type Controls, type RunEvent } from '../domain/lifecycle.js';
+import { controlsAfter, nextPhase, type Amendment, type Controls, type RunEvent } from '../domain/lifecycle.js';
 import { describeDamage, readOrStandIn } from './damage.js';
 import { listFolder } from './files.js';
 import { NumberedLog } from './numbered-log.js';
@@ -8,12 +8,18 @@ export type RecordedEvent = RunEvent & { at?: string; id?: string };
 
 class Events {
   readonly all: RecordedEvent[] = [];
-  apply = (event: RecordedEvent): void => void this.all.push(event);
+  readonly amendments: (Amendment & { at?: string })[] = [];
+
+  apply(event: RecordedEvent): void {
+    this.all.push(event);
+    if (event.type === 'amend') this.amendments.push(event);
+  }
 }
 
 /** What has been asked of a run, and how it ended. It is the authority on the run's state. */
 export class Journal {
   private readonly log: NumberedLog<RecordedEvent, never, Events>;
+  private known?: Events;
 
   constructor(dir: string) {
     const pathOf = (number: number): string => join(dir, `${String(number).padStart(4, '0')}.json`);
@@ -31,6 +37,11 @@ export class Journal {
     return this.log.state().all;
   }
 
+  /** As of the last look at the events. It is asked so often that it makes no look of its own. */
+  get amendments(): Readonly<Events['amendments']> {
+    return (this.known ??= this.log.state()).amendments;
+  }
+
   controls(): Controls {
     return controlsAfter(this.events());
   }
@@ -44,8 +55,8 @@ export class Journal {
     return (await this.log.append(decide)) !== undefined || isKnown(this.events());
   }
 
-  /** Records the event only if nothing has been recorded since `revision`. */
-  async appendAfter(revision: number, event: RunEvent): Promise<void> {
-    await this.log.append(({ all }) => (all.length === revision ? event : undefined));
+  /** Records the event only if nothing has been recorded since `revision`, and says whether it did. */
+  async appendAfter(revision: number, event: RunEvent): Promise<boolean> {
+    return (await this.log.append(({ all }) => (all.length === revision ? event : undefined))) !== undefined;
   }
 }

@@ -4,12 +4,15 @@ import { UserError } from '../domain/errors.js';
 import { formatJson } from '../domain/json.js';
 import { mismatches, type Digests } from '../domain/lock-file.js';
 import { lastValues } from '../domain/metrics/stats.js';
+import { totalUsage, usageCells, type Usage } from '../domain/usage.js';
 import type { Value } from '../domain/values.js';
 import { digestFiles, type DigestOptions } from './digests/digest-files.js';
 import { digestPinned, frozenLockPath, readFrozenLock } from './digests/pins.js';
 import { readRecord, recordOnce, replaceFile } from './files.js';
 import type { RunFolder } from './run-folder.js';
-import { latestVerdict } from './units.js';
+import { specCopyPath } from './spec-file.js';
+import { latestVerdict, wasCleaned } from './units.js';
+import { usageOfJob } from './usage.js';
 
 /** What a run did, from what, for a reviewer. Paths in `inputs` start at the spec's folder, those in `outputs` at the run's. */
 export interface Receipt {
@@ -20,12 +23,19 @@ export interface Receipt {
   overrides: string[];
   startedAt: string;
   notes?: Value;
+  /** Each later revision of the spec, and the keys that it changed. */
+  amendments?: { revision: number; at?: string; keys: string[] }[];
+  usage: Usage;
   lockSha256?: string;
   inputs: Record<string, string>;
   jobs: {
     key: string;
     argv?: string[];
     attempts: number;
+    /** Over all of its attempts. */
+    seconds: number;
+    gpuHours: number;
+    /** Of the last. */
     startedAt?: string;
     endedAt: string;
     metrics: Record<string, number>;
@@ -57,6 +67,9 @@ export function writeReceipt(run: RunFolder, factsAt?: (endedAt: number) => Rece
   const lock = readFrozenLock(run);
   const time = (ms: number): string => new Date(ms).toISOString();
   const { outputs: others, ...facts } = factsAt?.(succeeded.at(-1)?.endedAt ?? 0) ?? {};
+  const amendments = run.journal.amendments.map(({ revision, at }) => {
+    return { revision, at, keys: (run.asOf(revision).record.changes ?? []).map(({ key }) => key) };
+  });
   const receipt: Receipt = {
     name: run.name,
     kind: run.spec.kind,
@@ -65,6 +78,8 @@ export function writeReceipt(run: RunFolder, factsAt?: (endedAt: number) => Rece
     overrides: run.record.overrides,
     startedAt: run.record.createdAt,
     notes: run.spec.notes,
+    amendments: amendments.length > 0 ? amendments : undefined,
+    usage: totalUsage(run.jobKeys().map((key) => usageOfJob(run, key))),
     lockSha256: lock?.digest,
     inputs: Object.fromEntries(lock?.files ?? []),
     ...facts,
@@ -72,6 +87,7 @@ export function writeReceipt(run: RunFolder, factsAt?: (endedAt: number) => Rece
       key,
       argv,
       attempts: run.attempts(key).length,
+      ...usageCells(usageOfJob(run, key)),
       startedAt: startedAt === undefined ? undefined : time(startedAt),
       endedAt: time(endedAt),
       metrics: lastValues(metrics),
@@ -89,7 +105,7 @@ export function readReceipt(run: RunFolder): Receipt | undefined {
 export async function checkReceipt(
   run: RunFolder,
   options: DigestOptions,
-): Promise<{ files: number; problems: string[] }> {
+): Promise<{ files: number; problems: string[]; cleaned: string[] }> {
   const receipt = readReceipt(run);
   if (receipt === undefined)
     throw new UserError(
@@ -104,7 +120,14 @@ export async function checkReceipt(
     const [specName, lockName] = [basename(run.record.specPath), basename(frozenLockPath(run))];
     expected.set(lockName, receipt.lockSha256);
     for (const entry of await digestFiles(run.dir, [lockName])) found.set(...entry);
-    for (const entry of await digestFiles(run.specDir, [specName])) found.set(...entry);
+    // An amended run has left its spec's file behind, and what was pinned is its copy.
+    const [folder, name] = run.revision > 1 ? [run.dir, basename(specCopyPath(run))] : [run.specDir, specName];
+    for (const [, digest] of await digestFiles(folder, [name])) found.set(specName, digest);
   }
-  return { files: expected.size, problems: mismatches(expected, found) };
+  const cleaned = Object.keys(receipt.outputs).filter((path) => {
+    const unit = /^jobs\/([^/]+)\//.exec(path)?.[1];
+    return !found.has(path) && unit !== undefined && wasCleaned(run, unit);
+  });
+  for (const path of cleaned) expected.delete(path);
+  return { files: expected.size, problems: mismatches(expected, found), cleaned };
 }

@@ -6,18 +6,21 @@ import { naturalOrder } from '../domain/text.js';
 import { AttemptFiles } from './attempt.js';
 import { listFolder, readText } from './files.js';
 import { Journal } from './journal.js';
-import { parseRecord, type RunRecord } from './run-record.js';
+import { parseRecord, type Revision, type RunRecord } from './run-record.js';
 
 /** A run's folder. docs/run-folder.md describes every file in it. */
 export class RunFolder<S extends Spec = Spec> {
   readonly journal: Journal;
+  /** By the keys of their amendments. The first has none. */
+  private readonly revisions = new Map<string | undefined, Revision<S>>();
 
   constructor(
     readonly dir: string,
-    readonly record: RunRecord,
-    readonly spec: S,
+    record: RunRecord,
+    spec: S,
   ) {
     this.journal = new Journal(this.path('events'));
+    this.revisions.set(undefined, { record, spec });
   }
 
   static open(dir: string): RunFolder | undefined {
@@ -28,12 +31,53 @@ export class RunFolder<S extends Spec = Spec> {
     return new RunFolder(dir, record, spec);
   }
 
+  /** It follows the journal, so work that must go by one spec throughout takes `asOf()` first. */
+  get inForce(): Revision<S> {
+    return this.revisionOf(this.journal.amendments.at(-1)?.key);
+  }
+
+  get record(): RunRecord {
+    return this.inForce.record;
+  }
+
+  get spec(): S {
+    return this.inForce.spec;
+  }
+
+  get revision(): number {
+    return this.record.revision;
+  }
+
+  /** The same run, held to one revision of its spec. */
+  asOf(revision = this.revision): this {
+    if (revision === this.revision) return this.heldTo(this.inForce);
+    // Another process may have launched a job by an amendment that this one has yet to see.
+    if (revision > this.revision) this.journal.events();
+    return this.heldTo(this.revisionOf(this.journal.amendments.findLast((event) => event.revision <= revision)?.key));
+  }
+
+  heldTo(revision: Revision<S>): this {
+    return Object.create(this, { inForce: { value: revision } }) as this;
+  }
+
+  private revisionOf(key: string | undefined): Revision<S> {
+    if (!this.revisions.has(key)) {
+      const path = this.amendmentPath(key as string);
+      this.revisions.set(key, parseRecord(readText(path) ?? '', path) as Revision<S>);
+    }
+    return this.revisions.get(key) as Revision<S>;
+  }
+
+  amendmentPath(key: string): string {
+    return this.path('amendments', `${checkKey(key)}.json`);
+  }
+
   get name(): string {
-    return this.record.name;
+    return this.revisionOf(undefined).record.name;
   }
 
   get id(): string {
-    return this.record.id;
+    return this.revisionOf(undefined).record.id;
   }
 
   get specDir(): string {
@@ -42,7 +86,9 @@ export class RunFolder<S extends Spec = Spec> {
 
   /** The spec's folder, or its copy if `snapshot` names paths. */
   get workDir(): string {
-    return this.spec.jobs.some((job) => job.snapshot.length > 0) ? this.path('snapshot') : this.specDir;
+    return this.spec.jobs.some((job) => job.snapshot.length > 0)
+      ? this.path(checkKey(this.record.snapshot ?? 'snapshot'))
+      : this.specDir;
   }
 
   as<K extends Kind>(kind: K): RunFolder<SpecOf<K>> {
@@ -89,11 +135,12 @@ export class RunFolder<S extends Spec = Spec> {
   }
 }
 
-/** Keeps one `T` for each open run folder. */
+/** Keeps one `T` for each open run folder, and makes another when its spec is amended. */
 export function perRun<S extends Spec, T>(create: (run: RunFolder<S>) => T): (run: RunFolder<S>) => T {
-  const made = new WeakMap<RunFolder<S>, T>();
+  const made = new WeakMap<Revision<S>, T>();
   return (run) => {
-    if (!made.has(run)) made.set(run, create(run));
-    return made.get(run) as T;
+    const { inForce } = run;
+    if (!made.has(inForce)) made.set(inForce, create(run.heldTo(inForce)));
+    return made.get(inForce) as T;
   };
 }

@@ -3,18 +3,19 @@ import { checkRunName } from '../domain/jobs/keys.js';
 import { formatPythonJson, parsePythonJson } from '../domain/json.js';
 import { specOfFormat1 } from '../domain/spec/format-1.js';
 import { schemas, type Spec } from '../domain/spec/index.js';
+import type { Difference } from '../domain/spec/overrides.js';
 import type { ValueMap } from '../domain/values.js';
 
 export const formatVersion = 2;
 
-/** What is fixed when a run starts. */
+/** What is fixed when a run starts. Each amendment is such a record too, whole. */
 export interface RunRecord {
   format: number;
   id: string;
   name: string;
   createdAt: string;
   specPath: string;
-  /** What `--set` was given. */
+  /** What `--set` was given, at the start and by amendments, and still holds. */
   overrides: string[];
   /** For a sweep whose spec has no seed. */
   seed: number;
@@ -26,6 +27,21 @@ export interface RunRecord {
   code?: string;
   /** The spec as it was written, with its overrides. */
   document: ValueMap;
+  /** The spec that the run started with is revision 1. */
+  revision: number;
+  /** What sets it apart from the revision before. */
+  changes?: Difference[];
+  /** The text of the spec's file, if an amendment has read it again. */
+  source?: string;
+  /** The folder with the copy of what `snapshot` names, if an amendment has taken another. */
+  snapshot?: string;
+  /** The keys of the notices from before the spec had `notify`. */
+  untold?: string[];
+}
+
+export interface Revision<S extends Spec = Spec> {
+  record: RunRecord;
+  spec: S;
 }
 
 /** The spec goes in with its defaults filled in, so that a later default changes no run that has started. */
@@ -43,7 +59,7 @@ function formatMap(name: string, map: ValueMap): string {
 }
 
 /** Reads any released format. An earlier one is migrated in memory, and its file is left as it is. */
-export function parseRecord(text: string, path: string): { record: RunRecord; spec: Spec } {
+export function parseRecord(text: string, path: string): Revision {
   const damaged = (): UserError =>
     new UserError(`${path} is damaged. Restore it from a backup, or start the run anew in another folder.`);
   let parsed: ValueMap;
@@ -56,8 +72,10 @@ export function parseRecord(text: string, path: string): { record: RunRecord; sp
     throw damaged();
   }
   const { spec: frozen, ...rest } = parsed;
-  const [format, seed, concurrency] = [rest.format, rest.seed, rest.concurrency].map(Number);
-  const record = { ...rest, format, seed, concurrency } as unknown as RunRecord;
+  const [format, seed, concurrency, revision] = [rest.format, rest.seed, rest.concurrency, rest.revision ?? 1].map(
+    Number,
+  );
+  const record = { ...rest, format, seed, concurrency, revision } as unknown as RunRecord;
   if (format === 1) return { record, spec: specOfFormat1(record.document, path) };
   if (format !== formatVersion)
     throw new UserError(

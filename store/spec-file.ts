@@ -8,14 +8,15 @@ import {
   realpathSync,
   type Stats,
 } from 'node:fs';
-import { basename, dirname, join, parse, resolve } from 'node:path';
+import { basename, dirname, extname, join, parse, resolve } from 'node:path';
 import { UserError } from '../domain/errors.js';
 import { specLimits } from '../domain/spec/document.js';
 import { parseSpec, type ParsedSpec } from '../domain/spec/index.js';
 import type { ReadFile } from '../domain/spec/sbatch.js';
 import { readScript } from './batch-scripts.js';
 import { decodeText } from './encoding.js';
-import { unlessAbsent } from './files.js';
+import { readText, unlessAbsent } from './files.js';
+import type { RunFolder } from './run-folder.js';
 
 export interface SpecFile extends ParsedSpec {
   path: string;
@@ -25,8 +26,14 @@ export interface SpecFile extends ParsedSpec {
   sources: string[];
 }
 
-export function loadSpec(typedPath: string, overrides: string[] = []): SpecFile {
-  return readSpec(typedPath, overrides, () => join(realpathSync(dirname(resolve(typedPath))), basename(typedPath)));
+/** The files that it names are beside it, unless it is to stand in another `folder`. */
+export function loadSpec(typedPath: string, overrides: string[] = [], folder?: string): SpecFile {
+  return readSpec(
+    typedPath,
+    overrides,
+    () => join(realpathSync(dirname(resolve(typedPath))), basename(typedPath)),
+    folder,
+  );
 }
 
 /** `locate` gives the path of the file that has been opened, or refuses it. */
@@ -34,6 +41,7 @@ function readSpec(
   typedPath: string,
   overrides: string[],
   locate: (file: Stats, descriptor: number) => string,
+  folder?: string,
 ): SpecFile {
   // Without O_NONBLOCK, opening a named pipe would wait for ever.
   const descriptor = unlessAbsent(() => openSync(typedPath, constants.O_RDONLY | constants.O_NONBLOCK));
@@ -47,7 +55,12 @@ function readSpec(
       throw new UserError(`${typedPath} is over 1 MiB, the limit for a spec. Keep data in other files.`);
     const bytes = readFileSync(descriptor);
     const sources = [path];
-    const parsed = parseSpec(decodeText(bytes), typedPath, overrides, filesBeside(path, sources));
+    const parsed = parseSpec(
+      decodeText(bytes),
+      typedPath,
+      overrides,
+      filesBeside(join(folder ?? dirname(path), basename(path)), sources),
+    );
     return { ...parsed, path, bytes, overrides, sources };
   } finally {
     closeSync(descriptor);
@@ -85,4 +98,14 @@ export function defaultRunName(specPath: string): string {
       .join('')
       .replace(/^[\p{M}.-]+/u, '') || 'run'
   );
+}
+
+/** The spec's file as it was when the run started. */
+export function specCopyPath(run: RunFolder): string {
+  return run.path(`spec${extname(run.record.specPath)}`);
+}
+
+/** The text of the spec's file, as the run last read it. */
+export function sourceOf(run: RunFolder): string | undefined {
+  return run.record.source ?? readText(specCopyPath(run));
 }

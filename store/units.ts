@@ -4,6 +4,7 @@ import type { Verdict } from '../domain/jobs/verdict.js';
 import { roundOf, timesRetried } from '../domain/lifecycle.js';
 import type { AttemptFiles } from './attempt.js';
 import { readOrStandIn, recordAnew } from './damage.js';
+import { exists } from './files.js';
 import type { RunFolder } from './run-folder.js';
 
 /** An order to end one trial's jobs and start no more of them. */
@@ -12,6 +13,7 @@ export interface StopOrder {
   reason: string;
   /** The sweep's metric could mean several series. */
   isAmbiguous?: boolean;
+  isOverBudget?: boolean;
   band?: number;
   value?: number;
   threshold?: number;
@@ -46,9 +48,9 @@ export function wasReopened(run: RunFolder, ref: AttemptRef): boolean {
 export function endingsOf(run: RunFolder, attempts: readonly AttemptFiles[]): Ending[] {
   return attempts.flatMap((files) => {
     const { key, attempt } = files;
-    const { outcome, stalled, requeued } = files.verdict() ?? {};
+    const { outcome, stalled, requeued, withdrawn } = files.verdict() ?? {};
     return outcome
-      ? [{ key, attempt, outcome, stalled, requeued, reopened: wasReopened(run, files) || undefined }]
+      ? [{ key, attempt, outcome, stalled, requeued, withdrawn, reopened: wasReopened(run, files) || undefined }]
       : [];
   });
 }
@@ -56,12 +58,16 @@ export function endingsOf(run: RunFolder, attempts: readonly AttemptFiles[]): En
 /** How the job stands: undefined while it runs, waits, or is due to run again. */
 export function latestVerdict(run: RunFolder, key: string): Verdict | undefined {
   const last = run.attempts(key).at(-1);
-  return last === undefined || wasReopened(run, last) ? undefined : last.verdict();
+  const verdict = last === undefined || wasReopened(run, last) ? undefined : last.verdict();
+  return verdict?.withdrawn ? undefined : verdict;
 }
 
 /** Why a job that has ended did not succeed. */
 export function explainFailure(run: RunFolder, key: string): string {
-  const verdicts = run.attempts(key).flatMap((attempt) => attempt.verdict() ?? []);
+  const verdicts = run
+    .attempts(key)
+    .flatMap((attempt) => attempt.verdict() ?? [])
+    .filter(({ withdrawn }) => !withdrawn);
   const last = verdicts.at(-1);
   const reason = last?.reason ?? 'never ran';
   if (last?.progress === undefined || !wasCutShort(last))
@@ -75,4 +81,8 @@ export function explainFailure(run: RunFolder, key: string): string {
 
 export function didNotSucceed(run: RunFolder, key: string): boolean {
   return ![undefined, 'succeeded'].includes(latestVerdict(run, key)?.outcome);
+}
+
+export function wasCleaned(run: RunFolder, unit: string): boolean {
+  return exists(roundPath(run, unit, 'cleaned'));
 }

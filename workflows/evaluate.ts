@@ -5,6 +5,7 @@ import type { Conclusion } from '../domain/lifecycle.js';
 import type { EvalPosition } from '../kinds/eval/rules/position.js';
 import { modelKey } from '../kinds/models/rules/roster.js';
 import { Batcher } from './runtime/batcher.js';
+import { outOfBudget } from './runtime/budget.js';
 import { inFrame, type RunInput } from './runtime/frame.js';
 import type { Run } from './runtime/run.js';
 import type { RunStatus } from './runtime/status.js';
@@ -41,7 +42,7 @@ async function runEvaluations(run: Run, position: EvalPosition): Promise<Conclus
   const scores = new Batcher((keys: string[]) => scoreModels({ keys }).then(() => keys));
   run.inBackground(Promise.all([scores.serve(), position.follows ? followModels() : findSettledModels()]));
 
-  await slide(run, {
+  const { isOutOfBudget } = await slide(run, {
     size: position.concurrency,
     running: position.running,
     waiting,
@@ -54,5 +55,6 @@ async function runEvaluations(run: Run, position: EvalPosition): Promise<Conclus
     report: (running) =>
       run.report(`Evaluating: ${running} running, ${waiting.length} waiting`, { running, waiting: waiting.length }),
   });
+  if (isOutOfBudget) return outOfBudget;
   return { state: run.phase === 'stopping' ? 'stopped' : 'completed' };
 }

@@ -35,8 +35,8 @@ export class Pairs {
     return Math.max(0, Math.ceil((this.position.slots - this.matches) / 2));
   }
 
-  async fillSlots(): Promise<void> {
-    const last = await this.activities.startPairs({ last: this.started + this.room });
+  async fillSlots(most: number): Promise<void> {
+    const last = await this.activities.startPairs({ last: this.started + Math.min(most, this.room) });
     while (this.started < last) this.run.inBackground(this.play(pairKey(++this.started)));
   }
 

@@ -3,6 +3,7 @@ import type { ModelActivities } from '../activities/models.js';
 import type { ZooActivities } from '../activities/zoo.js';
 import type { Conclusion } from '../domain/lifecycle.js';
 import type { ZooPosition } from '../kinds/zoo/rules/position.js';
+import { outOfBudget } from './runtime/budget.js';
 import { inFrame, type RunInput } from './runtime/frame.js';
 import type { Run } from './runtime/run.js';
 import type { RunStatus } from './runtime/status.js';
@@ -27,8 +28,12 @@ async function runZoo(run: Run, position: ZooPosition): Promise<Conclusion> {
   run.inBackground(watchForArrivals());
 
   for (;;) {
-    const seen = { phase: run.phase, arrivals, endings: pairs.endings };
-    const hasNews = (): boolean => run.phase !== seen.phase || arrivals > seen.arrivals || pairs.endings > seen.endings;
+    const seen = { phase: run.phase, arrivals, endings: pairs.endings, hasExpired: run.budget?.hasExpired };
+    const hasNews = (): boolean =>
+      run.phase !== seen.phase ||
+      arrivals > seen.arrivals ||
+      pairs.endings > seen.endings ||
+      run.budget?.hasExpired !== seen.hasExpired;
     const { games, models, isSpent, failure } = await activities.rateModels();
 
     if (position.hasGate) {
@@ -37,9 +42,15 @@ async function runZoo(run: Run, position: ZooPosition): Promise<Conclusion> {
       crownings = crowned;
     }
 
-    if (run.phase === 'running' && failure === undefined && pairs.room > 0) {
-      await activities.queuePairs({ room: pairs.room, mayRefill: pairs.matches <= position.lowWater });
-      await pairs.fillSlots();
+    const wantsPairs = run.phase === 'running' && failure === undefined && pairs.room > 0;
+    const admitted =
+      wantsPairs && run.budget ? await run.budget.admit({ wanted: pairs.room, running: pairs.playing }) : Infinity;
+    if (wantsPairs && admitted > 0) {
+      await activities.queuePairs({
+        room: Math.min(admitted, pairs.room),
+        mayRefill: pairs.matches <= position.lowWater,
+      });
+      await pairs.fillSlots(admitted);
     }
 
     const { playing } = pairs;
@@ -48,6 +59,7 @@ async function runZoo(run: Run, position: ZooPosition): Promise<Conclusion> {
       if (run.phase === 'stopping') return { state: 'stopped' };
       if (failure) return failure;
       if (isSpent && run.phase === 'running') return { state: 'completed' };
+      if (admitted === 0) return outOfBudget;
     }
     await condition(hasNews);
   }

@@ -7,7 +7,19 @@ import { wasAccepted, type Task } from './task.js';
 
 /** Whether `inspect` could have anything to say. It is asked of every live job on every look, so it is cheap. */
 export function needsInspecting(task: Task, mustStop: boolean): boolean {
-  return mustStop || refusalOf(task) !== undefined || task.endedAt !== undefined || task.files.hasExitRecord();
+  return (
+    mustStop ||
+    task.isWithdrawn ||
+    refusalOf(task) !== undefined ||
+    task.endedAt !== undefined ||
+    task.files.hasExitRecord()
+  );
+}
+
+/** Takes the attempt back, unless it has started. Its claim decides, as a wrapper may be just reaching it. */
+export async function withdraw(task: Task): Promise<void> {
+  await task.files.revoke();
+  task.isWithdrawn = task.files.isRevoked();
 }
 
 /** How the attempt ended, or undefined while that is not known for certain. */
@@ -29,8 +41,8 @@ export async function inspect(task: Task, queue: Queue, mustStop: boolean): Prom
   }
 
   task.refusal = refusalOf(task);
-  if (!task.isForbidden && (mustStop || task.refusal !== undefined)) {
-    await files.forbid(mustStop ? 'cancelled' : 'abandoned');
+  if (!task.isForbidden && (mustStop || task.isWithdrawn || task.refusal !== undefined)) {
+    await files.forbid(mustStop ? 'cancelled' : task.isWithdrawn ? 'amended' : 'abandoned');
     task.isForbidden = true;
     for (const copy of task.copies) copy.unwanted = true;
     queue.hurry();
@@ -54,7 +66,7 @@ async function judgeEnded({ files, refusal, status }: Task): Promise<Judgement> 
   listFolder(files.dir);
   files.killLeftovers();
   const started = files.claim()?.command !== undefined;
-  if (refusal !== undefined && !started) return { outcome: 'refused', reason: refusal };
+  if (refusal !== undefined && !started && files.why() !== 'amended') return { outcome: 'refused', reason: refusal };
   const account = { reason: status?.reason ?? refusal, cause: status?.cause };
   return judge({ started, record: files.exitRecord(), why: files.why(), account });
 }

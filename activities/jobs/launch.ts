@@ -4,6 +4,7 @@ import { UserError } from '../../domain/errors.js';
 import { attemptId, unitOf, type AttemptRef } from '../../domain/jobs/keys.js';
 import type { Ending } from '../../domain/jobs/policy.js';
 import type { Judgement } from '../../domain/jobs/verdict.js';
+import { formatJson } from '../../domain/json.js';
 import type { Controls } from '../../domain/lifecycle.js';
 import type { JobSettings } from '../../domain/spec/job-settings.js';
 import { plannerOf } from '../../kinds/notices.js';
@@ -15,6 +16,7 @@ import { endingsOf, readStopOrder } from '../../store/units.js';
 import { pythonOn } from '../programs.js';
 import { beginLaunch, prepare } from './prepare.js';
 import { settle } from './settle.js';
+import type { Terms } from './task.js';
 import type { Watcher } from './watcher.js';
 
 export interface Launched {
@@ -57,10 +59,10 @@ export async function launch(
   );
   if (run.journal.controls().phase !== 'paused') {
     const launch = await beginLaunch(run, pythonOn(home.environmentOf(run).PATH));
-    const prepareOrRefuse = async (files: AttemptFiles): Promise<[AttemptFiles, JobSettings][]> => {
+    const prepareOrRefuse = async (files: AttemptFiles): Promise<[AttemptFiles, Terms][]> => {
       try {
         if (mismatch) throw mismatch;
-        return [[files, await prepare(run, files, launch)]];
+        return [[files, await prepare(run.asOf(), files, launch)]];
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
         await settleUnstarted(files, { outcome: 'refused', reason: error.message });
@@ -68,10 +70,10 @@ export async function launch(
       }
     };
     const prepared = await pMap(unlaunched(), prepareOrRefuse, { concurrency: 16 });
-    for (const alike of groupBy(prepared.flat(), ([, settings]) => JSON.stringify(settings)))
+    for (const alike of groupBy(prepared.flat(), ([, terms]) => formatJson(terms)))
       await jobs.add(
         alike.map(([files]) => files),
-        (alike[0] as [unknown, JobSettings])[1],
+        (alike[0] as [unknown, Terms])[1],
       );
     // A queue that is full or down is left to the watcher, so that it holds up no other's launches.
     await Promise.all(
@@ -83,6 +85,9 @@ export async function launch(
   const endings = endingsOf(run, asked);
   const next = endings.flatMap(({ key, attempt }) => run.attempts(key).slice(attempt));
   const later = endingsOf(run, next.slice(0, mostLaterEndings));
+  const lastAttempts = new Map(next.map(({ key, attempt }) => [key, attempt]));
+  for (const ending of [...endings, ...later])
+    if (ending.attempt < (lastAttempts.get(ending.key) ?? 0)) ending.isFollowed = true;
   return { endings, later, held: unlaunched().map(attemptId), controls: run.journal.controls() };
 }
 

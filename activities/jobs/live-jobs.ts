@@ -1,4 +1,5 @@
 import type { AttemptRef } from '../../domain/jobs/keys.js';
+import { amends } from '../../domain/lifecycle.js';
 import type { JobSettings } from '../../domain/spec/job-settings.js';
 import { plannerOf } from '../../kinds/notices.js';
 import type { AttemptFiles } from '../../store/attempt.js';
@@ -16,13 +17,15 @@ import type { Home } from '../../store/home.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { createBackend, queueName } from '../backends/index.js';
 import { Queue } from './queue.js';
-import type { LiveBatch, Task } from './task.js';
+import type { LiveBatch, Task, Terms } from './task.js';
+import { termsOf } from './terms.js';
 
 /** A worker's picture of the batches in a run's `live` folder, each in the queue of its backend. */
 export class LiveJobs {
   private readonly batchesByName = new Map<string, LiveBatch>();
   private readonly tasksById = new Map<string, Task>();
   private readonly queuesByName = new Map<string, Queue>();
+  private readonly queuesByBatch = new WeakMap<LiveBatch, Queue>();
   private recovery?: Promise<void>;
 
   constructor(
@@ -44,9 +47,14 @@ export class LiveJobs {
     return this.tasksById.get(id);
   }
 
-  queueFor(settings: JobSettings): Queue {
+  queueOf(batch: LiveBatch): Queue {
+    return this.queuesByBatch.get(batch) as Queue;
+  }
+
+  private queueFor(settings: JobSettings): Queue {
     const { home, run, onExit, onRoom } = this;
-    const name = queueName(settings);
+    // A backend keeps the environment that it was made with.
+    const name = `${queueName(settings)} ${run.journal.amendments.findLast((event) => amends(event, '--env'))?.revision}`;
     const queue =
       this.queuesByName.get(name) ??
       new Queue(
@@ -81,15 +89,19 @@ export class LiveJobs {
     if (lost.length === 0) return;
     this.refresh();
     for (const files of run.jobKeys().flatMap((key) => run.attempts(key).at(-1) ?? []))
-      if (!files.verdict() && !this.task(files.id)) await this.add([files], plannerOf(run).settingsOf(run, files.key));
+      if (!files.verdict() && !this.task(files.id)) await this.add([files], termsOf(run, files));
     for (const name of lost) if (!this.batchesByName.has(name)) removeBatch(run, name);
   }
 
   /** Records the attempts as one batch. It is submitted after this. */
-  async add(attempts: readonly AttemptRef[], { resources }: JobSettings, createdAt = Date.now()): Promise<void> {
+  async add(
+    attempts: readonly AttemptRef[],
+    { settings: { resources }, revision }: Terms,
+    createdAt = Date.now(),
+  ): Promise<void> {
     const name = nameBatch(this.run, attempts);
     const isFresh = readBatch(this.run, name) === undefined;
-    const record = await recordBatch(this.run, attempts, resources, createdAt);
+    const record = await recordBatch(this.run, attempts, { resources, revision, createdAt });
     const batch = this.batchesByName.get(name) ?? this.adopt(record);
     batch.isFresh ??= isFresh;
     batch.isAbsent ??= isFresh;
@@ -99,7 +111,7 @@ export class LiveJobs {
     if (this.batchesByName.get(batch.name) !== batch) return;
     removeBatch(this.run, batch.name);
     this.batchesByName.delete(batch.name);
-    this.queueFor(batch.settings).batches.delete(batch);
+    this.queueOf(batch).batches.delete(batch);
     for (const task of batch.tasks) {
       task.copies.splice(task.copies.indexOf(task), 1);
       if (task.copies[0] === undefined) this.tasksById.delete(task.files.id);
@@ -109,20 +121,21 @@ export class LiveJobs {
 
   /** The parts keep the batch's place in the queue. If this is cut short, doing it again gives the same parts. */
   private async split(batch: LiveBatch, size: number): Promise<void> {
-    const { attempts, settings, createdAt } = batch;
+    const { attempts, createdAt } = batch;
     for (let first = 0; first < attempts.length; first += size) {
-      await this.add(attempts.slice(first, first + size), settings, createdAt);
+      await this.add(attempts.slice(first, first + size), batch, createdAt);
     }
     this.remove(batch);
   }
 
-  private adopt({ name, attempts: refs, resources, createdAt }: BatchRecord): LiveBatch {
+  private adopt({ name, attempts: refs, resources, revision = 1, createdAt }: BatchRecord): LiveBatch {
     const attempts = refs.map((ref) => this.run.attempt(ref));
-    const settings = { ...plannerOf(this.run).settingsOf(this.run, refs[0]?.key ?? ''), resources };
+    const settings = { ...plannerOf(this.run).settingsOf(this.run.asOf(revision), refs[0]?.key ?? ''), resources };
     const batch: LiveBatch = {
       name,
       attempts,
       settings,
+      revision,
       createdAt,
       tasks: [],
       submission: readSubmission(this.run, name),
@@ -135,7 +148,8 @@ export class LiveJobs {
       this.tasksById.set(files.id, task);
     }
     this.batchesByName.set(name, batch);
-    this.queueFor(settings).batches.add(batch);
+    this.queuesByBatch.set(batch, this.queueFor(settings));
+    this.queueOf(batch).batches.add(batch);
     return batch;
   }
 }

@@ -1,3 +1,4 @@
+import { unitOf } from '../../domain/jobs/keys.js';
 import { wasCutShort } from '../../domain/jobs/policy.js';
 import type { Verdict } from '../../domain/jobs/verdict.js';
 import { formatPythonJson } from '../../domain/json.js';
@@ -10,9 +11,12 @@ import { currentVersion } from '../../store/code/record.js';
 import { readVersion, type CodeVersion } from '../../store/code/versions.js';
 import { createOnce, makeFolder, readText, replaceFile } from '../../store/files.js';
 import { modeOfCopy } from '../../store/modes.js';
+import { setOutputsAside } from '../../store/outputs.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { wasReopened } from '../../store/units.js';
 import { renderScript } from './script.js';
+import type { Terms } from './task.js';
+import { termsOf } from './terms.js';
 
 /** What the attempts of one launch share. */
 export interface Launch {
@@ -30,8 +34,9 @@ export async function beginLaunch(run: RunFolder, interpreter: string): Promise<
   };
 }
 
-/** Writes everything that an attempt needs into its folder, and returns the settings to submit it with. */
-export async function prepare(run: RunFolder, files: AttemptFiles, launch: Launch): Promise<JobSettings> {
+/** Writes everything that an attempt needs into its folder, and returns what to submit it with. */
+export async function prepare(run: RunFolder, files: AttemptFiles, launch: Launch): Promise<Terms> {
+  const isRoundAfresh = files.attempt > 1 && (await setOutputsAside(run, unitOf(files.key)));
   const plan = await plannerOf(run).planJob(run, files.key);
   for (const folder of [files.out, ...(plan.folders ?? [])]) await makeFolder(folder);
   await installHook(run.path('python'));
@@ -41,13 +46,14 @@ export async function prepare(run: RunFolder, files: AttemptFiles, launch: Launc
 
   const earlier = run.attempts(files.key).slice(0, files.attempt - 1);
   const sinceRetry = earlier.slice(earlier.findLastIndex((attempt) => wasReopened(run, attempt)) + 1);
-  const verdictsOf = (attempts: AttemptFiles[]): Verdict[] => attempts.flatMap((attempt) => attempt.verdict() ?? []);
-  const usedMs = plan.settings.resumable ? timeInChain(verdictsOf(sinceRetry)) : 0;
+  const usedMs = plan.settings.resumable ? timeInChain(sinceRetry.flatMap((attempt) => attempt.verdict() ?? [])) : 0;
   const id = codeIdOf(run, files.key);
   const version = id === undefined ? await launch.liveCode() : readVersion(run, id);
   const { interpreter } = launch;
-  await createOnce(files.script, renderScript(plan, { run, files, usedMs, interpreter, version }), mode);
-  return withGrownMemory(plan.settings, verdictsOf(earlier));
+  const settings = withGrownMemory(run, plan.settings, earlier);
+  const afresh = (isRoundAfresh && sinceRetry.length === 0) || undefined;
+  const script = renderScript({ ...plan, settings }, { run, files, afresh, usedMs, interpreter, version });
+  return (await createOnce(files.script, script, mode)) ? { settings, revision: run.revision } : termsOf(run, files);
 }
 
 /** The running time of the allocations since the job last started afresh. */
@@ -58,9 +64,14 @@ function timeInChain(verdicts: readonly Verdict[]): number {
   return chain.reduce((sum, { startedAt, endedAt }) => sum + Math.max(0, endedAt - (startedAt ?? endedAt)), 0);
 }
 
-function withGrownMemory(settings: JobSettings, verdicts: readonly Verdict[]): JobSettings {
+/** An amended `memory` is the user's answer to the shortages before it, so those no longer count. */
+function withGrownMemory(run: RunFolder, settings: JobSettings, earlier: readonly AttemptFiles[]): JobSettings {
   const { growMemory, resources } = settings;
   if (growMemory === undefined || resources.memory === undefined) return settings;
-  const shortages = verdicts.filter(({ cause }) => cause === 'out-of-memory').length;
+  const asked = (files: AttemptFiles): number | undefined =>
+    plannerOf(run).settingsOf(run.asOf(files.revision()), files.key).resources.memory;
+  const shortages = earlier.filter(
+    (files) => files.verdict()?.cause === 'out-of-memory' && asked(files) === resources.memory,
+  ).length;
   return { ...settings, resources: { ...resources, memory: Math.ceil(resources.memory * growMemory ** shortages) } };
 }

@@ -18,11 +18,13 @@ export interface ScriptContext {
   /** What `${interpreter}` will probably be, for the record. */
   interpreter: string;
   version?: CodeVersion;
+  afresh?: boolean;
 }
 
 /** One attempt's script: its own settings and command, then the wrapper. All of the user's text is quoted here, once. */
 export function renderScript(plan: JobPlan, context: ScriptContext): string {
   const { run, files, interpreter, version } = context;
+  const { backend, resources } = plan.settings;
   const results = [files.log, files.metrics, ...plan.settings.outputs.map((path) => join(files.out, path))];
   const metricsFrom = metricFilesOf(plan.settings.metricsFrom, plan.macros);
   const settings = Object.entries(wrapperSettings(plan, context)).map(
@@ -31,6 +33,7 @@ export function renderScript(plan: JobPlan, context: ScriptContext): string {
   return [
     '#!/bin/sh',
     formatNote('argv', showCommand(plan, interpreter)),
+    formatNote('launch', { revision: run.revision, backend, resources, afresh: context.afresh }),
     ...(metricsFrom.length > 0 ? [formatNote('metrics_from', metricsFrom)] : []),
     ...(version ? [formatNote('code', { id: version.id, commit: version.commit, dirty: version.dirty })] : []),
     ...settings,

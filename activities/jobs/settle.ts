@@ -11,6 +11,7 @@ import { explainFault } from '../../store/faults.js';
 import { errorCode } from '../../store/files.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { readStopOrder } from '../../store/units.js';
+import { noteUsage } from '../../store/usage.js';
 import { checkOutputs, stampOutputs } from './outputs.js';
 import { measureProgress } from './progress.js';
 
@@ -58,6 +59,7 @@ export async function settle(
     attempt.attempt === files.attempt || attempt.verdict()?.progress !== undefined;
   for (const attempt of verdict.outcome === 'succeeded' ? attempts.filter(wentInto) : [])
     await markCodeUsed(run, attempt);
+  noteUsage(run, files, settings, verdict);
   const recorded = await files.recordVerdict(verdict);
   // The hook's checkpoints were only for the next attempt.
   if (recorded.outcome === 'succeeded' && settings.resumable)

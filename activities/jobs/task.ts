@@ -1,4 +1,5 @@
 import type { Verdict } from '../../domain/jobs/verdict.js';
+import type { JobSettings } from '../../domain/spec/job-settings.js';
 import type { AttemptFiles } from '../../store/attempt.js';
 import type { Submission } from '../../store/batches.js';
 import type { Batch, TaskStatus } from '../backends/backend.js';
@@ -17,6 +18,8 @@ export interface Task {
   isClaimed?: boolean;
   /** When its exit record was first seen, by the worker's clock. */
   recordedAt?: number;
+  /** It is to be submitted again by an amended spec. False if it had started by then. */
+  isWithdrawn?: boolean;
   /** Its command can no longer start. */
   isForbidden?: boolean;
   /** The backend should be asked to end it. */
@@ -28,10 +31,18 @@ export interface Task {
   delivered?: boolean;
 }
 
-export interface LiveBatch extends Batch {
+/** What an attempt is submitted with, and the revision of the spec that gave it. */
+export interface Terms {
+  settings: JobSettings;
+  revision: number;
+}
+
+export interface LiveBatch extends Batch, Pick<Terms, 'revision'> {
   createdAt: number;
   tasks: Task[];
   submission?: Submission;
+  /** How it stands to the latest revision of the spec that it was compared with. */
+  review?: { revision: number; isOutdated: boolean };
   /** The backend is known not to have it, so there is no need to look for it first. */
   isAbsent?: boolean;
   /** No one has ever offered it to the backend, so it can have left nothing there. */

@@ -1,5 +1,6 @@
 import type { Ending } from '../../domain/jobs/policy.js';
 import type { Controls, Phase } from '../../domain/lifecycle.js';
+import { enforceBudget } from '../../kinds/budget.js';
 import { plannerOf } from '../../kinds/notices.js';
 import { allFrozenCode } from '../../store/code/frozen.js';
 import { FolderAway } from '../../store/held-folders.js';
@@ -8,12 +9,13 @@ import { presenceEveryMs, writePresence } from '../../store/presence.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { endingsOf, readStopOrder } from '../../store/units.js';
 import { Alarm } from '../alarm.js';
-import { inspect, needsInspecting } from './inspect.js';
+import { inspect, needsInspecting, withdraw } from './inspect.js';
 import { LiveJobs } from './live-jobs.js';
 import { Outbox } from './outbox.js';
 import type { Queue } from './queue.js';
 import { settle } from './settle.js';
 import type { Task } from './task.js';
+import { isOutdated } from './terms.js';
 
 export interface News {
   endings: Ending[];
@@ -135,30 +137,37 @@ export class Watcher {
       return true;
     }
     const mustStop = phase === 'cancelling' || readStopOrder(this.run, task.files.key) !== undefined;
+    if (task.isWithdrawn === undefined && this.isOutdated(task)) this.inBackground(task, () => withdraw(task));
     const isEnding = needsInspecting(task, mustStop);
     if (isEnding) this.examine(task, mustStop);
     return isEnding;
+  }
+
+  private isOutdated({ batch, files }: Task): boolean {
+    const { revision } = this.run;
+    if (batch.review?.revision !== revision)
+      batch.review = { revision, isOutdated: isOutdated(this.run, files.key, batch.revision) };
+    return batch.review.isOutdated;
   }
 
   private examine(task: Task | undefined, mustStop: boolean): void {
     if (task === undefined || task.verdict !== undefined) return;
     this.inBackground(task, async () => {
       const { files, batch } = task;
-      const judgement = files.verdict() ?? (await inspect(task, this.jobs.queueFor(batch.settings), mustStop));
+      const judgement = files.verdict() ?? (await inspect(task, this.jobs.queueOf(batch), mustStop));
       if (judgement === undefined) return;
-      task.verdict = files.verdict() ?? (await settle(this.run, files, batch.settings, judgement));
+      task.verdict = files.verdict() ?? (await settle(this.run.asOf(batch.revision), files, batch.settings, judgement));
       this.outbox.add(task);
     });
   }
 
-  /** Shows frozen jobs the data that has appeared, and lets the run's kind look at what they are doing. */
+  /** Shows frozen jobs the data that has appeared, holds them to the budget, and lets the run's kind look at what they are doing. */
   private async review(tasks: readonly Task[]): Promise<void> {
     const began = Date.now();
     for (const code of allFrozenCode(this.run)) await code.linkNewData([code.manifest.workDir]);
-    await plannerOf(this.run).watch?.(
-      this.run,
-      tasks.flatMap(({ files, verdict }) => (verdict ? [] : [files])),
-    );
+    const live = tasks.flatMap(({ files, verdict }) => (verdict ? [] : [files]));
+    await enforceBudget(this.run, live);
+    await plannerOf(this.run).watch?.(this.run, live);
     this.nextReviewAt =
       Date.now() + Math.max(reviewEveryMs, Math.min(30_000, (Date.now() - began) / lookingShare.whileAllWait));
   }

@@ -1,6 +1,8 @@
+import type { Demand } from '../../domain/budget.js';
 import { retryPolicy, type RetryPolicy } from '../../domain/jobs/policy.js';
 import { hasEnded, type Conclusion, type Controls, type Request } from '../../domain/lifecycle.js';
 import type { Kind } from '../../domain/spec/index.js';
+import { admit, budgetDeadline } from '../../kinds/budget.js';
 import { handlerOf } from '../../kinds/index.js';
 import { needsWorkflow } from '../../kinds/notices.js';
 import type { Home } from '../../store/home.js';
@@ -26,6 +28,8 @@ export interface Opened<Position = unknown> extends RequestsTaken, WorkerFacts {
   isDamaged?: boolean;
   /** Only a run with a `notify` command has it. */
   notifyPolicy?: RetryPolicy;
+  /** Only a run with a budget has it. */
+  budget?: { msLeft?: number };
 }
 
 export interface RunActivities {
@@ -34,6 +38,7 @@ export interface RunActivities {
   /** For a tick of a Schedule: starts the run, or opens it again if it has finished and there is something new. */
   reopenRun: Activity<{ kind: Kind; spec?: unknown }, { dir: string; controls: Controls; hasWork: boolean }>;
   recordRequests: Activity<{ requests: Request[] }, RequestsTaken>;
+  admitUnits: Activity<Demand, number>;
   digestOutputs: Activity<{ key: string }, void>;
   writeReceipt: Activity<object, void>;
   closeRun: Activity<{ conclusion: Conclusion; revision: number }, Controls>;
@@ -50,6 +55,7 @@ export function runActivities(home: Home, runs: OpenRuns, worker: WorkerFacts): 
       const taken = await recordRequests(run, requests);
       const found = await despiteDamage(run, () => launches(() => ({ position: handlerOf(run).position(run) })));
       const notifyPolicy = run.spec.notify && retryPolicy(run.spec.notify);
+      const deadline = budgetDeadline(run);
       return {
         ...taken,
         ...worker,
@@ -57,6 +63,7 @@ export function runActivities(home: Home, runs: OpenRuns, worker: WorkerFacts): 
         position: found?.position,
         isDamaged: found ? undefined : true,
         notifyPolicy,
+        budget: run.spec.limits && { msLeft: deadline && deadline - Date.now() },
       };
     }),
     reopenRun: guard(async ({ run: name, kind, spec }) => {
@@ -73,6 +80,7 @@ export function runActivities(home: Home, runs: OpenRuns, worker: WorkerFacts): 
       watcher.lookNow();
       return taken;
     }),
+    admitUnits: guard(({ run, ...demand }) => admit(runs.get(run).run, demand)),
     digestOutputs: guard(({ run, key }) => digestOutputs(runs.get(run).run, key)),
     writeReceipt: guard(({ run: name }) => {
       const { run } = runs.get(name);

@@ -26,7 +26,7 @@ export class OpenRuns {
   get(name: string): OpenRun {
     const stamp = this.stampOf(ownerOf(name));
     const known = this.byName.get(name);
-    if (known?.stamp === stamp) return known;
+    if (known?.stamp === stamp && !(known.run instanceof NoticeFolder && known.run.isOutdated)) return known;
     known?.watcher.retire();
     const run = this.open(name);
     holdFolder(run instanceof NoticeFolder ? run.owner.dir : run.dir);

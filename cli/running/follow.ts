@@ -61,7 +61,7 @@ export async function follow(run: RunFolder, controller: Controller, options: Js
   showEnd(run, options);
 }
 
-class ControllerLost extends UserError {
+export class ControllerLost extends UserError {
   override readonly exitCode = 1;
 }
 

@@ -1,9 +1,8 @@
 import { UserError } from '../../domain/errors.js';
 import { quote } from '../../domain/jobs/shell.js';
 import { hasEnded } from '../../domain/lifecycle.js';
-import type { Difference } from '../../domain/spec/overrides.js';
+import { differenceLines } from '../../domain/spec/overrides.js';
 import { checkParts } from '../../kinds/check-parts.js';
-import { handlerOf } from '../../kinds/index.js';
 import { startRun } from '../../kinds/start-run.js';
 import { draftRun, findRepeatedRun, SpecChangedError } from '../../store/create-run.js';
 import { checkExpected, lockPathOf, readFrozenLock } from '../../store/digests/pins.js';
@@ -54,24 +53,18 @@ function findOrShowChanges(home: Home, draft: RunFolder): RunFolder | undefined 
   } catch (error) {
     if (!(error instanceof SpecChangedError)) throw error;
     const { run, changes } = error;
-    const lines = [`The spec has changed since ${run.name} started:`, ...changes.flatMap(diffLines)];
+    const lines = [`The spec has changed since ${run.name} started:`, ...changes.flatMap(differenceLines)];
     throw new UserError([...lines, ...adviceOnChange(run, draft)].join('\n'));
   }
 }
 
 function adviceOnChange({ name, record }: RunFolder, draft: RunFolder): string[] {
   const omitted = record.overrides.filter((override) => !draft.record.overrides.includes(override));
+  const added = draft.record.overrides.filter((override) => !record.overrides.includes(override));
   return [
-    ...(omitted.length > 0 ? [`It was started with ${omitted.map((set) => `--set ${quote(set)}`).join(' ')}`] : []),
-    `Undo the change to attach, or start another run with --name. "longhaul wait ${name}" follows it as it is.`,
-    ...(handlerOf(draft).requests?.extend ? ['"longhaul extend" adds trials to a sweep.'] : []),
-  ];
-}
-
-function diffLines({ key, before, after }: Difference): string[] {
-  return [
-    ...(before === undefined ? [] : [`- ${key}: ${before}`]),
-    ...(after === undefined ? [] : [`+ ${key}: ${after}`]),
+    ...(omitted.length > 0 ? [`It was given ${omitted.map((set) => `--set ${quote(set)}`).join(' ')}`] : []),
+    `"longhaul amend ${[name, ...added.map((set) => `--set ${quote(set)}`)].join(' ')}" makes the change, and keeps what the run has done.`,
+    `Or undo the change to attach, or start another run with --name. "longhaul wait ${name}" follows it as it is.`,
   ];
 }
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { Command } from '@commander-js/extra-typings';
+import { Command, Option } from '@commander-js/extra-typings';
 import { readPort } from '../../workers/service/ports.js';
 import type { JsonOption } from '../output.js';
 
@@ -23,6 +23,13 @@ export function collect(value: string, earlier: string[] = []): string[] {
 }
 
 export const portOption = (text: string): number => readPort(text, '--port');
+
+export function goalOption(): Option<'--goal <goal>', undefined, undefined, undefined, false, 'minimize' | 'maximize'> {
+  return new Option('--goal <goal>', "where that metric's name does not tell").choices([
+    'minimize',
+    'maximize',
+  ] as const);
+}
 
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  longhaul ${line}`).join('\n')}`;

@@ -1,6 +1,6 @@
 import { Option } from '@commander-js/extra-typings';
 import { schemas } from '../../domain/spec/index.js';
-import { collect, command, globals, portOption, program } from './command.js';
+import { collect, command, globals, goalOption, portOption, program } from './command.js';
 
 export function addFollowCommands(): void {
   program.commandsGroup('Start and follow:');
@@ -29,8 +29,15 @@ export function addFollowCommands(): void {
   command('status [name]', 'show one run, or list them all', 'status', 'status my-sweep --json').action(async (name) =>
     (await import('../status.js')).status(name, globals()),
   );
-  command('wait <name>', 'follow a run to its end', 'wait my-sweep && echo done').action(async (name) =>
-    (await import('../wait.js')).wait(name, globals()),
+  command(
+    'wait <name> [trial]',
+    'follow a run to its end, or wait for one trial',
+    'wait my-sweep && echo done',
+    'wait my-sweep 7 --json',
+  ).action(async (name, trial) =>
+    trial === undefined
+      ? (await import('../wait.js')).wait(name, globals())
+      : (await import('../wait-trial.js')).waitForTrial(name, trial, globals()),
   );
   command('logs <name> [job]', "print the jobs' output", 'logs my-sweep 7 -f', 'logs my-sweep trial-0007/train')
     .option('-f, --follow', 'go on printing until the end')
@@ -47,13 +54,24 @@ export function addFollowCommands(): void {
     .addOption(new Option('--path', 'print only its folder or model').conflicts('args'))
     .option('--args', 'print only its arguments, quoted for a shell')
     .option('--by <metric>', "the metric that ranks an eval's models")
-    .addOption(
-      new Option('--goal <goal>', "where that metric's name does not tell").choices(['minimize', 'maximize'] as const),
-    )
+    .addOption(goalOption())
     .action(async (name, options) => (await import('../best.js')).best(name, { ...options, ...globals() }));
-  command('export <name>', "print a run's results", 'export my-sweep --format csv > trials.csv')
-    .addOption(new Option('--format <format>').choices(['json', 'csv'] as const).default('json' as const))
+  command(
+    'export <name>',
+    "print a run's results",
+    'export my-sweep --format csv > trials.csv',
+    'export my-sweep --by-point --format latex',
+  )
+    .addOption(
+      new Option('--format <format>').choices(['json', 'csv', 'markdown', 'latex'] as const).default('json' as const),
+    )
     .addOption(new Option('--history', 'print every report of every metric').conflicts('importance'))
+    .addOption(
+      new Option(
+        '--by-point',
+        "a row for each setting of a sweep, with each metric's mean and deviation over its seeds",
+      ).conflicts(['history', 'importance']),
+    )
     .option('--importance', "print each parameter's share of the effect on a sweep's metric")
     .action(async (name, options) => (await import('../export.js')).exportRun(name, { ...options, ...globals() }));
   command('ui', 'serve the live dashboard', 'ui', 'ui --port 9000')

@@ -1,4 +1,5 @@
-import { columns, formatAgo, formatSeconds, labelled, progressBar } from '../../domain/format.js';
+import { columns, formatAgo, formatSeconds, labelled, lastFew, progressBar } from '../../domain/format.js';
+import { formatHours } from '../../domain/usage.js';
 import { handlers } from '../../kinds/index.js';
 import type { Description } from '../../kinds/kind.js';
 import type { RunSummary } from '../../kinds/summary.js';
@@ -15,6 +16,8 @@ export function statusText(summary: RunSummary): string {
   const rows = [
     ['progress', [view.progress, ...timeLeft(summary, view.secondsLeft)].join('; ')],
     ...view.details,
+    ...labelled('usage', usageLines(summary)),
+    ...labelled('amended', lastFew(summary.amendments.map(amendmentLine))),
     ...labelled('jobs', jobLines(jobs)),
     ...labelled('reason', reason?.split('\n')),
     ...labelled('trouble', trouble?.split('\n')),
@@ -83,6 +86,21 @@ export function timetableText({
 /** The estimate is for all the work that remains, which a paused or ending run is not about to do. */
 function timeLeft({ phase }: RunSummary, seconds: number | undefined): string[] {
   return seconds === undefined || phase !== 'running' ? [] : [`about ${formatSeconds(seconds)} left`];
+}
+
+function usageLines({ usage: { jobHours, gpuHours }, budget }: RunSummary): string[] {
+  const of = (limit?: number): string => (limit === undefined ? '' : ` of ${formatHours(limit)}`);
+  const parts = [
+    (jobHours > 0 || budget?.jobHours) && `${formatHours(jobHours)}${of(budget?.jobHours)} job hours`,
+    (gpuHours > 0 || budget?.gpuHours) && `${formatHours(gpuHours)}${of(budget?.gpuHours)} GPU hours`,
+    budget?.until && `until ${new Date(budget.until).toLocaleString('sv')}`,
+    budget && `${Math.floor(100 * budget.shareUsed)}% of the budget`,
+  ].filter(Boolean);
+  return parts.length > 0 ? [parts.join(', ')] : [];
+}
+
+function amendmentLine({ revision, at = '', changes }: RunSummary['amendments'][number]): string {
+  return `${changes.map(({ key }) => key).join(', ')} (revision ${revision}, ${formatAgo(at)})`;
 }
 
 function jobLines(jobs: readonly LiveJob[]): string[] {

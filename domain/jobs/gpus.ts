@@ -1,3 +1,5 @@
+import type { JobSettings } from '../spec/job-settings.js';
+
 /** A job's hold on devices. Only a hold on one device can be a fraction. */
 export interface Share {
   devices: string[];
@@ -27,4 +29,18 @@ export function parseVisibleDevices(list: string): string[] {
   const entries = list.split(',').map((entry) => entry.trim());
   const end = entries.findIndex((entry) => !/^(\d+|(GPU|MIG)-\S+)$/.test(entry));
   return [...new Set(end < 0 ? entries : entries.slice(0, end))];
+}
+
+/** On all of a job's nodes, whether `resources` asks for them or one of Slurm's own options does. */
+export function gpusOf({ backend, resources }: Pick<JobSettings, 'backend' | 'resources'>): number {
+  const options = backend.type === 'slurm' ? backend.options.join(' ') : '';
+  const asked = (flag: string): number | undefined =>
+    Number(new RegExp(`(?:^| )${flag}(?:[\\w.-]+:)?(\\d+)(?=[, ]|$)`).exec(options)?.[1]) || undefined;
+  const perTask = asked('--gpus-per-task[= ]');
+  const perNode =
+    asked('--gpus-per-node[= ]') ??
+    asked('--gres[= ](?:\\S+,)?gpu:') ??
+    (perTask && perTask * (asked('--ntasks-per-node[= ]') ?? 1));
+  const inAll = asked('(?:--gpus[= ]|-G ?)') ?? (perTask && perTask * (asked('(?:--ntasks[= ]|-n ?)') ?? 0));
+  return inAll || (perNode ?? resources.gpus ?? 0) * (resources.nodes ?? 1);
 }

@@ -23,6 +23,10 @@ export interface Ending extends AttemptRef {
   requeued?: boolean;
   /** The user has since asked for the job to be run again. */
   reopened?: boolean;
+  /** It was taken out of its queue, to be submitted again by an amended spec. */
+  withdrawn?: boolean;
+  /** The next attempt exists already, perhaps by a policy that has been amended since. */
+  isFollowed?: boolean;
 }
 
 export interface RetryPolicy {
@@ -45,7 +49,8 @@ export function wasCutShort({ outcome }: { outcome: Outcome }): boolean {
 
 /** Whether a job whose attempts ended so, in order, gets another. */
 export function deservesAnotherAttempt(all: readonly Ending[], { retries, maxRestarts }: RetryPolicy): boolean {
-  const endings = all.slice(all.findLastIndex((ending) => ending.reopened) + 1);
+  if (all.at(-1)?.isFollowed || all.at(-1)?.withdrawn) return true;
+  const endings = all.slice(all.findLastIndex((ending) => ending.reopened) + 1).filter(({ withdrawn }) => !withdrawn);
   const last = endings.at(-1);
   if (last === undefined) return true;
   const isRestart = (ending: Ending): boolean => ending.requeued ?? (maxRestarts !== undefined && wasCutShort(ending));

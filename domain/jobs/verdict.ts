@@ -12,6 +12,8 @@ export type Why =
   | 'signal'
   /** Its turn came after the last moment at which it was worth starting. */
   | 'late'
+  /** The spec was amended while it waited. */
+  | 'amended'
   /** The watcher gave it up. */
   | 'abandoned';
 
@@ -30,6 +32,7 @@ export interface Judgement {
   cause?: Cause;
   /** The script asked to be started again, through W&B's `mark_preempting`. */
   requeued?: boolean;
+  withdrawn?: boolean;
 }
 
 /** How an attempt ended. It is written once, and everything after goes by it. Times are Unix milliseconds. */
@@ -69,6 +72,7 @@ const judgementByWhy: Record<Why, Judgement> = {
   'wall-limit': { outcome: 'interrupted', reason: 'reached its wall limit', cause: 'wall-limit' },
   signal: { outcome: 'interrupted', reason: 'was interrupted by a signal' },
   late: { outcome: 'unstarted', reason: 'came up too late for its schedule' },
+  amended: { outcome: 'unstarted', reason: 'was withdrawn, as the spec was amended', withdrawn: true },
   abandoned: { outcome: 'lost', reason: 'vanished without an exit record' },
 };
 

@@ -1,10 +1,12 @@
 import type { SearchSpec } from '../spec/search.js';
+import { flatten, type Params } from '../values.js';
 import { gaussianProcess } from './gp/model.js';
 import { guidedSampler } from './guided.js';
 import type { Sampler, SearchContext } from './sampler.js';
 import { gridSampler, inTurn, listSampler, randomSampler, sobolSampler, type Search } from './sequences.js';
 import { allowedGrid } from './space/allowed-grid.js';
-import { Space } from './space/space.js';
+import { Space, type Position } from './space/space.js';
+import { valueKey } from './space/value-key.js';
 import { parzenEstimator } from './tpe/model.js';
 import { Tried } from './tried.js';
 
@@ -34,6 +36,18 @@ const sizes = new WeakMap<SearchSpec, bigint | undefined>();
 export function spaceSize(spec: SearchSpec): bigint | undefined {
   if (!sizes.has(spec)) sizes.set(spec, allowedGrid(new Space(spec))?.size);
   return sizes.get(spec);
+}
+
+/** How many different ones of these points the search itself could have given. */
+export function pointsInSpace(spec: SearchSpec, points: readonly Params[]): number {
+  const space = new Space(spec);
+  const hasOnlyItsNames = (params: Params, position: Position): boolean =>
+    flatten(params).length === flatten(space.paramsAt(position)).length;
+  const inside = points.filter((params) => {
+    const position = space.locate(params);
+    return position !== undefined && hasOnlyItsNames(params, position) && space.allows(position);
+  });
+  return new Set(inside.map(valueKey)).size;
 }
 
 function methodSampler({ method, shuffle }: SearchSpec, search: Search): Sampler {

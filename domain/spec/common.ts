@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Budget } from '../budget.js';
 import type { Scoring } from '../metrics/stats.js';
 import type { Value } from '../values.js';
 import { anyValue, flag, text } from './fields.js';
@@ -36,6 +37,8 @@ export interface CommonSpec {
   notify?: JobSettings;
   /** What its jobs are scored by. */
   metric?: Scoring & { name: string };
+  /** The `budget` of a run of many jobs. */
+  limits?: Budget;
   /** What `${program}` gives. */
   program?: string;
   /** For a Kubernetes backend that names none. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { goalByName } from '../metrics/goal.js';
 import type { Scoring } from '../metrics/stats.js';
 import { isMap } from '../values.js';
+import { budgetProblems } from './budget.js';
 import { commonKeys, commonSpec, report, type CommonSpec } from './common.js';
 import { oneOf, section, text } from './fields.js';
 import { jobProblems, resolveJob, sharedFileProblems, type JobSettings } from './job-settings.js';
@@ -36,7 +37,11 @@ export const evalSpec: z.ZodType<EvalSpec> = section({
   metric: metric.optional(),
 }).transform((written, context) => {
   const job = resolveJob(written);
-  report(context, [...jobProblems(job, [], ['model', 'model_name']), ...sharedFileProblems(job, [])]);
+  report(context, [
+    ...jobProblems(job, [], ['model', 'model_name']),
+    ...sharedFileProblems(job, []),
+    ...budgetProblems(written.budget, [job]),
+  ]);
   const { concurrency } = written;
   return {
     kind: 'eval',
@@ -45,5 +50,6 @@ export const evalSpec: z.ZodType<EvalSpec> = section({
     job,
     concurrency,
     rankBy: written.metric,
+    limits: written.budget,
   };
 });

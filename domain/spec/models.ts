@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { budget } from './budget.js';
 import { FieldError, field, listOf, mostAtOnce, readText, text, wholeNumber } from './fields.js';
 import { duration } from './units.js';
 
@@ -36,6 +37,7 @@ export const modelKeys = {
   number: regularExpression.optional(),
   follows: text.refine((run) => run !== '', "is empty. Give a run's name, or remove it.").optional(),
   concurrency: wholeNumber(1, mostAtOnce).optional(),
+  budget: budget.optional(),
 };
 
 export function modelSource({ models, settle, number, follows }: z.output<z.ZodObject<typeof modelKeys>>): ModelSource {

@@ -63,3 +63,16 @@ function spreadLists(value: Value): Value {
   if (!isMap(value) && !(Array.isArray(value) && value.some(isMap))) return value;
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, spreadLists(inner)]));
 }
+
+export function differenceLines({ key, before, after }: Difference): string[] {
+  return [
+    ...(before === undefined ? [] : [`- ${key}: ${before}`]),
+    ...(after === undefined ? [] : [`+ ${key}: ${after}`]),
+  ];
+}
+
+/** Whether the override sets this key, something within it, or something around it. */
+export function touches(override: string, key: string): boolean {
+  const [own, other] = [`${override.split('=', 1)[0]?.replace(/\[(\d+)\]/g, '.$1')}.`, `${key}.`];
+  return own.startsWith(other) || other.startsWith(own);
+}

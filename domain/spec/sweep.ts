@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { parameterMacros } from '../jobs/macros.js';
 import { parameterNames } from '../search/space/leaves.js';
 import { resolveSearch } from './auto.js';
+import { budget, budgetProblems } from './budget.js';
 import { commonKeys, commonSpec, report, type CommonSpec } from './common.js';
 import { anyValue, mostAtOnce, section, text, wholeNumber } from './fields.js';
 import { learnFrom, type SourceSpec } from './learn-from.js';
@@ -23,6 +24,8 @@ export interface SweepSpec extends Omit<CommonSpec, 'metric'>, Objectives {
   /** One trial runs at a time, since a script that was written for one agent may save to fixed paths. */
   takesTurns?: boolean;
   repeats: number;
+  /** When the search ends, its `top` points each run again with so many new seeds, whose means choose the winner. */
+  confirm?: { top: number; seeds: number };
   /** The sweep fails once this many of its first trials have. Zero never does. */
   maxInitialFailures: number;
   /** So it does after this many in a row, at any time. */
@@ -51,6 +54,8 @@ const keys = {
   run_cap: wholeNumber(1).optional(),
   concurrency: wholeNumber(1, mostAtOnce).optional(),
   repeats: wholeNumber(1, 1000).default(1),
+  confirm: section({ top: wholeNumber(1, 100).default(3), seeds: wholeNumber(1, 100).default(5) }).optional(),
+  budget: budget.optional(),
   max_initial_failures: wholeNumber(0, 1000).default(5),
   program: text.optional(),
   image_uri: text.optional(),
@@ -73,6 +78,11 @@ export const sweepSpec: z.ZodType<SweepSpec> = section(keys).transform((written,
   report(context, [
     ...(nothingToRun ? [noCommand(written)] : stageProblems(stages, macrosOf(written))),
     ...searchProblems(search),
+    ...confirmProblems(written),
+    ...budgetProblems(
+      written.budget,
+      stages.map(({ job }) => job),
+    ),
     ...metricProblems(written),
     ...objectiveProblems(written),
     ...sourceProblems(written),
@@ -92,6 +102,8 @@ export const sweepSpec: z.ZodType<SweepSpec> = section(keys).transform((written,
     concurrency,
     takesTurns: (concurrency === undefined && stages.every(saysNothingOfSharing)) || undefined,
     repeats: written.repeats,
+    confirm: written.confirm,
+    limits: written.budget,
     maxInitialFailures: written.max_initial_failures,
     maxFailuresInARow: written.max_initial_failures === 0 ? undefined : Math.max(20, written.max_initial_failures),
     program: written.program,
@@ -139,5 +151,15 @@ function metricProblems(written: WrittenSweep): Problem[] {
   if (metric !== undefined || !learns) return [];
   return [
     { path: ['metric'], message: `is missing, and ${learns} needs it. Add metric: {name: loss, goal: minimize}.` },
+  ];
+}
+
+function confirmProblems({ confirm, metric, metrics = [] }: WrittenSweep): Problem[] {
+  if (confirm === undefined || metric !== undefined || metrics.length === 1) return [];
+  return [
+    {
+      path: ['confirm'],
+      message: 'chooses one winner, so it needs one metric. Add metric: {name: loss}, or use repeats.',
+    },
   ];
 }

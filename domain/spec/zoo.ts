@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { priorRange } from '../ratings/fit.js';
 import type { Gate } from '../ratings/gate.js';
+import { budgetProblems } from './budget.js';
 import { commonKeys, commonSpec, report, type CommonSpec } from './common.js';
 import { flag, oneOf, real, section, text, wholeNumber } from './fields.js';
 import { jobKeys, jobProblems, resolveJob, sharedFileProblems, type JobSettings } from './job-settings.js';
@@ -89,11 +90,13 @@ export const zooSpec: z.ZodType<ZooSpec> = section(keys).transform((written, con
     ratings,
     gate,
     seed,
+    limits: written.budget,
   };
   report(context, [
     ...jobProblems(match, ['match'], matchMacros),
     ...sharedFileProblems(match, ['match']),
     ...zooProblems(spec),
+    ...budgetProblems(written.budget, [match]),
   ]);
   return spec;
 });

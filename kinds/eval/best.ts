@@ -3,10 +3,16 @@ import { goalByName } from '../../domain/metrics/goal.js';
 import { matchName } from '../../domain/metrics/names.js';
 import type { EvalSpec } from '../../domain/spec/eval.js';
 import type { RankBy, Winner } from '../kind.js';
-import type { EvaluationRow } from './summary.js';
+
+interface Evaluated {
+  model: string;
+  path: string;
+  lost?: string;
+  metrics: Record<string, number>;
+}
 
 /** The models that reported a finite value of the metric, best first. A tie goes to the older. */
-export function rankModels(rows: readonly EvaluationRow[], { rankBy }: EvalSpec, asked: RankBy = {}): Winner[] {
+export function rankModels(rows: readonly Evaluated[], { rankBy }: EvalSpec, asked: RankBy = {}): Winner[] {
   const reported = [...new Set(rows.flatMap(({ metrics }) => Object.keys(metrics)))];
   if (reported.length === 0) return [];
   const name = findMetric(asked.by ?? rankBy?.name, reported);

@@ -1,7 +1,7 @@
 import { readOrStandIn, recordAnew } from '../../store/damage.js';
 import { readMetricRecord } from '../../store/files.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import { roundPath } from '../../store/units.js';
+import { resultPath } from '../../store/scoring.js';
 
 /** What came of evaluating one model. */
 export interface Evaluation {
@@ -14,9 +14,9 @@ export interface Evaluation {
 
 export function readEvaluation(run: RunFolder, key: string): Evaluation | undefined {
   const standIn = (reason: string): Evaluation => ({ state: 'failed', metrics: {}, reason, endedAt: 0 });
-  return readOrStandIn<Evaluation>(roundPath(run, key, 'result'), 'state', standIn, readMetricRecord);
+  return readOrStandIn<Evaluation>(resultPath(run, key), 'state', standIn, readMetricRecord);
 }
 
 export async function recordEvaluation(run: RunFolder, key: string, evaluation: Evaluation): Promise<void> {
-  await recordAnew(roundPath(run, key, 'result'), evaluation);
+  await recordAnew(resultPath(run, key), evaluation);
 }

@@ -3,26 +3,23 @@ import { retryPolicy } from '../../domain/jobs/policy.js';
 import type { Conclusion } from '../../domain/lifecycle.js';
 import type { EvalSpec } from '../../domain/spec/eval.js';
 import { liveAttempts } from '../../store/batches.js';
-import type { RunFolder } from '../../store/run-folder.js';
 import { readTimetable } from '../../store/timetable.js';
 import { latestVerdict } from '../../store/units.js';
 import { setConcurrency } from '../counts.js';
-import { noSuchJob, planSingleJob, type JobPlan } from '../job-plan.js';
-import type { EndRecord, KindHandler } from '../kind.js';
+import { noSuchJob } from '../job-plan.js';
+import type { EndRecord, KindHandler, RankBy } from '../kind.js';
 import { listModelFiles } from '../models/files.js';
 import { readAgain, unknownFiles } from '../models/find.js';
 import { expectsModels, leadOf } from '../models/follow.js';
 import { checkModel } from '../models/intact.js';
-import { previewModels, type NamedFile } from '../models/preview.js';
+import { previewModels } from '../models/preview.js';
 import { concurrencyOf, readRoster, sharing } from '../models/roster.js';
 import { modelKey, type Model } from '../models/rules/roster.js';
 import { rankModels } from './best.js';
 import { readEvaluation } from './evaluations.js';
 import type { EvalPosition } from './rules/position.js';
-import { scoreModel } from './score.js';
+import { planEvaluation, scoreModel, type EvalRun } from './score.js';
 import { describeEval, evaluationRows, evaluationTable, summarizeEval, type EvalSummary } from './summary.js';
-
-type EvalRun = RunFolder<EvalSpec>;
 
 export const evalHandler: KindHandler<EvalSpec, EvalSummary> = {
   workflowType: 'evaluate',
@@ -39,11 +36,11 @@ export const evalHandler: KindHandler<EvalSpec, EvalSummary> = {
     if (model.lost === 'unreadable')
       throw new UserError(`may not read ${model.path}. Change its permissions, and use "longhaul retry"`);
     if (model.lost) throw new UserError(`was ${model.lost} before it could be evaluated`);
-    return planFor(run, key, model);
+    return planEvaluation(run, key, model);
   },
   async preview(run, most) {
     const { models, found, warnings } = await previewModels(run, 1);
-    const jobs = models.slice(0, most).map((model, index) => planFor(run, modelKey(index + 1), model));
+    const jobs = models.slice(0, most).map((model, index) => planEvaluation(run, modelKey(index + 1), model));
     return { jobs, warnings, facts: { models: found, concurrency: concurrencyOf(run) } };
   },
   close,
@@ -52,12 +49,16 @@ export const evalHandler: KindHandler<EvalSpec, EvalSummary> = {
   describe: describeEval,
   export: evaluationTable,
   best: (run, ranking) => rankModels(evaluationRows(run, []), run.spec, ranking),
-  retry(run, only) {
+  amend: async (...revisions) => (await import('./amend.js')).amendEval(...revisions),
+  dispensable: dispensableModels,
+  retry(run, only, again) {
     const keys = readRoster(run)
       .models.filter(({ lost }) => lost === undefined || lost === 'unreadable')
       .filter(({ key, name }) => only === undefined || only === key || only === name)
-      .flatMap(({ key }) => ([undefined, 'completed'].includes(readEvaluation(run, key)?.state) ? [] : [key]));
-    return { units: keys, keys, takesUpEndedRun: true };
+      .flatMap(({ key }) =>
+        [undefined, !again && 'completed'].includes(readEvaluation(run, key)?.state) ? [] : [key],
+      );
+    return { units: keys, keys, afresh: again ? keys : [], takesUpEndedRun: true };
   },
   retriesOne: true,
   requests: { setConcurrency },
@@ -69,6 +70,21 @@ export const evalHandler: KindHandler<EvalSpec, EvalSummary> = {
     isSoughtByRun: true,
   },
 };
+
+function dispensableModels(run: EvalRun, keepBest: number, ranking: RankBy): string[] {
+  const rows = evaluationRows(run, []);
+  const kept =
+    keepBest === 0
+      ? []
+      : rankModels(rows, run.spec, ranking)
+          .slice(0, keepBest)
+          .map(({ trial }) => trial);
+  if (kept.length === 0 && keepBest > 0)
+    throw new UserError(
+      `No model of ${run.name} has a score, so there is no telling which to keep. "--keep-best 0" keeps none.`,
+    );
+  return rows.filter(({ model, state }) => state !== 'pending' && !kept.includes(model)).map(({ job }) => job);
+}
 
 function position(run: EvalRun): EvalPosition {
   const live = new Set(liveAttempts(run).map(({ key }) => key));
@@ -93,10 +109,6 @@ function modelOf(run: EvalRun, key: string): Model {
   return model;
 }
 
-function planFor(run: EvalRun, key: string, { path, name }: NamedFile): JobPlan {
-  return planSingleJob(run, key, run.spec.job, { model: path, model_name: name });
-}
-
 /** As with a sweep's trials, some models may fail. The run has failed only if none has a result. */
 async function close(run: EvalRun, conclusion: Conclusion): Promise<EndRecord> {
   for (const { key } of unscored(run)) if (latestVerdict(run, key)) await scoreModel(run, key);
@@ -104,7 +116,7 @@ async function close(run: EvalRun, conclusion: Conclusion): Promise<EndRecord> {
   // On a Schedule, a later tick may find some.
   if (conclusion.state === 'completed' && rows.length === 0 && readTimetable(run) === undefined) {
     const cause = (await listModelFiles(run)).length > 0 ? 'has settled' : 'was found';
-    const reason = `No model ${cause} at ${run.spec.models.patterns.join(', ')} in ${run.specDir}. Correct "models" and start another run, or type "run" again once there is one.`;
+    const reason = `No model ${cause} at ${run.spec.models.patterns.join(', ')} in ${run.specDir}. Correct "models" and use "longhaul amend", or type "run" again once there is one.`;
     return { state: 'failed', reason };
   }
   const failed = rows.find(({ state }) => state === 'failed');

@@ -5,22 +5,37 @@ import { listFolder } from '../../store/files.js';
 import { logTail } from '../../store/log-files.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { explainFailure, latestVerdict } from '../../store/units.js';
+import { planSingleJob, type JobPlan } from '../job-plan.js';
 import { checkModel } from '../models/intact.js';
 import { readRoster } from '../models/roster.js';
 import type { Model } from '../models/rules/roster.js';
-import { recordEvaluation } from './evaluations.js';
+import { verdictToScore } from '../remeasure.js';
+import { recordEvaluation, type Evaluation } from './evaluations.js';
+
+export type EvalRun = RunFolder<EvalSpec>;
 
 /** Records what a model's job reported, unless its file changed under it. A job that is due to run again has no result. */
-export async function scoreModel(run: RunFolder<EvalSpec>, key: string): Promise<void> {
-  const [model, verdict] = [readRoster(run).withKey(key), latestVerdict(run, key)];
-  if (model === undefined || verdict === undefined) return;
-  const { outcome, metrics, warnings, endedAt } = verdict;
+export async function scoreModel(live: EvalRun, key: string): Promise<void> {
+  const run = live.asOf();
+  const model = readRoster(run).withKey(key);
+  if (model === undefined || latestVerdict(run, key) === undefined) return;
   await checkModel(run, model);
-  const reason = outcome === 'succeeded' ? flawIn(run, model, verdict) : explainFailure(run, key);
-  if (reason === undefined)
-    return recordEvaluation(run, key, { state: 'completed', metrics: lastValues(metrics), warnings, endedAt });
-  const state = outcome === 'cancelled' ? outcome : 'failed';
-  return recordEvaluation(run, key, { state, metrics: {}, warnings, reason, endedAt });
+  const evaluation = await evaluationOf(run, model);
+  if (evaluation) await recordEvaluation(run, key, evaluation);
+}
+
+/** What the model's job comes to, by the spec that `run` is held to. */
+export async function evaluationOf(run: EvalRun, model: Model): Promise<Evaluation | undefined> {
+  const verdict = await verdictToScore(run, model.key, (one, key) => planEvaluation(one, key, model));
+  if (verdict === undefined) return undefined;
+  const { outcome, metrics, warnings, endedAt } = verdict;
+  const reason = outcome === 'succeeded' ? flawIn(run, model, verdict) : explainFailure(run, model.key);
+  if (reason === undefined) return { state: 'completed', metrics: lastValues(metrics), warnings, endedAt };
+  return { state: outcome === 'cancelled' ? outcome : 'failed', metrics: {}, warnings, reason, endedAt };
+}
+
+export function planEvaluation(run: EvalRun, key: string, { path, name }: Pick<Model, 'path' | 'name'>): JobPlan {
+  return planSingleJob(run, key, run.spec.job, { model: path, model_name: name });
 }
 
 /** Why a job that succeeded gives no result, if it gives none. */

@@ -3,8 +3,10 @@ import { formatMetrics, formatNumber, labelled, lastFew } from '../../domain/for
 import { distinctWarnings } from '../../domain/metrics/stats.js';
 import type { EvalSpec } from '../../domain/spec/eval.js';
 import { describeCounts } from '../../domain/text.js';
+import { usageCells } from '../../domain/usage.js';
 import { liveJobs, type LiveJob } from '../../store/live-jobs.js';
 import type { RunFolder } from '../../store/run-folder.js';
+import { usageByUnit } from '../../store/usage.js';
 import type { CommonSummary, Description, Winner } from '../kind.js';
 import { modelWarnings } from '../models/follow.js';
 import { readRoster } from '../models/roster.js';
@@ -105,11 +107,12 @@ export function describeEval(summary: CommonSummary & EvalSummary): Description 
 }
 
 export function evaluationTable(run: RunFolder<EvalSpec>): Table {
-  const rows = evaluationRows(run, liveJobs(run));
-  const own = ['model', 'state', 'reason', 'digest'];
-  const cells = rows.map(({ model, state, reason, digest, metrics }): Cells => [
+  const usage = usageByUnit(run);
+  const rows = evaluationRows(run, liveJobs(run)).map((row) => ({ ...row, ...usageCells(usage.get(row.job)) }));
+  const own = ['model', 'state', 'reason', 'digest', 'seconds', 'gpuHours'];
+  const cells = rows.map(({ model, state, reason, digest, metrics, seconds, gpuHours }): Cells => [
     ...columnsOf('metrics', Object.entries(metrics), own),
-    ...Object.entries({ model, state, reason: reason ?? undefined, digest }),
+    ...Object.entries({ model, state, reason: reason ?? undefined, digest, seconds, gpuHours }),
   ]);
   return { data: rows, rows: cells, firstColumns: ['model', 'state'] };
 }

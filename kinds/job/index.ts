@@ -1,7 +1,7 @@
 import { retryPolicy } from '../../domain/jobs/policy.js';
 import { hasEndedEarly } from '../../domain/lifecycle.js';
 import type { JobSpec } from '../../domain/spec/job.js';
-import { didNotSucceed } from '../../store/units.js';
+import { didNotSucceed, latestVerdict } from '../../store/units.js';
 import { noSuchJob, planSingleJob } from '../job-plan.js';
 import type { KindHandler } from '../kind.js';
 import { describeJobs, jobTable, summarizeJobs, type JobsSummary } from './summary.js';
@@ -18,7 +18,8 @@ export const jobHandler: KindHandler<JobSpec, JobsSummary & { kind: 'job' }> = {
   summarize: (run) => ({ kind: 'job', ...summarizeJobs(run) }),
   describe: describeJobs,
   export: jobTable,
-  retry(run) {
+  retry(run, _only, again) {
+    if (again && latestVerdict(run, 'job')) return { units: ['job'], keys: ['job'], afresh: ['job'] };
     const keys = didNotSucceed(run, 'job') ? ['job'] : [];
     // A run may fail before its job has any attempt, as on a changed digest.
     return { units: hasEndedEarly(run.journal.controls().phase) ? ['job'] : keys, keys };

@@ -1,12 +1,14 @@
 import { formatMetrics } from '../../domain/format.js';
 import type { Outcome } from '../../domain/jobs/policy.js';
 import { distinctWarnings, lastValues } from '../../domain/metrics/stats.js';
+import { usageCells, type UsageCells } from '../../domain/usage.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { latestVerdict } from '../../store/units.js';
+import { usageByUnit } from '../../store/usage.js';
 import type { CommonSummary, Description } from '../kind.js';
 import { columnsOf, type Cells, type Table } from '../table.js';
 
-export interface JobRow {
+export interface JobRow extends UsageCells {
   job: string;
   attempts: number;
   /** Absent until it has ended. */
@@ -24,6 +26,7 @@ export interface JobsSummary {
 }
 
 function jobRows(run: RunFolder): JobRow[] {
+  const usage = usageByUnit(run);
   return run.jobKeys().map((job) => {
     const [attempts, verdict] = [run.attempts(job), latestVerdict(run, job)];
     const { outcome, reason, metrics = {} } = verdict ?? {};
@@ -35,6 +38,7 @@ function jobRows(run: RunFolder): JobRow[] {
       argv: attempts.at(-1)?.note('argv'),
       metrics: lastValues(metrics),
       out: run.jobPath(job, 'out'),
+      ...usageCells(usage.get(job)),
     };
   });
 }
@@ -55,10 +59,10 @@ export function describeJobs({ jobs, steps }: CommonSummary & JobsSummary): Desc
 
 export function jobTable(run: RunFolder): Table {
   const rows = jobRows(run);
-  const own = ['job', 'outcome', 'attempts', 'reason'];
-  const cells = rows.map(({ job, outcome, attempts, reason, metrics }): Cells => [
+  const own = ['job', 'outcome', 'attempts', 'reason', 'seconds', 'gpuHours'];
+  const cells = rows.map(({ job, outcome, attempts, reason, metrics, seconds, gpuHours }): Cells => [
     ...columnsOf('metrics', Object.entries(metrics), own),
-    ...Object.entries({ job, outcome, attempts, reason }),
+    ...Object.entries({ job, outcome, attempts, reason, seconds, gpuHours }),
   ]);
-  return { data: rows, rows: cells, firstColumns: own };
+  return { data: rows, rows: cells, firstColumns: own.slice(0, 4) };
 }

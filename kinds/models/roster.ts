@@ -1,3 +1,4 @@
+import { chosenConcurrency } from '../../domain/lifecycle.js';
 import type { EvalSpec } from '../../domain/spec/eval.js';
 import type { ZooSpec } from '../../domain/spec/zoo.js';
 import { inFolders, NumberedLog } from '../../store/numbered-log.js';
@@ -30,5 +31,5 @@ export function sharing(run: ModelRun): 'waits' | 'exempt' {
 }
 
 function ownConcurrency(run: ModelRun): number | undefined {
-  return run.journal.events().findLast((event) => event.type === 'concurrency')?.limit ?? run.spec.concurrency;
+  return chosenConcurrency(run.journal.events()) ?? run.spec.concurrency;
 }

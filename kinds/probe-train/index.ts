@@ -1,12 +1,13 @@
 import { UserError } from '../../domain/errors.js';
 import { retryPolicy } from '../../domain/jobs/policy.js';
-import { hasEndedEarly } from '../../domain/lifecycle.js';
+import { amends, hasEndedEarly } from '../../domain/lifecycle.js';
 import { scheduleMacros, type ProbeTrainSpec } from '../../domain/spec/probe-train.js';
+import { cannotChange } from '../../store/amendments.js';
 import { didNotSucceed, latestVerdict } from '../../store/units.js';
 import { noSuchJob, planSingleJob, type Deadline, type JobPlan } from '../job-plan.js';
 import { jobTable } from '../job/summary.js';
 import type { KindHandler, Retry } from '../kind.js';
-import { deadlineOf, receiptFacts, startBudget, type ProbeTrainRun } from './budget.js';
+import { deadlineOf, readSchedules, receiptFacts, startBudget, type ProbeTrainRun } from './budget.js';
 import { chooseSchedule, lastStart, wasLaunched } from './choose-schedule.js';
 import { describeProbeTrain, summarizeProbeTrain, type ProbeTrainSummary } from './summary.js';
 
@@ -34,6 +35,13 @@ export const probeTrainHandler: KindHandler<ProbeTrainSpec, ProbeTrainSummary> =
   describe: describeProbeTrain,
   export: jobTable,
   receiptFacts,
+  amend(before, after, event) {
+    if (before.spec.budget !== after.spec.budget)
+      throw cannotChange('budget', 'the training is sized to its deadline, and the receipt vouches that it kept it');
+    if (amends(event, 'schedule') && readSchedules(before).length > 0)
+      throw cannotChange('schedule', 'the training has been sized by it');
+    return { effects: ['The deadline stays as it is.'] };
+  },
   retry: phasesToRetry,
 };
 

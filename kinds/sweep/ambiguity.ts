@@ -47,5 +47,5 @@ export async function stopIfAmbiguous(run: SweepRun, live: readonly AttemptFiles
 
   const reason = `was not started, since ${culprit} showed that metric.name is ambiguous`;
   for (const files of live.filter((files) => files.attempt === 1 && files.claim() === undefined))
-    await recordStopOrder(run, unitOf(files.key), { state: 'failed', reason });
+    await recordStopOrder(run, unitOf(files.key), { state: 'failed', reason, isAmbiguous: true });
 }

@@ -3,13 +3,14 @@ import type { Conclusion } from '../../domain/lifecycle.js';
 import type { SweepSpec } from '../../domain/spec/sweep.js';
 import { writeReceipt } from '../../store/receipt.js';
 import type { EndRecord, KindHandler } from '../kind.js';
-import { bestTrials } from './best.js';
+import { bestTrials, dispensableTrials } from './best.js';
 import { describeSweep } from './describe.js';
 import { planTrialJob, stageOf, type SweepRun } from './plan-trial.js';
 import { position, sharing } from './position.js';
 import { sweepRequests, trialsToRetry } from './requests.js';
 import { planAfter } from './rules/plan.js';
 import { reasonToHalt, tallyOf } from './rules/tally.js';
+import { searchTrials } from './rules/trial.js';
 import { scoreTrial } from './score.js';
 import { summarizeSweep, type SweepSummary } from './summary.js';
 import { readTrials } from './trials.js';
@@ -32,6 +33,8 @@ export const sweepHandler: KindHandler<SweepSpec, SweepSummary> = {
   export: async (run) => (await import('./export.js')).trialTable(run),
   best: bestTrials,
   hasResult: (run, key) => readTrials(run)[trialNumber(key) - 1]?.result !== undefined,
+  amend: async (...revisions) => (await import('./amend.js')).amendSweep(...revisions),
+  dispensable: dispensableTrials,
   retry: trialsToRetry,
   retriesOne: true,
   requests: sweepRequests,
@@ -51,5 +54,5 @@ async function close(run: SweepRun, conclusion: Conclusion): Promise<EndRecord> 
   }
   const { rules } = planAfter(run.spec, run.journal.events());
   const endedEarly = conclusion.state !== 'completed' || reasonToHalt(tallyOf(trials, rules), rules) !== undefined;
-  return { ...conclusion, trials: endedEarly ? trials.length : undefined };
+  return { ...conclusion, trials: endedEarly ? searchTrials(trials).length : undefined };
 }

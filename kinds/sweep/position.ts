@@ -1,18 +1,21 @@
 import { unitOf } from '../../domain/jobs/keys.js';
 import { retryPolicy } from '../../domain/jobs/policy.js';
+import { chosenConcurrency } from '../../domain/lifecycle.js';
 import { learnsFromResults } from '../../domain/search/index.js';
 import { liveAttempts } from '../../store/batches.js';
-import { latestVerdict } from '../../store/units.js';
+import { latestVerdict, wasReopened } from '../../store/units.js';
 import { stageOf, type SweepRun } from './plan-trial.js';
 import { planAfter } from './rules/plan.js';
 import type { StagePosition, SweepPosition, TrialRef } from './rules/position.js';
 import { itemKeys, stageKey } from './rules/stage-keys.js';
 import { tallyOf } from './rules/tally.js';
+import { searchTrials } from './rules/trial.js';
 import { pack } from './rules/unfinished.js';
 import { readTrials } from './trials.js';
 
 export function position(run: SweepRun): SweepPosition {
   const { cap, rules, concurrency = run.record.concurrency } = planAfter(run.spec, run.journal.events());
+  const { confirm } = run.spec;
   const live = liveAttempts(run).map(({ key }) => key);
   const trials = readTrials(run);
   const unfinished = trials
@@ -33,7 +36,7 @@ export function position(run: SweepRun): SweepPosition {
   });
   return {
     made: trials.length,
-    cap,
+    cap: cap === undefined ? undefined : cap + trials.length - searchTrials(trials).length,
     concurrency,
     metric: run.spec.metric?.name,
     rules,
@@ -41,6 +44,7 @@ export function position(run: SweepRun): SweepPosition {
     stages,
     fitsModel: learnsFromResults(run.spec.search),
     stopsEarly: run.spec.search.early_terminate !== undefined,
+    confirmations: confirm && confirm.top * confirm.seeds,
     running: pack(unfinished.filter(isRunning)),
     waiting: pack(unfinished.filter((trial) => !isRunning(trial))),
   };
@@ -48,7 +52,7 @@ export function position(run: SweepRun): SweepPosition {
 
 /** A sweep whose trials take turns has not chosen that, so it shares the host as any other does. */
 export function sharing(run: SweepRun, key: string): 'waits' | 'exempt' {
-  const isChosen = run.journal.events().some(({ type }) => type === 'concurrency');
+  const isChosen = chosenConcurrency(run.journal.events()) !== undefined;
   return isChosen || (stageOf(run, key).concurrency ?? run.spec.concurrency) !== undefined ? 'exempt' : 'waits';
 }
 
@@ -57,7 +61,12 @@ function stageReached(run: SweepRun, trial: string): number {
   const keys = run.spec.stages.map((stage) => stageKey(trial, stage));
   const hasBegun = (key: string, index: number): boolean =>
     index === 0 ||
-    [key, ...itemKeys(key, 1)].some((job) => run.attempts(job).length > 0) ||
+    [key, ...itemKeys(key, 1)].some((job) =>
+      run
+        .attempts(job)
+        .slice(-1)
+        .some((last) => !wasReopened(run, last)),
+    ) ||
     latestVerdict(run, keys[index - 1] as string)?.outcome === 'succeeded';
   return keys.findLastIndex(hasBegun);
 }

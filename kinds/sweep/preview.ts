@@ -39,7 +39,7 @@ function warningsOf({ spec }: SweepRun, total: number | undefined): string[] {
       'run_cap counts trials and is no multiple of repeats, so the last point gets fewer.',
     ],
     [
-      spec.repeats > 1 && !words.some((word) => word.includes('${seed}')),
+      (spec.repeats > 1 || spec.confirm !== undefined) && !words.some((word) => word.includes('${seed}')),
       'The command does not use ${seed}, so all repeats of a point are told the same.',
     ],
     [spec.metric === undefined, 'There is no metric, so no trial will be named the best.'],

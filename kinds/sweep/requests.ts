@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { UserError } from '../../domain/errors.js';
-import { checkKey, keyFromUser, unitOf } from '../../domain/jobs/keys.js';
+import { checkKey, keyFromUser, trialNumber, unitOf } from '../../domain/jobs/keys.js';
 import { hasEnded } from '../../domain/lifecycle.js';
 import type { SweepSpec } from '../../domain/spec/sweep.js';
-import { didNotSucceed, recordStopOrder } from '../../store/units.js';
+import { didNotSucceed, recordStopOrder, wasCleaned } from '../../store/units.js';
 import { readCount, setConcurrency } from '../counts.js';
 import type { KindHandler, Retry } from '../kind.js';
 import type { SweepRun } from './plan-trial.js';
 import { planAfter, trialsInSpace, type SweepPlan } from './rules/plan.js';
 import { stageKey } from './rules/stage-keys.js';
 import { reasonToHalt, tallyOf } from './rules/tally.js';
-import type { Trial } from './rules/trial.js';
+import { searchTrials, type Trial } from './rules/trial.js';
 import { addedPointPath, readTrials } from './trials.js';
 
 export const sweepRequests: KindHandler<SweepSpec>['requests'] = {
@@ -32,12 +32,12 @@ function planToGrow(run: SweepRun): SweepPlan {
 function checkExtension(run: SweepRun, trials: number): number {
   const { spec } = run;
   const plan = planToGrow(run);
-  const inSpace = trialsInSpace(spec, plan);
+  const inSpace = trialsInSpace(spec, plan, readTrials(run));
   if ((plan.cap ?? Infinity) < inSpace) return trials;
   if (inSpace === Infinity) throw new UserError(`${run.name} has no run_cap, so it goes on until you stop it.`);
-  if (hasEnded(run.journal.controls().phase) && readTrials(run).length < inSpace) return trials;
+  if (hasEnded(run.journal.controls().phase) && searchTrials(readTrials(run)).length < inSpace) return trials;
   throw new UserError(
-    `${run.name} covers all ${inSpace} trials of its space already. Add other values with "longhaul add".`,
+    `${run.name} covers all ${inSpace} trials of its space already. Widen it with "longhaul amend", or add other values with "longhaul add".`,
   );
 }
 
@@ -57,19 +57,25 @@ async function cancelTrial(run: SweepRun, key: string): Promise<undefined> {
 }
 
 /** Every failed trial, or one that did not complete. */
-export function trialsToRetry(run: SweepRun, typed?: string): Retry {
+export function trialsToRetry(run: SweepRun, typed?: string, again = false): Retry {
   const only = typed && keyFromUser(typed);
   const isWanted = ({ key, result }: Trial): boolean =>
     only === undefined
       ? result?.state === 'failed'
-      : key === unitOf(only) && result !== undefined && result.state !== 'completed';
+      : key === unitOf(only) && result !== undefined && (again || result.state !== 'completed');
   const trials = readTrials(run).filter((trial) => !trial.isUnknown && isWanted(trial));
-  if (only && trials.length === 0) throw new UserError(`${only} has nothing failed to run again.`);
-  return { units: trials.map(({ key }) => key), keys: trials.flatMap((trial) => jobsOfTrial(run, trial)) };
+  if (only && trials.length === 0)
+    throw new UserError(
+      `${only} ${readTrials(run)[trialNumber(only) - 1]?.result ? 'has nothing failed to run again. --again runs it all the same.' : 'has not ended, or is no trial of this sweep.'}`,
+    );
+  // A later stage cannot go on from outputs that have been cleaned away.
+  const afresh = new Set(trials.map(({ key }) => key).filter((key) => again || wasCleaned(run, key)));
+  const keys = trials.flatMap((trial) => (afresh.has(trial.key) ? run.jobKeys(trial.key) : jobsOfTrial(run, trial)));
+  return { units: trials.map(({ key }) => key), keys, afresh: [...afresh] };
 }
 
 /** The jobs that failed in the last stage that ran, or all of them if it was what they left that fell short. */
-function jobsOfTrial(run: SweepRun, { key, result }: Trial): string[] {
+export function jobsOfTrial(run: SweepRun, { key, result }: Trial): string[] {
   const keys =
     run.spec.stages.map((stage) => run.jobKeys(stageKey(key, stage))).findLast((keys) => keys.length > 0) ?? [];
   const failed = keys.filter((key) => didNotSucceed(run, key));

@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import { trialNumber } from '../../domain/jobs/keys.js';
 import type { Verdict } from '../../domain/jobs/verdict.js';
 import { loosened } from '../../domain/metrics/names.js';
@@ -5,31 +6,40 @@ import type { Measured } from '../../domain/metrics/stats.js';
 import type { Stage } from '../../domain/spec/stages.js';
 import { nearestWord } from '../../domain/text.js';
 import { describeDamage } from '../../store/damage.js';
-import { explainFailure, latestVerdict, readStopOrder } from '../../store/units.js';
+import { explainFailure, readStopOrder } from '../../store/units.js';
 import { noSuchJob } from '../job-plan.js';
+import { verdictToScore } from '../remeasure.js';
 import { matchItems, mostItems } from './fan-out.js';
-import type { SweepRun } from './plan-trial.js';
+import { planTrialJob, type SweepRun } from './plan-trial.js';
 import type { Gap } from './rules/objectives.js';
 import type { TrialRef } from './rules/position.js';
 import { hasPassed, itemKeys, stageKey } from './rules/stage-keys.js';
 import { meanOfItems, measuresOf, type TrialMeasures } from './rules/stage-metrics.js';
 import { toScore, type Score } from './rules/tally.js';
-import type { TrialResult } from './rules/trial.js';
+import type { Trial, TrialResult } from './rules/trial.js';
 import { itemsPath, readItems, readNewTrials, recordResult } from './trials.js';
 
 type Shortfall = Pick<TrialResult, 'state' | 'reason' | 'blameless' | 'job' | 'isAmbiguous'>;
 
 /** Records the result of a trial that has no more jobs to run. */
-export async function scoreTrial(run: SweepRun, { key, round }: TrialRef): Promise<Score> {
+export async function scoreTrial(live: SweepRun, { key, round }: TrialRef): Promise<Score> {
+  const run = live.asOf();
   const trial = readNewTrials(run)[trialNumber(key) - 1];
   if (trial?.key !== key || !Number.isSafeInteger(round)) throw noSuchJob(run);
+  return toScore(trial, await recordResult(run, key, round, await resultOf(run, trial)));
+}
+
+/** What the trial's jobs come to, by the spec that `run` is held to. */
+export async function resultOf(run: SweepRun, { key, params }: Trial): Promise<TrialResult> {
   const stages: Measured[] = [];
   const verdicts: Verdict[] = [];
   let shortfall: Shortfall | undefined;
   for (const stage of run.spec.stages) {
     const own = stageKey(key, stage);
     const keys = stage.forEach === undefined ? [own] : itemKeys(own, readItems(run, own)?.length ?? 0);
-    const jobs = keys.map((key) => ({ key, verdict: latestVerdict(run, key) }));
+    const jobs = await pMap(keys, async (key) => ({ key, verdict: await verdictToScore(run, key, planTrialJob) }), {
+      concurrency: 4,
+    });
     const ended = jobs.flatMap(({ verdict }) => verdict ?? []);
     stages.push(
       ...(stage.forEach === undefined ? ended : [meanOfItems(ended.filter(({ outcome }) => outcome === 'succeeded'))]),
@@ -39,15 +49,19 @@ export async function scoreTrial(run: SweepRun, { key, round }: TrialRef): Promi
     if (shortfall) break;
   }
 
-  const { gap, ...measures } = measuresOf(stages, run.spec, trial.params);
-  const result = await recordResult(run, key, round, {
+  const { gap, ...measures } = measuresOf(stages, run.spec, params);
+  return {
     state: 'completed',
     ...(shortfall ?? unscored(run, key, measures, gap)),
     ...measures,
-    startedAt: run.attempts(stageKey(key, run.spec.stages[0] ?? {}))[0]?.verdict()?.startedAt,
+    startedAt: firstStart(run, stageKey(key, run.spec.stages[0] ?? {})),
     endedAt: verdicts.reduce((latest, { endedAt }) => Math.max(latest, endedAt), 0) || Date.now(),
-  });
-  return toScore(trial, result);
+  };
+}
+
+function firstStart(run: SweepRun, key: string): number | undefined {
+  const starts = run.attempts(key).map((attempt) => attempt.verdict()?.startedAt);
+  return starts.find((at) => at !== undefined);
 }
 
 /** Why a trial whose jobs all succeeded has no score, if it has none. */

@@ -4,26 +4,31 @@ import { mean } from '../../domain/math/statistics.js';
 import { distinctWarnings } from '../../domain/metrics/stats.js';
 import { parameterImportance, type Importance } from '../../domain/search/importance.js';
 import type { Metric, SweepSpec } from '../../domain/spec/sweep.js';
+import { usageCells, type UsageCells } from '../../domain/usage.js';
 import type { Params } from '../../domain/values.js';
 import type { LiveJob } from '../../store/live-jobs.js';
 import type { RunFolder } from '../../store/run-folder.js';
+import { usageByUnit } from '../../store/usage.js';
+import { edgeNotes } from './edges.js';
 import { observationsOf } from './rules/observations.js';
-import { planAfter, plannedTrials } from './rules/plan.js';
+import { expectedTrials, planAfter } from './rules/plan.js';
 import { rankingOf, rankPoints, type PointScore } from './rules/ranking.js';
 import type { TrialMeasures } from './rules/stage-metrics.js';
-import { isFeasible, type Trial, type TrialEnd, type TrialResult } from './rules/trial.js';
+import { isFeasible, searchTrials, type Trial, type TrialEnd, type TrialResult } from './rules/trial.js';
 import { describeSources } from './sources/describe.js';
 import type { SourceReport } from './sources/frozen.js';
 import { readTrials } from './trials.js';
 
 export type TrialState = 'pending' | 'running' | TrialEnd;
 
-export interface TrialRow {
+export interface TrialRow extends UsageCells {
   trial: string;
   state: TrialState;
   params: Params;
   /** What `${seed}` gave it, in a sweep with repeats. */
   seed?: number;
+  /** It runs one of the best points again, with a new seed. */
+  confirms?: boolean;
   value: number | null;
   /** Each of the sweep's `metrics`, by name. */
   values?: Record<string, number>;
@@ -73,19 +78,27 @@ export interface SweepSummary {
 export function trialRows(run: RunFolder<SweepSpec>, jobs: readonly LiveJob[]): TrialRow[] {
   const running = new Set(jobs.filter(({ state }) => state !== 'waiting').map(({ job }) => unitOf(job)));
   const reasons = new Map(jobs.map(({ job, reason }) => [unitOf(job), reason]));
-  const jobsDir = run.path('jobs');
-  return readTrials(run).map(({ key, params, repeat, round, result }) => {
+  const [jobsDir, usage] = [run.path('jobs'), usageByUnit(run, jobs)];
+  return readTrials(run).map(({ key, params, repeat, confirms, round, result }) => {
     const hasBegun = (): boolean =>
-      running.has(key) || (round === 1 && run.jobKeys(key).some((job) => run.attempts(job)[0]?.verdict()));
+      running.has(key) ||
+      (round === 1 &&
+        run
+          .jobKeys(key)
+          .some((job) =>
+            run.attempts(job).some((files) => files.verdict()?.withdrawn === undefined && files.verdict()),
+          ));
     return {
       trial: key,
       state: result?.state ?? (hasBegun() ? 'running' : 'pending'),
       params,
-      seed: run.spec.repeats > 1 ? repeat : undefined,
+      seed: run.spec.repeats > 1 || run.spec.confirm || confirms ? repeat : undefined,
+      confirms,
       ...measureCells(result),
       ...(run.spec.metrics && { values: result?.values ?? {} }),
       dir: `${jobsDir}/${key}/out`,
       reason: (result ? (result.reason ?? describeBreaches(run.spec, result)) : reasons.get(key)) ?? null,
+      ...usageCells(usage.get(key)),
       startedAt: result?.startedAt,
       endedAt: result?.endedAt || undefined,
     };
@@ -115,7 +128,7 @@ export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob
   const counts = { pending: 0, running: 0, completed: 0, failed: 0, pruned: 0, cancelled: 0 };
   for (const { state } of rows) counts[state]++;
   const isOver = hasEnded(run.journal.controls().phase);
-  const total = plannedTrials(run.spec, run.journal.events());
+  const total = totalTrials(run, isOver);
   const concurrency = plan.concurrency ?? run.record.concurrency;
   const best = bestPoints(run);
   const { sources, notes, warnings } = describeSources(run);
@@ -137,13 +150,36 @@ export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob
         damage === undefined ? [result] : [{ warnings: [`${damage}.`] }, result],
       ),
     ]),
-    notes: [...notes, ...(run.spec.takesTurns && concurrency === 1 && !isOver ? [howToShare(run)] : [])],
+    notes: [
+      ...notes,
+      ...(run.spec.takesTurns && concurrency === 1 && !isOver ? [howToShare(run)] : []),
+      ...edgeNotes(run, metrics ? undefined : best[0]?.params),
+    ],
     importance: isOver ? importanceOf(run) : undefined,
     failures: rows
       .filter(({ state }) => state === 'failed')
       .slice(-5)
       .map(({ trial, reason }) => ({ trial, reason })),
   };
+}
+
+/** How many trials were asked for. An early end lowers the cap, but only for what is asked after it. */
+function totalTrials(run: RunFolder<SweepSpec>, isOver: boolean): number | undefined {
+  const [{ spec }, events, trials] = [run, run.journal.events(), readTrials(run)];
+  const end = isOver ? events.findLast(({ type }) => type === 'end') : undefined;
+  const made = searchTrials(trials);
+  const planned = expectedTrials(
+    spec,
+    planAfter(
+      spec,
+      events.filter((event) => event !== end),
+    ),
+    run.revision > 1 ? made : undefined,
+  );
+  if (planned === undefined) return undefined;
+  const { top = 0, seeds = 0 } = spec.confirm ?? {};
+  const toConfirm = isOver ? 0 : Math.min(top, Math.ceil(planned / spec.repeats)) * seeds;
+  return Math.max(planned, made.length) + Math.max(toConfirm, trials.length - made.length);
 }
 
 export function howToShare({ name }: RunFolder): string {

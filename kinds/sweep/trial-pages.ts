@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
 import { replaceFile } from '../../store/files.js';
 import type { RunFolder } from '../../store/run-folder.js';
+import { scoringSuffix } from '../../store/scoring.js';
 import type { Trial } from './rules/trial.js';
 
 /** Finished trials are cached a page at a time, so that reading a long sweep does not open two files for each. */
@@ -27,5 +28,5 @@ export function writePage(run: RunFolder, page: number, trials: readonly Trial[]
 }
 
 function pathOf(run: RunFolder, page: number): string {
-  return run.path('cache', `trials-${page}.v8`);
+  return run.path('cache', `trials-${page}${scoringSuffix(run)}.v8`);
 }

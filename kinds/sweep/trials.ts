@@ -3,7 +3,7 @@ import { hasEnded, roundOf } from '../../domain/lifecycle.js';
 import { describeDamage, readOrStandIn, recordAnew } from '../../store/damage.js';
 import { exists, readMetricRecord, recordOnce } from '../../store/files.js';
 import { perRun, type RunFolder } from '../../store/run-folder.js';
-import { roundPath } from '../../store/units.js';
+import { resultPath } from '../../store/scoring.js';
 import type { Trial, TrialResult } from './rules/trial.js';
 import { readPage, trialsOnPage, writePage } from './trial-pages.js';
 import { lastTrialNumber, listedValues, readOwnValues } from './values.js';
@@ -34,7 +34,7 @@ class TrialTable {
       if (trial.result) this.unfinished.delete(trial);
       // A sweep that goes on works such a result out again, from the jobs' records.
       else if (isOver && hasRun() && hasEnded(run.journal.controls().phase))
-        trial.result = lostResult(describeDamage(roundPath(run, key, 'result', round), 'missing'));
+        trial.result = lostResult(describeDamage(resultPath(run, key, round), 'missing'));
     }
     this.cacheFullPages();
     return this.trials;
@@ -43,8 +43,7 @@ class TrialTable {
   readNew(): readonly Trial[] {
     const events = this.run.journal.events();
     for (const event of events.slice(this.eventsSeen)) {
-      const retried =
-        event.type === 'retry' ? event.units.flatMap((key) => this.trials[trialNumber(key) - 1] ?? []) : [];
+      const retried = 'units' in event ? event.units.flatMap((key) => this.trials[trialNumber(key) - 1] ?? []) : [];
       for (const trial of retried) this.unfinished.add(Object.assign(trial, { round: roundOf(events, trial.key) }));
     }
     this.eventsSeen = events.length;
@@ -105,7 +104,7 @@ export function readNewTrials(run: RunFolder): readonly Trial[] {
 }
 
 function readResult(run: RunFolder, key: string, round: number): TrialResult | undefined {
-  return readOrStandIn<TrialResult>(roundPath(run, key, 'result', round), 'state', lostResult, readMetricRecord);
+  return readOrStandIn<TrialResult>(resultPath(run, key, round), 'state', lostResult, readMetricRecord);
 }
 
 function lostResult(reason: string): TrialResult {
@@ -118,7 +117,7 @@ export async function recordResult(
   round: number,
   result: TrialResult,
 ): Promise<TrialResult> {
-  await recordAnew(roundPath(run, key, 'result', round), result);
+  await recordAnew(resultPath(run, key, round), result);
   return readResult(run, key, round) as TrialResult;
 }
 

@@ -11,13 +11,14 @@ const listPath = (run: RunFolder): string => run.path('trials.txt');
 
 function parseValues(text: string | undefined): TrialValues | undefined {
   try {
-    const { params = null, point, repeat, added } = parsePythonJson(text ?? '') as ValueMap;
+    const { params = null, point, repeat, added, confirms } = parsePythonJson(text ?? '') as ValueMap;
     if (!isMap(params) || !(Number(point) >= 1)) return undefined;
     return {
       params,
       point: Number(point),
       repeat: Number(repeat),
       added: added as string | undefined,
+      ...(confirms === true && { confirms }),
     };
   } catch {
     return undefined;
@@ -54,8 +55,14 @@ export async function recordValues(
   run: RunFolder,
   trials: readonly (TrialValues & { key: string })[],
 ): Promise<number> {
-  const facts = trials.map(({ key, params, point, repeat, added }) => {
-    const record = { point: BigInt(point), repeat: BigInt(repeat), ...(added !== undefined && { added }), params };
+  const facts = trials.map(({ key, params, point, repeat, added, confirms }) => {
+    const record = {
+      point: BigInt(point),
+      repeat: BigInt(repeat),
+      ...(added !== undefined && { added }),
+      ...(confirms && { confirms }),
+      params,
+    };
     return { key, path: run.jobPath(key, 'trial.json'), text: `${formatPythonJson(record)}\n` };
   });
   const count = await createInOrder(facts);

@@ -9,6 +9,7 @@ import type { KindHandler, Preview, Reopening } from '../kind.js';
 import { findModels } from '../models/find.js';
 import { previewModels } from '../models/preview.js';
 import { concurrencyOf, sharing } from '../models/roster.js';
+import { amendZoo } from './amend.js';
 import { strongestModels } from './best.js';
 import { describeZoo } from './describe.js';
 import { findImports } from './imports.js';
@@ -51,6 +52,7 @@ export const zooHandler: KindHandler<ZooSpec, ZooSummary> = {
     return { data: table, rows: table.players.map(Object.entries), firstColumns: ['name', 'elo', 'se', 'games'] };
   },
   best: strongestModels,
+  amend: amendZoo,
   notices: (run) =>
     readLeague(run)
       .rulings.flatMap(({ model, crowned }) => (crowned ? [model] : []))

@@ -108,7 +108,7 @@ export function frozenCodeOf(run: RunFolder, key: string): FrozenCode | undefine
 /** The latest first. */
 export function allFrozenCode(run: RunFolder): FrozenCode[] {
   if (!run.spec.freezesCode) return [];
-  const later = run.journal.events().map((event) => (event.type === 'retry' ? event.code : undefined));
+  const later = run.journal.events().map((event) => ('code' in event ? event.code : undefined));
   return [...new Set([run.record.code, ...later].reverse())].flatMap((id) => (id && open(run, id)) || []);
 }
 

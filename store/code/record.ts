@@ -32,9 +32,13 @@ export function withoutSpec(run: RunFolder, files: readonly CodeFile[]): CodeFil
   return files.filter(({ path }) => path !== spec);
 }
 
-export async function recordVersion(run: RunFolder, project: Project, files: CodeFile[]): Promise<CodeVersion> {
+export function idOfCode(run: RunFolder, files: readonly CodeFile[]): string {
   const digests = withoutSpec(run, files).map(({ path, bytes }) => [path, hashText(bytes)]);
-  const id = hashText(JSON.stringify(digests)).slice(0, 10);
+  return hashText(JSON.stringify(digests)).slice(0, 10);
+}
+
+export async function recordVersion(run: RunFolder, project: Project, files: CodeFile[]): Promise<CodeVersion> {
+  const id = idOfCode(run, files);
   const known = readVersion(run, id);
   if (known) return known;
 

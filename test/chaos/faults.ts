@@ -61,6 +61,18 @@ export function faultsFor(lab, disks, below) {
     },
     'kill the CLI': ({ project }) =>
       lab.cli(['run', project.spec], { timeout: 200 + below(800), killSignal: 'SIGKILL' }),
+    // Neither changes a result. The first takes back the jobs that wait, and the second scores the finished ones again.
+    'amend, and kill the CLI': async ({ project }) => {
+      const { spec } = RunFolder.open(project.runDir);
+      if (spec.jobs.length === 0) return false;
+      const summary = spec.metric
+        ? ['--set', `metric.summary=${spec.metric.summary === 'best' ? 'last' : 'best'}`]
+        : [];
+      const amend = (round, options) =>
+        lab.cli(['amend', project.name, '--set', `env.ROUND=${round}`, ...summary], options);
+      await amend(below(1e9), { timeout: 300 + below(1000), killSignal: 'SIGKILL' });
+      expect((await amend(below(1e9))).exitCode).toBe(0);
+    },
     'kill a wrapper': (_, runs) => runs.some(killWrapper),
     'freeze the worker': () => freezeWorker(1500),
     // Heartbeats time out after 20 s.

@@ -89,3 +89,35 @@ test('an exit record and an output that show late, as over NFS, still count', as
 
   expect(await lab.wait(project)).toMatchObject({ state: 'completed', steps: [{ attempts: 1 }] });
 });
+
+test('a sweep moves from this host to Slurm with jobs alive on both, and its queued job goes to the new terms', async () => {
+  const project = lab.project((ledger) => ({
+    ...gridOf(4),
+    concurrency: 1,
+    command: ledger.command('${params.n}', { gated: true, work: 'echo loss=$1 slurm=$${SLURM_JOB_ID:-0}' }),
+  }));
+  const { ledger, name } = project;
+  const onSlurm = (more) => `backend=${JSON.stringify({ ...lab.cluster.backend, ...more })}`;
+  await lab.json('run', project.spec, '--set', 'backend=local', '--detach');
+  lab.unfinished.add(project);
+  await ledger.untilStarted(1);
+
+  await lab.json('amend', name, '--set', onSlurm(), '--set', 'concurrency=2');
+  await ledger.untilStarted(2);
+  await lab.json('amend', name, '--set', onSlurm({ options: ['--begin=now+1hour'] }), '--set', 'concurrency=3');
+  await lab.untilStatus(project, /trial-0003 waits/);
+  await until('Slurm has it', () => lab.calls(/^sbatch.*--parsable.*--begin|^sbatch.*--begin.*--parsable/).length > 0);
+  await lab.blackout();
+  expect((await lab.json('amend', name, '--set', onSlurm())).effects).toContain(
+    '1 queued job will be submitted again.',
+  );
+  await ledger.untilStarted(3);
+  await lab.blackout();
+  expect(ledger.ends()).toEqual([]);
+  ledger.open();
+
+  expect(await lab.wait(project)).toMatchObject({ state: 'completed', counts: { completed: 4 } });
+  expect((await lab.json('export', name)).map(({ metrics }) => metrics.slurm > 0)).toEqual([false, true, true, true]);
+  expect(ledger.starts()).toEqual(['1', '2', '3', '4']);
+  expect(await lab.leftOf(project)).toEqual([]);
+});

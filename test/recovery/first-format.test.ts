@@ -63,3 +63,33 @@ test.each([
   for (const script of globSync('jobs/trial-*/*.sh', { cwd: restored.dir, absolute: true }))
     expect(readFileSync(script, 'utf8')).toContain('"norm=None"');
 });
+
+test('a sweep in the first format is amended with its jobs alive, and keeps the meaning that it started with', async () => {
+  await lab.cli(['rm', 'live', '--yes']);
+  const restored = restore(lab, 'format-1/live.folder.json');
+  const jobs = await reviveJobs(restored);
+  await lab.json('run', restored.spec, '--name', 'live', '--detach');
+  const { revision } = await lab.json(
+    'amend',
+    'live',
+    '--set',
+    'parameters.id.values=[a, bb, ccc, dddd, eeeee]',
+    '--set',
+    'metric.goal=maximize',
+  );
+  await lab.blackout();
+  restored.project.write('open', '');
+
+  expect(await lab.json('wait', 'live')).toMatchObject({
+    state: 'completed',
+    revision,
+    ...trials(5),
+    best: { value: 5 },
+  });
+  expect(startsIn(restored.project).sort()).toEqual(['bb', 'ccc', 'dddd', 'eeeee']);
+  await Promise.all(jobs);
+  expect(readFileSync(join(restored.dir, 'jobs/trial-0005/attempt-1.sh'), 'utf8')).toContain('"norm=None"');
+  // The release that wrote the folder would go on by the first spec, so it must now refuse it.
+  expect(JSON.parse(readFileSync(join(restored.dir, 'run.json'), 'utf8')).format).toBe(2);
+  expect((await lab.json('export', 'live')).map(({ seconds }) => seconds > 0)).toEqual(Array(5).fill(true));
+});

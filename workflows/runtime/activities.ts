@@ -88,6 +88,7 @@ const sharedSummaries: Summaries<Shared> = {
   digestOutputs: 'Digest the outputs',
   writeReceipt: 'Write the receipt',
   closeRun: 'Clear up, and record how the run ended',
+  admitUnits: 'See how many more fit in the budget',
   launchJobs: 'Launch jobs, or re-attach to them',
   watchJobs: 'Wait for jobs to end',
   listNotices: 'See what the notify command has yet to be told',

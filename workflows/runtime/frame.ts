@@ -5,6 +5,7 @@ import {
   condition,
   continueAsNew,
   isCancellation,
+  patched,
   setHandler,
   workflowInfo,
 } from '@temporalio/workflow';
@@ -112,6 +113,7 @@ async function follow(
 
   try {
     const conclusion = await raceAndCancel(() => {
+      if (run.budget) run.inBackground(run.budget.keepTime());
       const chores = [
         run.jobs.watch(isNearlyOutdated),
         run.jobs.launches.serve(),
@@ -122,6 +124,8 @@ async function follow(
     });
     return isOvertaken() ? undefined : conclusion;
   } catch (error) {
+    // An activity may refuse what the procedure asks of it by a spec that has just been amended.
+    if (steering.controls.plan > opened.controls.plan && patched('amend')) return undefined;
     return isCancellation(error) ? undefined : { state: 'failed', reason: userMessageOf(error) };
   }
 }

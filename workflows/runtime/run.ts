@@ -3,6 +3,7 @@ import type { Opened } from '../../activities/runs/activities.js';
 import type { Ending } from '../../domain/jobs/policy.js';
 import type { Conclusion, Phase } from '../../domain/lifecycle.js';
 import { activitiesOf, callsOf, locally, onQueue, type Activities, type Calls, type Summaries } from './activities.js';
+import { Budget } from './budget.js';
 import { describeRun } from './describe.js';
 import { Jobs } from './jobs.js';
 import { Notices } from './notices.js';
@@ -13,6 +14,7 @@ export class Run {
   readonly activities: Activities;
   readonly notices: Notices;
   readonly jobs: Jobs;
+  readonly budget?: Budget;
   /** Rejects when anything that was left to go on in the background does. */
   readonly backgroundFailure = new Trigger<never>();
   /** What the status query adds to the run's name and state. */
@@ -27,6 +29,7 @@ export class Run {
     this.activities = activitiesOf(name, opened.hostQueue);
     this.notices = new Notices(name, opened);
     this.jobs = new Jobs(this.activities, steering);
+    this.budget = opened.budget && new Budget(this.activities, opened.budget);
   }
 
   /** A kind's own activities. */

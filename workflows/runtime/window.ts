@@ -15,28 +15,40 @@ export interface Window<Item> {
   refill?(room: number): Promise<void>;
   /** Whether now is a good moment to start some. */
   isReady(): boolean;
+  /** How many more the budget must have room for, after all of these. */
+  reserve?: number;
   report(running: number): void;
 }
 
-/** A sliding window: starts an item whenever one ends, until there are no more or the run is stopped. */
-export async function slide<Item>(run: Run, window: Window<Item>): Promise<void> {
-  const { size, waiting } = window;
+/** A sliding window: starts an item whenever one ends, until there are no more, or the run or its budget says so. */
+export async function slide<Item>(run: Run, window: Window<Item>): Promise<{ isOutOfBudget: boolean }> {
+  const { size, waiting, reserve } = window;
   let [started, ended] = [0, 0];
+  /** How many had ended when the budget last said no. The next to end may have cost less than was thought. */
+  let refusedAt: number | undefined;
   const start = (item: Item): void => {
     started++;
     run.inBackground(window.work(item).then(() => ended++));
   };
   const room = (): number => size - (started - ended);
   const hasWork = (): boolean => run.phase !== 'stopping' && (waiting.length > 0 || window.expectsMore());
-  const canStart = (): boolean => run.phase === 'running' && room() > 0 && hasWork() && window.isReady();
-  const isOver = (): boolean => started === ended && !hasWork();
+  const isRefused = (): boolean => refusedAt === ended || run.budget?.hasExpired === true;
+  const canStart = (): boolean =>
+    run.phase === 'running' && room() > 0 && hasWork() && !isRefused() && window.isReady();
+  const isOver = (): boolean => started === ended && (!hasWork() || isRefused());
 
   window.running.forEach(start);
   for (window.report(started); !isOver(); window.report(started - ended)) {
     const endedBefore = ended;
     await condition(() => canStart() || ended > endedBefore || isOver());
     if (!canStart()) continue;
-    if (waiting.length === 0) await window.refill?.(room());
-    waiting.splice(0, room()).forEach(start);
+    const askedAt = ended;
+    const admitted = run.budget
+      ? await run.budget.admit({ wanted: room(), running: started - ended, reserve })
+      : Infinity;
+    if (admitted === 0) refusedAt = askedAt;
+    else if (waiting.length === 0) await window.refill?.(Math.min(admitted, room()));
+    waiting.splice(0, Math.min(admitted, room())).forEach(start);
   }
+  return { isOutOfBudget: hasWork() };
 }

@@ -1,8 +1,9 @@
-import { controlsAfter, hasEnded, type RunEvent } from '../../../domain/lifecycle.js';
-import { spaceSize } from '../../../domain/search/index.js';
+import { amends, chosenConcurrency, type RunEvent } from '../../../domain/lifecycle.js';
+import { pointsInSpace, spaceSize } from '../../../domain/search/index.js';
 import type { SweepSpec } from '../../../domain/spec/sweep.js';
 import { rankingOf } from './ranking.js';
 import type { SweepRules } from './tally.js';
+import type { Trial } from './trial.js';
 
 /** A sweep's spec, as the user has changed it since. */
 export interface SweepPlan {
@@ -19,22 +20,31 @@ export function planAfter(spec: SweepSpec, events: readonly (RunEvent & { at?: s
   const ranking = rankingOf(spec);
   const metric = ranking && { ...ranking, target: spec.metric?.target };
   const rules: SweepRules = { metric, maxInitialFailures, maxFailuresInARow };
-  const concurrency = spec.takesTurns ? 1 : spec.concurrency;
+  const concurrency = chosenConcurrency(events) ?? (spec.takesTurns ? 1 : spec.concurrency);
   const plan: SweepPlan = { cap: spec.runCap, concurrency, added: [], rules };
   let lastEnd: Extract<RunEvent, { type: 'end' }> | undefined;
+  /** The cap, but for an early end. */
+  let granted = plan.cap;
+  const overruleFailures = (): void => {
+    if (lastEnd?.state === 'failed') rules.maxInitialFailures = 0;
+  };
   const grow = (trials: number): void => {
     if (plan.cap !== undefined) plan.cap += trials;
+    if (granted !== undefined) granted = Math.max(granted, plan.cap ?? 0);
     // Asking for more trials overrules whatever ended the sweep early.
-    if (lastEnd?.state === 'failed') rules.maxInitialFailures = 0;
+    overruleFailures();
     if (lastEnd?.state === 'completed' && lastEnd.trials !== undefined && metric) metric.target = undefined;
   };
   for (const event of events) {
-    if (event.type === 'concurrency') plan.concurrency = event.limit;
     if (event.type === 'extend') grow(event.trials);
     if (event.type === 'add') {
       grow(spec.repeats);
       plan.added.push(event.key);
     }
+    if (amends(event, 'run_cap')) granted = spec.runCap && spec.runCap + plan.added.length * spec.repeats;
+    if (amends(event, 'metric', 'metrics') && metric) metric.target = spec.metric?.target;
+    if (amends(event, ...spaceKeys)) overruleFailures();
+    if (event.type === 'amend' && (event.goesOn || event.changed.includes('run_cap'))) plan.cap = granted;
     if (event.type === 'end') {
       plan.cap = event.trials ?? plan.cap;
       rules.lastEndedAt = Date.parse(event.at ?? '') || undefined;
@@ -44,25 +54,29 @@ export function planAfter(spec: SweepSpec, events: readonly (RunEvent & { at?: s
   return plan;
 }
 
-/** How many trials the search can make before it runs out of points. */
-export function trialsInSpace(spec: SweepSpec, { added }: SweepPlan): number {
-  return (Number(spaceSize(spec.search) ?? Infinity) + added.length) * spec.repeats;
-}
+/** The keys of a spec that say which points there are. */
+export const spaceKeys = ['parameters', 'require', 'initial', 'method'];
 
-/** How many trials were asked for. An early end lowers the cap, but only for what is asked after it. */
-export function plannedTrials(spec: SweepSpec, events: readonly RunEvent[]): number | undefined {
-  const end = hasEnded(controlsAfter(events).phase) ? events.findLast(({ type }) => type === 'end') : undefined;
-  return expectedTrials(
-    spec,
-    planAfter(
-      spec,
-      events.filter((event) => event !== end),
-    ),
+/** How many trials the search can make before it runs out of points. `made` counts if the space may have changed since. */
+export function trialsInSpace(spec: SweepSpec, { added }: SweepPlan, made?: readonly Trial[]): number {
+  const size = Number(spaceSize(spec.search) ?? Infinity);
+  if (made === undefined || size === Infinity) return (size + added.length) * spec.repeats;
+  const points = made.filter(({ repeat }) => repeat === 0);
+  const toCome = added.length - points.filter((trial) => trial.added !== undefined).length;
+  return (
+    (points.length +
+      toCome +
+      size -
+      pointsInSpace(
+        spec.search,
+        points.map(({ params }) => params),
+      )) *
+    spec.repeats
   );
 }
 
 /** How many trials the sweep will have, if that is known. */
-export function expectedTrials(spec: SweepSpec, plan: SweepPlan): number | undefined {
-  const expected = Math.min(plan.cap ?? Infinity, trialsInSpace(spec, plan));
+export function expectedTrials(spec: SweepSpec, plan: SweepPlan, made?: readonly Trial[]): number | undefined {
+  const expected = Math.min(plan.cap ?? Infinity, trialsInSpace(spec, plan, made));
   return Number.isFinite(expected) ? expected : undefined;
 }

@@ -24,6 +24,8 @@ export interface SweepPosition {
   /** A suggestion may then take a second. */
   fitsModel: boolean;
   stopsEarly: boolean;
+  /** How many trials will confirm the best points, when the search has ended. */
+  confirmations?: number;
   /** Trials with a job launched. */
   running: Packed;
   /** The other trials that have no result. */

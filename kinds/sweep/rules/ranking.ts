@@ -2,6 +2,7 @@ import { groupBy } from '../../../domain/collections.js';
 import { trialNumber } from '../../../domain/jobs/keys.js';
 import { lexicographic, paretoFronts, type Losses } from '../../../domain/search/pareto/fronts.js';
 import type { Metric, SweepSpec } from '../../../domain/spec/sweep.js';
+import { plural } from '../../../domain/text.js';
 import { isFeasible, lossOf, type Trial, type TrialResult } from './trial.js';
 
 export interface Ranking {
@@ -9,6 +10,8 @@ export interface Ranking {
   /** In a sweep that lists them. `goal` is the first's. */
   metrics?: Pick<Metric, 'name' | 'goal'>[];
   repeats?: number;
+  /** How many seeds confirm a point. */
+  seeds?: number;
 }
 
 /** What a point has scored. */
@@ -21,34 +24,46 @@ export interface PointScore {
   values?: Record<string, number>;
   /** How many they are, in a sweep with repeats. */
   n?: number;
+  /** They are its new seeds. The trials that it was chosen for would carry their luck into the mean. */
+  confirmed?: boolean;
   /** One of them broke a constraint, so the point is never ranked. */
   isInfeasible?: boolean;
 }
 
 export interface RankedPoint {
   score: PointScore;
+  /** All that ran it, whether or not they count in `score`. */
   trials: Trial[];
   /** It is the winner or, with several metrics, on the Pareto front. */
   isBest: boolean;
 }
 
-export function rankingOf({ metric, metrics, repeats }: SweepSpec): Ranking | undefined {
-  return metric && { goal: metric.goal, metrics: metrics?.map(({ name, goal }) => ({ name, goal })), repeats };
+export function rankingOf({ metric, metrics, repeats, confirm }: SweepSpec): Ranking | undefined {
+  return (
+    metric && {
+      goal: metric.goal,
+      metrics: metrics?.map(({ name, goal }) => ({ name, goal })),
+      repeats,
+      seeds: confirm?.seeds,
+    }
+  );
 }
 
 /**
- * The one rule for what is best. A point that lacks a seed may owe its mean to luck, and ranks behind all that are whole.
+ * The one rule for what is best. Confirmed points come first. A point that lacks a seed may owe its mean to luck, and
+ * ranks behind those that are whole.
  * Of several metrics the first decides, then the next, so the point that comes first is on the front.
  */
 export function bestFirst(ranking: Ranking): (one: PointScore, other: PointScore) => number {
   return (one, other) =>
+    Number(other.confirmed ?? false) - Number(one.confirmed ?? false) ||
     Number(isWhole(other, ranking)) - Number(isWhole(one, ranking)) ||
     lexicographic(lossesOf(one, ranking), lossesOf(other, ranking)) ||
     trialNumber(one.trial) - trialNumber(other.trial);
 }
 
-export function isWhole({ n = 1 }: PointScore, { repeats = 1 }: Ranking): boolean {
-  return n >= repeats;
+export function isWhole({ n = 1, confirmed }: PointScore, { repeats = 1, seeds = 1 }: Ranking): boolean {
+  return n >= (confirmed ? seeds : repeats);
 }
 
 /** One for each metric, and NaN where it has no value. */
@@ -60,10 +75,12 @@ export function lossesOf({ value = NaN, values }: Pick<TrialResult, 'value' | 'v
 export function withTrial(
   known: PointScore | undefined,
   trial: string,
-  result: Pick<TrialResult, 'state' | 'value' | 'values' | 'violations'>,
+  result: Pick<TrialResult, 'state' | 'value' | 'values' | 'violations'> & Pick<Trial, 'confirms'>,
   ranking: Ranking,
 ): PointScore | undefined {
   if (result.state !== 'completed' || !lossesOf(result, ranking).every(Number.isFinite)) return known;
+  if (known && (known.confirmed ?? false) !== (result.confirms ?? false))
+    return known.confirmed ? known : withTrial(undefined, trial, result, ranking);
   const n = known ? (known.n ?? 1) + 1 : 1;
   const meanWith = (earlier = 0, latest = NaN): number => (earlier * (n - 1) + latest) / n;
   const values = ranking.metrics?.map(({ name }) => [name, meanWith(known?.values?.[name], result.values?.[name])]);
@@ -72,6 +89,7 @@ export function withTrial(
     value: meanWith(known?.value, result.value),
     ...(values && { values: Object.fromEntries(values) as Record<string, number> }),
     ...((n > 1 || (ranking.repeats ?? 1) > 1) && { n }),
+    ...(result.confirms && { n, confirmed: true }),
     ...((known?.isInfeasible || !isFeasible(result)) && { isInfeasible: true }),
   };
 }
@@ -80,7 +98,8 @@ export function withTrial(
 export function rankPoints(trials: readonly Trial[], ranking: Ranking): RankedPoint[] {
   const points = groupBy(trials, ({ point }) => point).flatMap((trials) => {
     const score = trials.reduce<PointScore | undefined>(
-      (known, { key, result }) => (result ? withTrial(known, key, result, ranking) : known),
+      (known, { key, result, confirms }) =>
+        result ? withTrial(known, key, confirms ? { ...result, confirms } : result, ranking) : known,
       undefined,
     );
     return score && !score.isInfeasible ? { score, trials } : [];
@@ -95,6 +114,6 @@ export function rankPoints(trials: readonly Trial[], ranking: Ranking): RankedPo
 }
 
 /** Such as ` (mean of 3)`, to follow a value. */
-export function meanNote({ n }: PointScore): string {
-  return n === undefined ? '' : ` (mean of ${n})`;
+export function meanNote({ n, confirmed }: PointScore): string {
+  return n === undefined ? '' : ` (mean of ${confirmed ? plural(n, 'new seed') : n})`;
 }

@@ -9,6 +9,7 @@ import { lossOf, type Trial, type TrialEnd, type TrialResult } from './trial.js'
 export interface Score {
   trial: string;
   point?: number;
+  confirms?: boolean;
   state: TrialEnd;
   value?: number;
   values?: Record<string, number>;
@@ -30,6 +31,8 @@ export interface Tally {
   best?: PointScore;
   /** The points of which only some have, by their numbers. */
   open?: Record<number, { ended: number; score?: PointScore }>;
+  /** What new seeds have made of the best points, by their numbers. It has no say in when the search ends. */
+  confirmed?: Record<number, PointScore | undefined>;
   /** How many of the first `maxInitialFailures` trials have failed. */
   initialFailures: number;
   /** It stays once it has reached its limit. */
@@ -41,11 +44,11 @@ export interface Tally {
 const emptyTally: Tally = { counts: { completed: 0, failed: 0, pruned: 0, cancelled: 0 }, initialFailures: 0 };
 
 export function toScore(
-  { key, point }: Pick<Trial, 'key' | 'point'>,
+  { key, point, confirms }: Pick<Trial, 'key' | 'point' | 'confirms'>,
   { state, value, values, violations, isAmbiguous }: TrialResult,
 ): Score {
   const isFinite = [value, ...Object.values(values ?? {})].every(Number.isFinite);
-  return { trial: key, point, state, ...(isFinite && { value, values }), violations, isAmbiguous };
+  return { trial: key, point, confirms, state, ...(isFinite && { value, values }), violations, isAmbiguous };
 }
 
 export function withScore(tally: Tally, score: Score, rules: SweepRules): Tally {
@@ -61,25 +64,33 @@ export function withScore(tally: Tally, score: Score, rules: SweepRules): Tally 
   };
 }
 
-function pointsAfter({ best, open = {} }: Tally, ended: Score, ranking: Ranking): Pick<Tally, 'best' | 'open'> {
+function pointsAfter(
+  { best, open = {}, confirmed }: Tally,
+  ended: Score,
+  ranking: Ranking,
+): Pick<Tally, 'best' | 'open' | 'confirmed'> {
   const { trial, point = 0 } = ended;
+  if (ended.confirms)
+    return { best, open, confirmed: { ...confirmed, [point]: withTrial(confirmed?.[point], trial, ended, ranking) } };
   const { [point]: known, ...others } = open;
   const [count, score] = [(known?.ended ?? 0) + 1, withTrial(known?.score, trial, ended, ranking)];
-  if (count < (ranking.repeats ?? 1)) return { best, open: { ...others, [point]: { ended: count, score } } };
-  return { best: bestAmong([best, score], ranking), open: others };
+  if (count < (ranking.repeats ?? 1)) return { best, confirmed, open: { ...others, [point]: { ended: count, score } } };
+  return { best: bestAmong([best, score], ranking), confirmed, open: others };
 }
 
 function bestAmong(scores: readonly (PointScore | undefined)[], ranking: Ranking): PointScore | undefined {
   return scores.flatMap((score) => (score && !score.isInfeasible ? score : [])).sort(bestFirst(ranking))[0];
 }
 
-export function bestOf({ best, open = {} }: Tally, { metric }: SweepRules): PointScore | undefined {
-  return metric && bestAmong([best, ...Object.values(open).map(({ score }) => score)], metric);
+export function bestOf({ best, open = {}, confirmed = {} }: Tally, { metric }: SweepRules): PointScore | undefined {
+  return (
+    metric && bestAmong([best, ...Object.values(confirmed), ...Object.values(open).map(({ score }) => score)], metric)
+  );
 }
 
 /** As the workflow would have counted them, in the order of their ends. */
 export function tallyOf(trials: readonly Trial[], rules: SweepRules): Tally {
-  const ended = trials.flatMap(({ key, point, result }) => (result ? { key, point, result } : []));
+  const ended = trials.flatMap(({ key, point, confirms, result }) => (result ? { key, point, confirms, result } : []));
   return ended
     .sort((one, other) => one.result.endedAt - other.result.endedAt)
     .reduce((tally, trial) => {

@@ -13,6 +13,8 @@ export interface TrialValues {
   repeat: number;
   /** The key of the request, if a user added it. */
   added?: string;
+  /** It runs one of the search's best points again, with a new seed. */
+  confirms?: boolean;
 }
 
 export interface TrialResult {
@@ -63,4 +65,9 @@ export function isFeasible({ violations = [] }: Pick<TrialResult, 'violations'>)
 /** A metric's value turned so that lower is better. */
 export function lossOf(value: number, { goal }: Pick<Metric, 'goal'>): number {
   return goal === 'maximize' ? -value : value;
+}
+
+/** `run_cap` counts only these. */
+export function searchTrials(trials: readonly Trial[]): Trial[] {
+  return trials.filter(({ confirms }) => !confirms);
 }

@@ -27,3 +27,11 @@ test.each([
 ])('after %s under %j, another attempt: %s', (written, policy, expected) => {
   expect(deservesAnotherAttempt(endingsOf(written), policy)).toBe(expected);
 });
+
+test('an attempt that was withdrawn costs nothing, and one that has a successor is followed whatever the policy now says', () => {
+  const withdrawn = { outcome: 'unstarted', withdrawn: true };
+  expect(deservesAnotherAttempt(Array(5).fill(withdrawn), { retries: 0 })).toBe(true);
+  expect(deservesAnotherAttempt([...Array(5).fill(withdrawn), { outcome: 'unstarted' }], { retries: 0 })).toBe(true);
+  expect(deservesAnotherAttempt([withdrawn, { outcome: 'failed' }], { retries: 0 })).toBe(false);
+  expect(deservesAnotherAttempt([{ outcome: 'failed', isFollowed: true }], { retries: 0 })).toBe(true);
+});

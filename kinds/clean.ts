@@ -1,0 +1,68 @@
+import { UserError } from '../domain/errors.js';
+import { unitOf } from '../domain/jobs/keys.js';
+import { roundOf } from '../domain/lifecycle.js';
+import { findFiles, metricFilesOf } from '../metrics/named-files.js';
+import { liveAttempts } from '../store/batches.js';
+import { createOnce } from '../store/files.js';
+import { findInUnit } from '../store/outputs.js';
+import { removeTrees, type Removed } from '../store/remove.js';
+import type { RunFolder } from '../store/run-folder.js';
+import { roundPath } from '../store/units.js';
+import { handlerOf } from './index.js';
+import type { RankBy } from './kind.js';
+
+export interface CleanOptions extends RankBy {
+  keepBest: number;
+  dryRun?: boolean;
+}
+
+/** Removes the outputs of all but the best trials or models, and says what of each. */
+export async function cleanRun(
+  run: RunFolder,
+  { keepBest, dryRun, ...ranking }: CleanOptions,
+): Promise<(Removed & { trial: string })[]> {
+  const seen = [...run.journal.events()];
+  const units = handlerOf(run).dispensable?.(run, keepBest, ranking);
+  if (units === undefined)
+    throw new UserError(
+      `Only a sweep and an eval have outputs that lost. "longhaul rm ${run.name}" removes a whole run.`,
+    );
+  const live = new Set(liveAttempts(run).map(({ key }) => unitOf(key)));
+  const cleaned = [];
+  for (const unit of units.filter((unit) => !live.has(unit))) {
+    const [folders, reports] = [findInUnit(run, unit, /^out(\.round-\d+)?$/), await reportFiles(run, unit)];
+    // W&B's file is a log that may not have been synced yet.
+    const keeps = (path: string): boolean => reports.has(path) || path.endsWith('.wandb');
+    const found = removeTrees(folders, { keeps, dryRun: true });
+    if (found.files === 0) continue;
+    if (!dryRun) {
+      await createOnce(
+        roundPath(run, unit, 'cleaned', roundOf(seen, unit)),
+        `${JSON.stringify({ at: new Date(), ...found })}\n`,
+      );
+      // It may have been retried since it was chosen.
+      if (roundOf(run.journal.events(), unit) !== roundOf(seen, unit)) continue;
+      removeTrees(folders, { keeps });
+    }
+    cleaned.push({ trial: unit, ...found });
+  }
+  return cleaned;
+}
+
+/** What `metrics_from` names is a record: a new metric is scored from it. */
+async function reportFiles(run: RunFolder, unit: string): Promise<Set<string>> {
+  const found = run.jobKeys(unit).flatMap((key) => {
+    const last = run.attempts(key).at(-1);
+    const { metricsFrom } = handlerOf(run).settingsOf(run, key);
+    const macros = { params: {}, named: { out: run.jobPath(key, 'out'), trial_dir: run.jobPath(unit, 'out') } };
+    const named = [
+      ...(last?.note('metrics_from') ?? []),
+      ...metricFilesOf(
+        metricsFrom.filter((path) => !path.includes('${spec_dir}')),
+        macros,
+      ),
+    ];
+    return named.map((files) => findFiles(files, run.jobPath(key, 'out')));
+  });
+  return new Set((await Promise.all(found)).flat());
+}
