@@ -65,7 +65,8 @@ export function draftRun(file: SpecFile, name: string, options: DraftOptions = {
     document,
     revision: 1,
   };
-  return new RunFolder(dir ?? resolve(dirname(path), output ?? `runs/${name}`), record, spec);
+  // Its folder may hold a run already, whose amendments are not the draft's.
+  return new RunFolder(dir ?? resolve(dirname(path), output ?? `runs/${name}`), record, spec).heldTo({ record, spec });
 }
 
 /** The run that `draft` repeats, if there is one. Throws if its name, its folder or its spec is another run's. */

@@ -57,6 +57,8 @@ export class Journal {
 
   /** Records the event only if nothing has been recorded since `revision`, and says whether it did. */
   async appendAfter(revision: number, event: RunEvent): Promise<boolean> {
-    return (await this.log.append(({ all }) => (all.length === revision ? event : undefined))) !== undefined;
+    const recorded = await this.log.append(({ all }) => (all.length === revision ? event : undefined));
+    // An amendment is in force only once it has been read back.
+    return this.events().length > revision && recorded !== undefined;
   }
 }

@@ -23,7 +23,12 @@ async function start(spec, { files, sets = [] } = {}) {
   const run = await createRun(home, draftRun(file, project.name), file);
   await home.register(run, process.env);
   const edit = (change) => project.write('spec.yaml', JSON.stringify({ ...spec, ...change }));
-  return { project, run, edit, amend: (...overrides) => amendRun(home, run, overrides.length > 0 ? { overrides } : {}) };
+  return {
+    project,
+    run,
+    edit,
+    amend: (...overrides) => amendRun(home, run, overrides.length > 0 ? { overrides } : {}),
+  };
 }
 
 const probeTrain = { kind: 'probe-train', budget: '1h', probe: { command: ['a'] }, train: { command: ['b'] } };
@@ -48,7 +53,9 @@ test.each([
 test('--code is refused if a pinned file has changed', async () => {
   const { run, project } = await start({ ...sweep, pin: ['train.py'] }, { files: { 'train.py': 'a' } });
   project.write('train.py', 'b');
-  await expect(amendRun(home, run, { overrides: [], code: true })).rejects.toThrow(/A pinned file cannot change[^]*train.py has changed/);
+  await expect(amendRun(home, run, { overrides: [], code: true })).rejects.toThrow(
+    /A pinned file cannot change[^]*train.py has changed/,
+  );
 });
 
 test('--code puts a new snapshot beside the one that running jobs use', async () => {
@@ -56,7 +63,10 @@ test('--code puts a new snapshot beside the one that running jobs use', async ()
   project.write('train.py', 'b');
   await amendRun(home, run, { overrides: [], code: true });
   const reopened = RunFolder.open(project.runDir);
-  expect([reopened.asOf(1), reopened].map(({ workDir }) => readFileSync(`${workDir}/train.py`, 'utf8'))).toEqual(['a', 'b']);
+  expect([reopened.asOf(1), reopened].map(({ workDir }) => readFileSync(`${workDir}/train.py`, 'utf8'))).toEqual([
+    'a',
+    'b',
+  ]);
 });
 
 test('the file is read again with what --set gave, until the file itself changes that key', async () => {
@@ -82,7 +92,10 @@ test('a default that the run started with outlives an amendment', async () => {
 
 test("a batch script's edited #SBATCH lines are a change", async () => {
   const script = (partition) => `#!/bin/sh\n#SBATCH --partition=${partition}\n`;
-  const { run, project, amend } = await start({ kind: 'job', sbatch: 'train.sbatch' }, { files: { 'train.sbatch': script('wrong') } });
+  const { run, project, amend } = await start(
+    { kind: 'job', sbatch: 'train.sbatch' },
+    { files: { 'train.sbatch': script('wrong') } },
+  );
   project.write('train.sbatch', script('gpu'));
   expect((await amend()).changes).toEqual([{ key: '#SBATCH.backend.partition', before: '"wrong"', after: '"gpu"' }]);
   expect(run.spec.job.backend.partition).toBe('gpu');
@@ -91,7 +104,9 @@ test("a batch script's edited #SBATCH lines are a change", async () => {
 test('ten at once all apply, one after the other', async () => {
   const { project } = await start(sweep);
   const numbers = [...Array(10).keys()];
-  const all = await Promise.all(numbers.map((number) => amendRun(home, RunFolder.open(project.runDir), { overrides: [`env.V${number}=1`] })));
+  const all = await Promise.all(
+    numbers.map((number) => amendRun(home, RunFolder.open(project.runDir), { overrides: [`env.V${number}=1`] })),
+  );
   expect(all.map(({ revision }) => revision - 2).sort()).toEqual(numbers);
   expect(Object.keys(RunFolder.open(project.runDir).spec.jobs[0].env)).toHaveLength(10);
 });

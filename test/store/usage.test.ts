@@ -16,13 +16,20 @@ test('usage is the running time of every attempt at its own resources, with or w
     { verdict: { outcome: 'failed', exitCode: 1, startedAt: hour, endedAt: 3 * hour, queued: hour } },
     { gpus: 4, verdict: { outcome: 'unstarted', endedAt: 9 * hour } },
     // It vanished, and was found gone days after its last output.
-    { gpus: 4, lastOutput: 20 * hour + 50 * 60_000, verdict: { outcome: 'lost', startedAt: 20 * hour, endedAt: 99 * hour } },
+    {
+      gpus: 4,
+      lastOutput: 20 * hour + 50 * 60_000,
+      verdict: { outcome: 'lost', startedAt: 20 * hour, endedAt: 99 * hour },
+    },
     { gpus: 0.5, verdict: { outcome: 'succeeded', exitCode: 0, startedAt: 100 * hour, endedAt: 104 * hour } },
   ];
   mkdirSync(run.jobPath('job'), { recursive: true });
   for (const [index, { gpus, lastOutput = 0, verdict }] of attempts.entries()) {
     const files = run.attempt({ key: 'job', attempt: index + 1 });
-    writeFileSync(files.script, gpus ? formatNote('launch', { revision: 1, backend: { type: 'local' }, resources: { gpus } }) : '');
+    writeFileSync(
+      files.script,
+      gpus ? formatNote('launch', { revision: 1, backend: { type: 'local' }, resources: { gpus } }) : '',
+    );
     writeFileSync(files.log, '');
     utimesSync(files.log, 0, lastOutput / 1000);
     await files.recordVerdict({ ...verdict, metrics: {} });

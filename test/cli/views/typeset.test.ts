@@ -1,9 +1,18 @@
 import { latexText, markdownText } from '../../../cli/views/typeset.js';
 
 const printed = [
-  [['opt_name', '[a|b] 50% & \\input{x}'], ['val_loss', 0.123456, 0.0123]],
-  [['opt_name', '*x*\n<b>'], ['val_loss', 1234.5, 250]],
-  [['opt_name', 'alone'], ['val_loss', 0.5]],
+  [
+    ['opt_name', '[a|b] 50% & \\input{x}'],
+    ['val_loss', 0.123456, 0.0123],
+  ],
+  [
+    ['opt_name', '*x*\n<b>'],
+    ['val_loss', 1234.5, 250],
+  ],
+  [
+    ['opt_name', 'alone'],
+    ['val_loss', 0.5],
+  ],
 ];
 const table = { data: [], rows: [], firstColumns: [], printed };
 

@@ -5,7 +5,11 @@ import { parseSpec } from '../../../domain/spec/index.js';
 const textOf = (range, name) => `method: random\ncommand: x\nparameters: {${name}: ${range}}`;
 const searchOf = (range, name, ...sets) => parseSpec(textOf(range, name), 'spec.yaml', sets).spec.search;
 const setsFor = (range, value, others = [], name = 'x') =>
-  edgesOf(searchOf(range, name), { [name]: value }, others.map((other) => ({ [name]: other }))).map(({ key, wider }) => `${key}=${formatPythonJson(wider)}`);
+  edgesOf(
+    searchOf(range, name),
+    { [name]: value },
+    others.map((other) => ({ [name]: other })),
+  ).map(({ key, wider }) => `${key}=${formatPythonJson(wider)}`);
 
 test.each([
   ['{values: [16, 32, 64]}', 64n, 'values=[16, 32, 64, 128]'],

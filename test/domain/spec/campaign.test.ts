@@ -79,9 +79,11 @@ test("what no run may start from, in a step's spec, is the campaign's objection"
   expect(objection.message).toMatch(/^sweep.yaml:3: metric has no goal/);
 });
 
-test("a second sweep is checked before the first has given it a source, a first point and a value", () => {
+test('a second sweep is checked before the first has given it a source, a first point and a value', () => {
   const set = `{method: bayes, inputs: {fixed: 0.5}, learn_from: ["\${inputs.first}"], initial: "\${inputs.point}",
       parameters: {x: {value: "\${inputs.fixed}"}}, require: [x < 1]}`;
   const inputs = '{first: tune.dir, point: tune.best.params, fixed: tune.best.params.lr}';
-  expect(parse([`{name: again, spec: sweep.yaml, set: ${set}, inputs: ${inputs}}`]).spec.steps[2].needs).toEqual(['tune']);
+  expect(parse([`{name: again, spec: sweep.yaml, set: ${set}, inputs: ${inputs}}`]).spec.steps[2].needs).toEqual([
+    'tune',
+  ]);
 });
