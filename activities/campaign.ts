@@ -7,7 +7,7 @@ import { draftOf, specOf } from '../kinds/campaign/draft.js';
 import { passOn } from '../kinds/campaign/pass-on.js';
 import { planStep, recordFailure } from '../kinds/campaign/plan.js';
 import { conclusionOf, type StepState } from '../kinds/campaign/rules/course.js';
-import { planOf, readCourse, runOf, startedSteps, stepNamed } from '../kinds/campaign/steps.js';
+import { planOf, readCourse, runOf, startedSteps } from '../kinds/campaign/steps.js';
 import { handlerOf } from '../kinds/index.js';
 import { needsWorkflow } from '../kinds/notices.js';
 import { startRun } from '../kinds/start-run.js';
@@ -21,8 +21,8 @@ import type { OpenRuns } from './runs/open-runs.js';
 
 export interface Course {
   steps: { name: string; state: StepState; awaitsApproval?: boolean }[];
-  /** In order, the steps that are to start and those that run, each with the revision of its journal. */
-  due: { step: string; revision: number }[];
+  /** In order, the steps that are to start and those that run with the revisions of their journals. */
+  due: { step: string; revision?: number }[];
   conclusion?: Conclusion;
   /** Changes whenever the rest does, or the campaign's journal. */
   stamp: string;
@@ -50,18 +50,17 @@ export function campaignActivities(home: Home, runs: OpenRuns): CampaignActiviti
       runs.wait(name, cancelled, async (signal) => {
         for (let gapMs = lookEveryMs.least; ; gapMs = Math.min(lookEveryMs.most, gapMs * 1.1)) {
           const { run, launches } = runs.get(name);
-          await passOn(run.as('campaign'));
+          await passOn(home, run.as('campaign'));
           // A step that an earlier execution is still making must not be missed.
           const course = await launches(() => courseOf(run.as('campaign')));
-          if (course.stamp !== seen) return course;
+          if (course.stamp !== seen || course.due.some(({ revision }) => revision === undefined)) return course;
           await sleep(gapMs, undefined, { signal });
         }
       }),
     ),
-    planStep: guard(({ run: name, step: typed }) => {
+    planStep: guard(({ run: name, step }) => {
       const { run, launches } = runs.get(name);
-      const campaign = run.as('campaign');
-      return launches(() => openStep(home, campaign, stepNamed(campaign, typed)));
+      return launches(() => openStep(home, run.as('campaign'), step));
     }),
   };
 }
@@ -71,27 +70,31 @@ function courseOf(campaign: CampaignRun): Course {
   const [course, runs] = [readCourse(campaign, phase), startedSteps(campaign)];
   const due = inOrder(campaign.spec.steps).flatMap(({ name }) => {
     const [run, isDue] = [runs.get(name), course.some((step) => step.name === name && step.isDue)];
-    return isDue || (run && needsWorkflow(run)) ? { step: name, revision: run?.journal.controls().revision ?? 0 } : [];
+    return isDue || (run && needsWorkflow(run)) ? { step: name, revision: run?.journal.controls().revision } : [];
   });
   const steps = course.map(({ name, state, awaitsApproval }) => ({ name, state, awaitsApproval }));
   const conclusion = hasEnded(phase) ? { state: phase } : conclusionOf(course, phase);
   return { steps, due, conclusion, stamp: hashText(JSON.stringify([steps, due, revision])).slice(0, 16) };
 }
 
-async function openStep(home: Home, campaign: CampaignRun, step: Step): Promise<Child | undefined> {
-  const isDue = (): boolean => readCourse(campaign).some(({ name, isDue }) => name === step.name && isDue);
-  if (isDue()) await planStep(campaign, step);
-  // Whatever is asked of the campaign from here on is passed to the step.
-  const { revision } = campaign.journal.controls();
-  if (isDue()) await createStep(home, campaign, step, revision);
+async function openStep(home: Home, campaign: CampaignRun, name: string): Promise<Child | undefined> {
+  const whenDue = async (work: (held: CampaignRun, step: Step, revision: number) => Promise<void>): Promise<void> => {
+    const [{ revision }, held] = [campaign.journal.controls(), campaign.asOf()];
+    const step = held.spec.steps.find((step) => step.name === name);
+    if (step && readCourse(held).some((step) => step.name === name && step.isDue)) await work(held, step, revision);
+  };
+  // Planning may take minutes, in which the campaign may be paused or amended.
+  await whenDue(planStep);
+  await whenDue((held, step, revision) => createStep(home, held, step, revision));
 
-  const run = runOf(campaign, step.name);
+  const run = campaign.spec.steps.some((step) => step.name === name) ? runOf(campaign, name) : undefined;
   if (run === undefined) return undefined;
-  await passOn(campaign);
+  await passOn(home, campaign);
   await home.register(run, home.environmentOf(campaign));
   return { name: run.name, kind: run.spec.kind, workflowType: handlerOf(run).workflowType };
 }
 
+/** Whatever is asked of the campaign after `revision` is passed on to the step. */
 async function createStep(home: Home, campaign: CampaignRun, step: Step, revision: number): Promise<void> {
   const plan = planOf(campaign, step);
   if (plan === undefined) return;

@@ -1,7 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../domain/errors.js';
+import { hasEnded } from '../domain/lifecycle.js';
 import { differenceLines } from '../domain/spec/overrides.js';
 import { amendRun, type Amended } from '../kinds/amend.js';
+import { passOn } from '../kinds/campaign/pass-on.js';
+import { checkParts } from '../kinds/check-parts.js';
+import { wholeOf } from '../kinds/parts.js';
 import { Home } from '../store/home.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { installedBuild } from '../workers/bundle.js';
@@ -23,6 +27,7 @@ export async function amend(name: string, file: string | undefined, options: Ame
   const home = new Home();
   const run = home.getRun(name);
   const { set, code, env, dryRun = false } = options;
+  if (file === undefined && !set && !code && !env) checkHasOwnFile(home, run);
   const request = {
     file,
     // Only with no other argument is the run's file read again.
@@ -37,6 +42,9 @@ export async function amend(name: string, file: string | undefined, options: Ame
   const record = async (): Promise<Amended> => {
     const amended = await amendRun(home, run, request);
     if (!dryRun) await home.register(run, process.env);
+    // One that stays ended has no workflow to tell its steps.
+    if (!dryRun && run.spec.kind === 'campaign' && hasEnded(run.journal.controls().phase))
+      await passOn(home, run.as('campaign'));
     return amended;
   };
   const amended = await (dryRun ? record() : withWorkflowTold(home, run, record));
@@ -47,9 +55,18 @@ export async function amend(name: string, file: string | undefined, options: Ame
   answer(options, { name, dryRun, ...amended }, () => textOf(name, amended, options));
 }
 
+function checkHasOwnFile(home: Home, run: RunFolder): void {
+  const whole = wholeOf(home, run);
+  if (whole?.record.specPath === run.record.specPath)
+    throw new UserError(
+      `The spec of ${run.name} is written in its campaign's. "longhaul amend ${whole.name}" reads that again.`,
+    );
+}
+
 /** What would keep the new spec from starting, and those of its warnings that are news. */
 async function checkAmended(home: Home, before: RunFolder, after: RunFolder): Promise<string[]> {
   const warningsOf = (run: RunFolder): Promise<string[]> => checkStart(home, run, false);
+  await checkParts(home, after);
   const known = await warningsOf(before).catch((): string[] => []);
   return (await warningsOf(after)).filter((warning) => !known.includes(warning));
 }

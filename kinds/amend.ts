@@ -10,7 +10,9 @@ import { revise, type Edit } from '../store/revise.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { effectsOnJobs, environmentChange } from './amend-effects.js';
 import { isBudgetSpent } from './budget.js';
+import { inPart } from './check-parts.js';
 import { handlerOf } from './index.js';
+import type { PartChange, RehearsePart } from './kind.js';
 import { readNotices } from './notices.js';
 import { freezeSources } from './start-run.js';
 
@@ -42,6 +44,27 @@ export async function amendRun(home: Home, run: RunFolder, request: AmendRequest
   }
 }
 
+/** `shell` has the variables of the run that it is a part of. */
+export function amendPart(
+  home: Home,
+  part: RunFolder,
+  { whole, code, takesShell }: PartChange,
+  { shell, dryRun }: Pick<AmendRequest, 'shell' | 'dryRun'>,
+): Promise<Amended> {
+  return amendRun(home, part, { whole, code, shell: takesShell ? shell : undefined, dryRun });
+}
+
+/** A campaign's code is that of its steps. One that has yet to start takes the code as it is then. */
+async function changeOfAllCode(home: Home, before: RunFolder, after: RunFolder): Promise<Difference[]> {
+  const parts = handlerOf(before).parts?.started(before);
+  if (parts === undefined) return changeOfCode(home, before, after);
+  const changed = [];
+  for (const [name, part] of parts)
+    if (part.journal.controls().phase !== 'completed' && (await changeOfAllCode(home, part, part)).length > 0)
+      changed.push(name);
+  return changed.length > 0 ? [{ key: '--code', after: changed.join(' ') }] : [];
+}
+
 async function tryToAmend(
   home: Home,
   run: RunFolder,
@@ -55,7 +78,7 @@ async function tryToAmend(
   checkFixedKeys(before.spec, after.spec);
   const changes = (after.record.changes = [
     ...(after.record.changes ?? []),
-    ...(request.code ? await changeOfCode(home, before, after) : []),
+    ...(request.code ? await changeOfAllCode(home, before, after) : []),
     ...variables,
   ]);
   if (changes.length === 0) return { revision: before.revision, changes, effects: [], warnings: [], goesOn: false };
@@ -64,7 +87,9 @@ async function tryToAmend(
   const key = `${revision}-${randomBytes(3).toString('hex')}`;
   const event: Amendment = { type: 'amend', revision, key, changed, units: [], attempts: [] };
   if (!changed.includes('--code')) checkCodeHasScripts(before, after);
-  const own = (await handlerOf(run).amend?.(before, after, event)) ?? { effects: [] };
+  const rehearse: RehearsePart = (name, part, change) =>
+    inPart({ name }, () => amendPart(home, part, change, { shell: request.shell, dryRun: true }));
+  const own = (await handlerOf(run).amend?.(before, after, event, rehearse)) ?? { effects: [] };
   const warnings = (await request.check?.(after)) ?? [];
   const isHeldBack = hasEnded(phase) && own.goesOn === true && !own.needsNoBudget && isBudgetSpent(after);
   const goesOn = own.goesOn === true && !isHeldBack;

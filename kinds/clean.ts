@@ -1,6 +1,7 @@
 import { UserError } from '../domain/errors.js';
 import { unitOf } from '../domain/jobs/keys.js';
 import { roundOf } from '../domain/lifecycle.js';
+import { ranks } from '../domain/spec/step-results.js';
 import { findFiles, metricFilesOf } from '../metrics/named-files.js';
 import { liveAttempts } from '../store/batches.js';
 import { createOnce } from '../store/files.js';
@@ -8,8 +9,9 @@ import { findInUnit } from '../store/outputs.js';
 import { removeTrees, type Removed } from '../store/remove.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { roundPath } from '../store/units.js';
+import { inPart } from './check-parts.js';
 import { handlerOf } from './index.js';
-import type { RankBy } from './kind.js';
+import type { KindHandler, RankBy } from './kind.js';
 
 export interface CleanOptions extends RankBy {
   keepBest: number;
@@ -20,7 +22,10 @@ export interface CleanOptions extends RankBy {
 export async function cleanRun(
   run: RunFolder,
   { keepBest, dryRun, ...ranking }: CleanOptions,
+  spared: readonly string[] = [],
 ): Promise<(Removed & { trial: string })[]> {
+  const { parts } = handlerOf(run);
+  if (parts) return cleanParts(run, parts, { keepBest, dryRun, ...ranking });
   const seen = [...run.journal.events()];
   const units = handlerOf(run).dispensable?.(run, keepBest, ranking);
   if (units === undefined)
@@ -29,7 +34,7 @@ export async function cleanRun(
     );
   const live = new Set(liveAttempts(run).map(({ key }) => unitOf(key)));
   const cleaned = [];
-  for (const unit of units.filter((unit) => !live.has(unit))) {
+  for (const unit of units.filter((unit) => !live.has(unit) && !spared.includes(unit))) {
     const [folders, reports] = [findInUnit(run, unit, /^out(\.round-\d+)?$/), await reportFiles(run, unit)];
     // W&B's file is a log that may not have been synced yet.
     const keeps = (path: string): boolean => reports.has(path) || path.endsWith('.wandb');
@@ -45,6 +50,21 @@ export async function cleanRun(
       removeTrees(folders, { keeps });
     }
     cleaned.push({ trial: unit, ...found });
+  }
+  return cleaned;
+}
+
+/** Each step that ranks its results is cleaned. A trial whose result another step has taken is kept. */
+async function cleanParts(
+  run: RunFolder,
+  parts: NonNullable<KindHandler['parts']>,
+  options: CleanOptions,
+): ReturnType<typeof cleanRun> {
+  const cleaned = [];
+  for (const [name, part] of parts.started(run)) {
+    if (!handlerOf(part).parts && !(handlerOf(part).dispensable && ranks(part.spec))) continue;
+    const own = await inPart({ name }, () => cleanRun(part, options, parts.passedOn(run, name)));
+    cleaned.push(...own.map((removed) => ({ ...removed, trial: `${name}/${removed.trial}` })));
   }
   return cleaned;
 }

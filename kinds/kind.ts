@@ -11,6 +11,7 @@ import type { Fact } from '../store/files.js';
 import type { Home } from '../store/home.js';
 import type { LiveJob } from '../store/live-jobs.js';
 import type { ReceiptFacts } from '../store/receipt.js';
+import type { Edit } from '../store/revise.js';
 import type { RunFolder } from '../store/run-folder.js';
 import type { SpecFile } from '../store/spec-file.js';
 import type { Timetable } from '../store/timetable.js';
@@ -59,7 +60,12 @@ export interface KindHandler<S extends Spec = Spec, Summary = object> extends Jo
   parts?: Parts<S>;
 
   /** What follows if `after`, which is not yet in force, takes the place of `before`. Throws if it may not. */
-  amend?(before: RunFolder<S>, after: RunFolder<S>, event: Amendment): Consequences | Promise<Consequences>;
+  amend?(
+    before: RunFolder<S>,
+    after: RunFolder<S>,
+    event: Amendment,
+    rehearse: RehearsePart,
+  ): Consequences | Promise<Consequences>;
   /** The finished units whose outputs `clean` removes, if it keeps those of the best few. */
   dispensable?(run: RunFolder<S>, keepBest: number, ranking: RankBy): string[];
 
@@ -79,6 +85,8 @@ export interface Parts<S extends Spec> {
   get(run: RunFolder<S>, name: string): RunFolder;
   /** All of them as they would start, in order, with stand-ins for what only an earlier one can tell. */
   drafts(run: RunFolder<S>): Promise<PartDraft[]>;
+  /** The trials of that part whose results another has taken. */
+  passedOn(run: RunFolder<S>, name: string): string[];
   /** Whether all that was asked of the run has reached them. */
   areTold(run: RunFolder<S>): boolean;
   /** Where the run's receipt differs from its records on what they passed each other. */
@@ -97,6 +105,20 @@ export interface PartDraft {
   facts: object;
   lines: Description['details'];
 }
+
+/** What an amendment of a run changes in one of its parts. */
+export interface PartChange {
+  whole: NonNullable<Edit['whole']>;
+  code: boolean;
+  takesShell: boolean;
+}
+
+/** Says what amending the part would do, or throws its refusal. */
+export type RehearsePart = (
+  name: string,
+  part: RunFolder,
+  change: PartChange,
+) => Promise<{ changes: Difference[]; effects: string[]; goesOn: boolean }>;
 
 export type HandlerOf = (run: RunFolder) => KindHandler;
 

@@ -21,6 +21,8 @@ export interface Edit {
   /** A spec to take whole. Its paths start at the folder of the run's own. */
   file?: string;
   overrides?: string[];
+  /** In place of both: the document as it is to be, and what `--set` would have to be given for it. */
+  whole?: { document: ValueMap; overrides: string[] };
   /** The folder in which the user typed the command. */
   typedIn?: string;
 }
@@ -54,8 +56,9 @@ export function revise(run: RunFolder, edit: Edit): { after: RunFolder; sources:
   return { after, sources: file.sources };
 }
 
-function readEdit(run: RunFolder, { file, overrides }: Edit): SpecFile {
-  const { specPath, document, overrides: earlier } = run.record;
+function readEdit(run: RunFolder, { file, whole, overrides = whole && [] }: Edit): SpecFile {
+  const { specPath } = run.record;
+  const { document, overrides: earlier } = whole ?? run.record;
   if (file !== undefined) return loadSpec(file, overrides, dirname(specPath));
   if (overrides === undefined) return loadSpec(specPath, overridesThatHold(run));
   const sources: string[] = [];

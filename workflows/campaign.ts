@@ -31,8 +31,9 @@ async function runSteps(run: Run): Promise<Conclusion> {
     if (steps.some(({ awaitsApproval }) => awaitsApproval)) run.notices.expect();
 
     for (const { step, revision } of due) {
-      const child = startedAt.get(step) === revision ? undefined : await planStep({ step });
-      if (child) await start(child).then(() => startedAt.set(step, revision));
+      if (revision !== undefined && startedAt.get(step) === revision) continue;
+      const child = await planStep({ step });
+      if (child) await start(child).then(() => startedAt.set(step, revision ?? 0));
     }
 
     if (conclusion?.state === 'completed') await run.activities.writeReceipt();

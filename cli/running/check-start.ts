@@ -16,10 +16,16 @@ export async function checkStart(home: Home, draft: RunFolder, isFirst = true): 
   // An earlier step may make the models and the programs that a later one needs.
   const all = [...warnings, ...(problem === undefined ? [] : [problem]), ...(await askSchedulers(home, draft))];
   for (const part of (await handlerOf(draft).parts?.drafts(draft)) ?? []) {
+    if (hasCompleted(part)) continue;
     const own = await inPart(part, () => checkStart(home, part.draft, isFirst && part.isFirst));
     all.push(...[...own, ...partWarnings(part)].map((warning) => `${part.name}: ${warning}`));
   }
   return all;
+}
+
+/** An amendment of its campaign is checked too, and what such a step once read may be gone. */
+function hasCompleted({ draft }: PartDraft): boolean {
+  return draft.journal.controls().phase === 'completed';
 }
 
 export function partWarnings(part: PartDraft | undefined): string[] {

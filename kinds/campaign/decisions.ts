@@ -23,7 +23,7 @@ export interface Plan {
   outcome: 'ready' | 'skipped' | 'failed';
   reason?: string;
   inputs: Record<string, Input>;
-  /** The revisions that it was made from. Until the step starts, a plan holds only as long as these do. */
+  /** What it was made from. Until the step starts, a plan holds only as long as that does. */
   basis: string;
   /** It is ready but for an approval. */
   asks?: boolean;
@@ -32,20 +32,25 @@ export interface Plan {
 type Decision =
   /** `inputs` is in Python's JSON, which keeps `1.0` a float. */
   | ({ type: 'plan'; step: string; inputs: string } & Omit<Plan, 'inputs'>)
-  /** The step has been told of the campaign's events up to this one. */
-  | { type: 'told'; step: string; revision: number }
+  /** The step has been told of the campaign's events up to this one, which it may have refused. */
+  | { type: 'told'; step: string; revision: number; refusal?: string }
   /** Stands for a damaged file. */
   | { type: 'lost' };
 
 class Decisions {
   readonly plans = new Map<string, Plan>();
   readonly told = new Map<string, number>();
+  /** Why each step refused the last thing that it was told, if it did. */
+  readonly refusals = new Map<string, string | undefined>();
   /** The step of each plan that has waited for an approval, in order. */
   readonly asked: string[] = [];
 
   apply(decision: Decision): void {
     if (decision.type === 'lost') return;
-    if (decision.type === 'told') return void this.told.set(decision.step, decision.revision);
+    if (decision.type === 'told') {
+      this.told.set(decision.step, decision.revision);
+      return void this.refusals.set(decision.step, decision.refusal);
+    }
     const { step, outcome, reason, basis, asks } = decision;
     const inputs = parsePythonJson(decision.inputs) as unknown as Plan['inputs'];
     this.plans.set(step, { outcome, reason, basis, inputs });
@@ -75,8 +80,8 @@ export async function recordPlan(run: CampaignRun, step: string, plan: Plan): Pr
   });
 }
 
-export async function recordTold(run: CampaignRun, step: string, revision: number): Promise<void> {
+export async function recordTold(run: CampaignRun, step: string, revision: number, refusal?: string): Promise<void> {
   await logOf(run).append(({ told }) =>
-    (told.get(step) ?? 0) < revision ? { type: 'told', step, revision } : undefined,
+    (told.get(step) ?? 0) < revision ? { type: 'told', step, revision, refusal } : undefined,
   );
 }

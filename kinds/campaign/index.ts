@@ -5,7 +5,7 @@ import { ranks } from '../../domain/spec/step-results.js';
 import { noSuchJob } from '../job-plan.js';
 import type { HandlerOf, KindHandler } from '../kind.js';
 import { readDecisions, type CampaignRun } from './decisions.js';
-import { chainOf, checkChain } from './receipt.js';
+import { chainOf, checkChain, passedOn } from './receipt.js';
 import { approve, cancelStep, stepsToRetry } from './requests.js';
 import { runOf, startedStep, startedSteps, stepNamed } from './steps.js';
 import { describeCampaign, stepTable, summarizeCampaign, type CampaignSummary } from './summary.js';
@@ -34,12 +34,14 @@ export function campaignHandler(handlerOf: HandlerOf): KindHandler<CampaignSpec,
       get: startedStep,
       checkChain,
       drafts: async (run) => (await import('./draft.js')).draftSteps(run),
+      passedOn,
       areTold(run) {
         const { told } = readDecisions(run);
         return [...startedSteps(run).keys()].every((step) => (told.get(step) ?? 0) >= run.journal.controls().revision);
       },
     },
-    retry: (run, only) => stepsToRetry(run, only, handlerOf),
+    amend: async (...args) => (await import('./amend.js')).amendCampaign(...args),
+    retry: (run, only, again) => stepsToRetry(run, only, again, handlerOf),
     retriesOne: true,
     requests: { approve, cancelTrial: cancelStep },
   };

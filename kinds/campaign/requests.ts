@@ -26,8 +26,14 @@ export async function cancelStep(campaign: CampaignRun, typed: string): Promise<
 }
 
 /** Every step that has fallen short, or one step and whatever in it has failed. */
-export function stepsToRetry(campaign: CampaignRun, typed: string | undefined, handlerOf: HandlerOf): Retry {
+export function stepsToRetry(
+  campaign: CampaignRun,
+  typed: string | undefined,
+  again: boolean | undefined,
+  handlerOf: HandlerOf,
+): Retry {
   const only = typed === undefined ? undefined : stepNamed(campaign, typed).name;
+  if (again) throw new UserError(`--again is for a step's own work: longhaul retry ${campaign.name}.${only} --again`);
   const runs = startedSteps(campaign);
   const wanted = readCourse(campaign).filter(({ name, state, isFinished, followed }) => {
     const hasFallenShort = ['failed', 'cancelled', 'stopped'].includes(state) && !isFinished && !followed;

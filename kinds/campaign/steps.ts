@@ -1,10 +1,15 @@
 import { statSync } from 'node:fs';
 import { UserError } from '../../domain/errors.js';
+import { formatPythonJson } from '../../domain/json.js';
+import { roundOf, type Phase } from '../../domain/lifecycle.js';
 import type { Step } from '../../domain/spec/campaign.js';
 import { mainJobs } from '../../domain/spec/step-results.js';
 import { didYouMean } from '../../domain/text.js';
+import type { Value } from '../../domain/values.js';
+import { hashText } from '../../store/digests/hash.js';
 import { exists } from '../../store/files.js';
 import { perRun, RunFolder } from '../../store/run-folder.js';
+import { isOvertaken } from '../models/follow.js';
 import { readDecisions, type CampaignRun, type Plan } from './decisions.js';
 import { courseOf, type StepCourse, type StepFacts } from './rules/course.js';
 
@@ -79,12 +84,19 @@ export function isApproved(campaign: CampaignRun, step: string): boolean {
   return campaign.journal.events().some((event) => event.type === 'approve' && event.step === step);
 }
 
-/** Changes with a retry, an amendment or its approval, and whenever a step that this one needs is given more to do. */
+const digestsOf = perRun(({ spec }: CampaignRun) => {
+  const digestOf = (step: Step): string =>
+    hashText(formatPythonJson([step, spec.inputs] as unknown as Value)).slice(0, 10);
+  return new Map(spec.steps.map((step) => [step.name, digestOf(step)]));
+});
+
+/** Changes when the step is amended, retried or approved, and whenever one that it needs is given more to do. */
 export function basisOf(campaign: CampaignRun, { name, needs }: Step): string {
   const revisions = needs
     .map((need) => runOrDamage(campaign, need))
     .map((run) => run instanceof RunFolder && run.journal.controls().revision);
-  return [campaign.journal.controls().plan, isApproved(campaign, name), ...revisions].join(' ');
+  const round = roundOf(campaign.journal.events(), name);
+  return [digestsOf(campaign).get(name), round, isApproved(campaign, name), ...revisions].join(' ');
 }
 
 /** The plan that the step started by, or that it would start by now. */
@@ -96,15 +108,17 @@ export function planOf(campaign: CampaignRun, step: Step): Plan | undefined {
 export function readCourse(campaign: CampaignRun, phase = campaign.journal.controls().phase): StepCourse[] {
   const facts = campaign.spec.steps.map((step) => ({
     ...step,
-    run: factsOf(campaign, runOrDamage(campaign, step.name)),
+    run: factsOf(campaign, phase, runOrDamage(campaign, step.name)),
     plan: planOf(campaign, step),
     lacksApproval: step.needsApproval && !isApproved(campaign, step.name),
   }));
   return courseOf(facts, phase);
 }
 
-function factsOf(campaign: CampaignRun, run: RunFolder | UserError | undefined): StepFacts['run'] {
+function factsOf(campaign: CampaignRun, ownPhase: Phase, run: RunFolder | UserError | undefined): StepFacts['run'] {
   if (!(run instanceof RunFolder)) return run && { phase: 'failed', reason: run.message, hasResult: false };
+  // It is about to be opened again.
+  if (ownPhase === 'running' && isOvertaken(run)) return { phase: 'running', hasResult: false };
   const { phase, reason } = run.journal.controls();
   const isSearch = mainJobs[run.spec.kind] === undefined && run.spec.kind !== 'campaign';
   const hasResult = phase === 'completed' || (phase === 'stopped' && isSearch && !wasStoppedBy(campaign, run));

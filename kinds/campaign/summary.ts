@@ -3,10 +3,11 @@ import { kindOf } from '../../domain/spec/step-specs.js';
 import { inOrder, stepsBefore } from '../../domain/spec/step-order.js';
 import { mainJobs } from '../../domain/spec/step-results.js';
 import { describeCounts } from '../../domain/text.js';
+import { totalUsage, type Usage } from '../../domain/usage.js';
 import type { Value } from '../../domain/values.js';
 import type { CommonSummary, Description, Glance } from '../kind.js';
 import type { Cells, Table } from '../table.js';
-import type { CampaignRun } from './decisions.js';
+import { readDecisions, type CampaignRun } from './decisions.js';
 import type { StepCourse, StepState } from './rules/course.js';
 import { folderOf, planOf, readCourse, runNameOf, startedSteps } from './steps.js';
 
@@ -33,6 +34,8 @@ export interface CampaignSummary {
   steps: (StepRow & Partial<Pick<Description, 'share' | 'progress'> & { result: string }>)[];
   /** The step that failed first, the job that failed it, and the end of that job's log. */
   failedStep?: { run: string; job: string; logTail: string };
+  /** Of all the steps. */
+  usage: Usage;
   warnings: string[];
   notes: string[];
 }
@@ -67,8 +70,11 @@ export function summarizeCampaign(campaign: CampaignRun, glance: Glance): Campai
     kind: 'campaign',
     steps,
     failedStep: failed?.failedJob && { run: failed.name, ...failed.failedJob },
+    usage: totalUsage([...views.values()].map(({ usage }) => usage)),
     warnings: [...views].flatMap(([name, { warnings, trouble }]) =>
-      [...warnings, ...(trouble === undefined ? [] : [trouble])].map((warning) => `${name}: ${warning}`),
+      [warnings, trouble ?? [], readDecisions(campaign).refusals.get(name) ?? []]
+        .flat()
+        .map((warning) => `${name}: ${warning}`),
     ),
     notes: steps.flatMap(({ name, awaitsApproval }) =>
       awaitsApproval ? `${name} starts when you type: longhaul approve ${campaign.name} ${name}` : [],

@@ -49,7 +49,7 @@ export const evalHandler: KindHandler<EvalSpec, EvalSummary> = {
   describe: describeEval,
   export: evaluationTable,
   best: (run, ranking) => rankModels(evaluationRows(run, []), run.spec, ranking),
-  amend: async (...revisions) => (await import('./amend.js')).amendEval(...revisions),
+  amend: async (before, after, event) => (await import('./amend.js')).amendEval(before, after, event),
   dispensable: dispensableModels,
   retry(run, only, again) {
     const keys = readRoster(run)

@@ -1,4 +1,4 @@
-import { hasEnded } from '../../domain/lifecycle.js';
+import { hasEnded, nextPhase } from '../../domain/lifecycle.js';
 import { createOnce, exists, listFolder } from '../../store/files.js';
 import { readFollowed } from '../../store/followed.js';
 import { perRun, RunFolder } from '../../store/run-folder.js';
@@ -42,11 +42,15 @@ export function expectsModels(run: RunFolder, lead = leadOf(run)): boolean {
   return lead !== undefined && !(lead.state === 'ended' && lastLooks(run).includes(lead.round));
 }
 
-/** A follower that has ended goes on if its lead has been opened again, once for each time. */
+/** A follower that has come to its end goes on if its lead has been opened again, once for each time. */
 export async function reopenIfOvertaken(run: RunFolder): Promise<void> {
-  const lead = hasEnded(run.journal.controls().phase) ? leadOf(run) : undefined;
-  if (lead && lead.round > 1 && expectsModels(run, lead))
-    await run.journal.append({ type: 'reopen' }, `round ${lead.round}`);
+  if (isOvertaken(run)) await run.journal.append({ type: 'reopen' }, `round ${leadOf(run)?.round}`);
+}
+
+export function isOvertaken(run: RunFolder): boolean {
+  const lead = nextPhase(run.journal.controls().phase, { type: 'reopen' }) && leadOf(run);
+  if (!lead || lead.round === 1 || !expectsModels(run, lead)) return false;
+  return !run.journal.events().some(({ id }) => id === `round ${lead.round}`);
 }
 
 /** For `status`: the models that were gone before their turn, and a lead that cannot be seen. */

@@ -33,7 +33,7 @@ export const sweepHandler: KindHandler<SweepSpec, SweepSummary> = {
   export: async (run) => (await import('./export.js')).trialTable(run),
   best: bestTrials,
   hasResult: (run, key) => readTrials(run)[trialNumber(key) - 1]?.result !== undefined,
-  amend: async (...revisions) => (await import('./amend.js')).amendSweep(...revisions),
+  amend: async (before, after, event) => (await import('./amend.js')).amendSweep(before, after, event),
   dispensable: dispensableTrials,
   retry: trialsToRetry,
   retriesOne: true,

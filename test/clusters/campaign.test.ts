@@ -2,7 +2,7 @@ import { gridOf } from '../support/lab.js';
 import { useClusterLab } from './support/cluster-lab.js';
 import { slurm } from './support/clusters.js';
 
-const lab = useClusterLab(slurm(process.env.LAB_ACCOUNTING_SLURM_CONF));
+const lab = useClusterLab(slurm());
 
 test('a campaign tunes on this host, trains the winner on Slurm, and scores its checkpoint on this host', async () => {
   const where = '${envvar:PLACE}';
