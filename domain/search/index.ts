@@ -1,7 +1,8 @@
-import type { SearchSpec } from '../spec/search.js';
+import { learnsFromResults, type SearchSpec } from '../spec/search.js';
 import { flatten, type Params } from '../values.js';
 import { gaussianProcess } from './gp/model.js';
 import { guidedSampler } from './guided.js';
+import { tradeOffSampler } from './pareto/sampler.js';
 import type { Sampler, SearchContext } from './sampler.js';
 import { gridSampler, inTurn, listSampler, randomSampler, sobolSampler, type Search } from './sequences.js';
 import { allowedGrid } from './space/allowed-grid.js';
@@ -10,7 +11,7 @@ import { valueKey } from './space/value-key.js';
 import { parzenEstimator } from './tpe/model.js';
 import { Tried } from './tried.js';
 
-export { learnsFromResults } from '../spec/search.js';
+export { learnsFromResults };
 export type { Observation, Sampler, SearchContext } from './sampler.js';
 
 /** The sampler for a spec in which `searchProblems` finds nothing. It suggests the `initial` points first. */
@@ -18,7 +19,11 @@ export function createSampler(spec: SearchSpec, seed: number, context: SearchCon
   const space = new Space(spec);
   const start = (): { tried: Tried; sampler: Sampler } => {
     const search = { space, seed, context, tried: new Tried(space) };
-    return { tried: search.tried, sampler: inTurn(listSampler(search, spec.initial), methodSampler(spec, search)) };
+    const tradeOff = learnsFromResults(spec) ? [tradeOffSampler(search)] : [];
+    return {
+      tried: search.tried,
+      sampler: inTurn(listSampler(search, spec.initial), ...tradeOff, methodSampler(spec, search)),
+    };
   };
   let current = start();
   return {

@@ -4,6 +4,7 @@ import { printTable, printTarget } from '../report.js';
 import { labelled, measure, seedOf, type Figures } from './figures.js';
 import { budgets, sweep, type Outcome } from './sweep.js';
 import { readTasks, type Task } from './task.js';
+import { missedHypervolume, trialCounts } from './trade-off.js';
 
 export interface CurveOptions {
   /** The folder of tasks. */
@@ -33,12 +34,16 @@ export function reportCurves({ folder, seeds, json }: CurveOptions): void {
     });
   const cold = measure(tasks, seeds, (task, repeat) => coldSweep(task, repeat).regrets);
   const warm = warmRegrets();
-  if (json) return console.log(JSON.stringify({ cold: labelled(budgets, cold), warm: labelled(budgets, warm) }));
+  const missed = tradeOffs(tasks, seeds, auto);
+  if (json) {
+    const regrets = { cold: labelled(budgets, cold), warm: labelled(budgets, warm) };
+    return console.log(JSON.stringify({ ...regrets, missedHypervolume: labelled(trialCounts, missed) }));
+  }
 
   const misled = warmRegrets(reversed);
   const withAsha = (method: string): Figures => regretsOf({ method, early_terminate: { type: 'asha' } });
   const [sobol, tpe, bayes] = [withAsha('sobol'), withAsha('tpe'), withAsha('bayes')];
-  printRegrets({
+  printFigures(`Mean regret after ${budgets.join(' / ')} trainings' worth of reports`, {
     'sobol with asha': sobol,
     'tpe with asha': tpe,
     'bayes with asha': bayes,
@@ -51,6 +56,18 @@ export function reportCurves({ folder, seeds, json }: CurveOptions): void {
   printTarget('bayes with asha is no worse than sobol with asha', isWithin(bayes, sobol.mean));
   printTarget('learn_from gives 0.115, 0.055 and 0.035 or less', isWithin(warm, [0.115, 0.055, 0.035]));
   printTarget('a reversed source costs 1.25 times or less at 20', misled.mean.at(-1)! <= 1.25 * cold.mean.at(-1)!);
+
+  const sobolMissed = tradeOffs(tasks, seeds, { method: 'sobol' });
+  printFigures(`Share of the hypervolume missed after ${trialCounts.join(' / ')} trials`, {
+    sobol: sobolMissed,
+    auto: missed,
+  });
+  printTarget('auto misses 0.234, 0.110 and 0.048 or less', isWithin(missed, [0.234, 0.11, 0.048]));
+}
+
+function tradeOffs(tasks: readonly Task[], seeds: number, keys: ValueMap): Figures {
+  const twoSided = tasks.filter(({ table }) => table.objectives !== undefined);
+  return measure(twoSided, seeds, (task, repeat) => missedHypervolume(task, keys, seedOf(tasks, task, repeat)));
 }
 
 /** The best result becomes the worst, and no curve or state is left to give that away. */
@@ -62,11 +79,11 @@ function isWithin({ mean }: Figures, limits: readonly number[]): boolean {
   return mean.every((regret, column) => regret <= limits[column]!);
 }
 
-function printRegrets(methods: Record<string, Figures>): void {
+function printFigures(title: string, methods: Record<string, Figures>): void {
   const cell = (figures: number[]): string => figures.map((figure) => figure.toFixed(3)).join(' / ');
   const families = [...Object.values(methods)[0]!.families.keys()];
   printTable(
-    `Mean regret after ${budgets.join(' / ')} trainings' worth of reports`,
+    title,
     ['Method', 'All', 'Standard error', ...families],
     Object.entries(methods).map(([name, { mean, error, families }]) => [
       name,

@@ -17,9 +17,8 @@ export interface Regression {
 const leastNoise = 1e-8;
 
 /** The most probable warp, noise and kernel for the losses at the sites. */
-export function fitLosses(sites: Sites, losses: readonly number[]): Regression {
+export function fitLosses(sites: Sites, losses: readonly number[], priors = priorsFor(sites.axes)): Regression {
   const warp = lossWarp(losses);
-  const priors = priorsFor(sites.axes);
   const start = priors.map(({ centre }) => centre);
   const settings = mostProbable((settings) => warpedMisfit(sites, warp, settings), priors, { start, steps: 30 });
   const [strength = 0, logNoise = 0, ...kernelSettings] = settings;
