@@ -2,7 +2,8 @@
 # Compiles to dist/. Types are checked by `npm run typecheck`, so that a first start is quick.
 set -eu
 tsc --noCheck
-node scripts/bundle-dashboard.js
+rm -f dist/cli/chunk-*
+node scripts/bundle.js
 find activities cli dashboard metrics -type f ! -name '*.pyc' ! -name '*.ts' ! -name tsconfig.json | while read -r asset; do
   mkdir -p "dist/${asset%/*}" && cp "$asset" "dist/$asset"
 done
