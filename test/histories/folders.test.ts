@@ -6,9 +6,10 @@ import { here, restore } from './restore.js';
 const records = globSync('format-*/*.folder.json', { cwd: here });
 const lab = useLab();
 
-test('every released format has a folder on record for each spec', () => {
+test('each spec has a folder on record, in the first format that had its kind', () => {
   const names = globSync('specs/*.yaml', { cwd: here }).map((path) => basename(path, '.yaml'));
-  expect(records).toEqual(expect.arrayContaining(names.map((name) => `format-1/${name}.folder.json`)));
+  const recordOf = (name) => `format-${name.endsWith('campaign') ? 2 : 1}/${name}.folder.json`;
+  expect(records).toEqual(expect.arrayContaining(names.map(recordOf)));
 });
 
 test.each(records)('%s gives the results that it gave when it was made', async (record) => {

@@ -51,7 +51,7 @@ class Recording {
 
   async saveFolder() {
     const { dir, state } = await this.ask('status');
-    const paths = globSync('**', { cwd: dir, dot: true, ignore: ['cache/**'] }).sort();
+    const paths = globSync('**', { cwd: dir, dot: true, ignore: ['**/{cache,python}/**'] }).sort();
     const files = Object.fromEntries(paths.map((path) => [path, readFileSync(join(dir, path), 'utf8')]));
     this.save('folder.json', { files, results: await this.ask('export'), state, started: this.started() });
   }

@@ -14,9 +14,10 @@ const lab = useLab();
 beforeAll(() => void Runtime.install({ logger, telemetryOptions: { logging: { filter: 'off', forward: {} } } }));
 
 test.each(histories)("%s replays on today's workflows", async (path) => {
-  const name = /([\w-]+)(\.\d+)?\.history/.exec(path)[1];
+  const history = read(path);
+  const name = history.events[0].workflowExecutionStartedEventAttributes.workflowId;
   const workflowBundle = { codePath: join(root, 'dist/workflow-bundle.js') };
-  await expect(Worker.runReplayHistory({ workflowBundle }, read(path), name)).resolves.toBeUndefined();
+  await expect(Worker.runReplayHistory({ workflowBundle }, history, name)).resolves.toBeUndefined();
 });
 
 test('replay catches a workflow whose steps were reordered', async () => {

@@ -51,6 +51,23 @@ export const scenarios = {
     await ask('pause');
     await ask('resume');
   },
+  async campaign({ start, open, untilStarted, ask, until }) {
+    open('a', 'bb', 'm1', 'test', 'approval', 'ended');
+    await start();
+    await untilStarted(4);
+    await ask('pause');
+    await ask('amend', '--set', 'notes=continued');
+    await ask('resume');
+    open('train');
+    await until(({ steps }) => steps.at(-1).awaitsApproval);
+    await ask('approve', 'test');
+    await ask('wait');
+  },
+  async 'cancelled-campaign'({ start, untilStarted, ask }) {
+    await start();
+    await untilStarted(3);
+    await ask('cancel');
+  },
   async 'live-training'({ start, open, untilStarted }) {
     open('a');
     await start();
