@@ -2,13 +2,14 @@ import type { z } from 'zod';
 import { flag, oneOf, real, section, wholeNumber } from './fields.js';
 
 const keys = {
-  type: oneOf(['hyperband', 'asha', 'median']),
+  type: oneOf(['forecast', 'hyperband', 'asha', 'median']),
   min_iter: wholeNumber(1).optional(),
   max_iter: wholeNumber(1).optional(),
   s: wholeNumber(1).optional(),
   eta: real.refine((eta) => eta > 1, 'must be above 1.').optional(),
   strict: flag.optional(),
   min_trials: wholeNumber(1).optional(),
+  grace: real.refine((share) => share >= 0 && share < 1, 'must be a share of a training, such as 0.25.').optional(),
 };
 
 export type EarlyTerminate = z.output<z.ZodObject<typeof keys>>;
@@ -16,6 +17,7 @@ export type EarlyTerminate = z.output<z.ZodObject<typeof keys>>;
 export const defaultEta = 3;
 
 const keysByType: Record<EarlyTerminate['type'], string[]> = {
+  forecast: ['min_iter', 'grace'],
   hyperband: ['min_iter', 'max_iter', 's', 'eta', 'strict'],
   asha: ['min_iter', 'max_iter', 'eta'],
   median: ['min_iter', 'min_trials'],

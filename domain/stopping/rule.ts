@@ -8,9 +8,15 @@ export interface Verdict {
   threshold: number;
 }
 
+/** Those of the other trials that could be the sweep's best. */
+export interface Contenders {
+  finished: readonly Curve[];
+  running: readonly Curve[];
+}
+
 export interface StoppingRule {
-  /** A verdict if the trial should stop now. `others` are all the other trials, and `finished` those that ran to their end. */
-  judge(curve: Curve, others: readonly Curve[], finished?: readonly Curve[]): Verdict | undefined;
+  /** A verdict if the trial should stop now. `others` are all the other trials, in any state. */
+  judge(curve: Curve, others: readonly Curve[], contenders?: Contenders): Verdict | undefined;
   /** The numbers of reports at which trials are compared, in rising order. */
   bands(): number[];
 }

@@ -32,8 +32,9 @@ export function sweep(task: Task, keys: ValueMap, seed: number, context?: Search
   };
   const isGivenUp = (trial: Trial): boolean => {
     const others = history.filter((other) => other !== trial);
-    const finished = others.filter(({ state }) => state === 'completed');
-    return rule?.judge(trial.curve, others.map(curveOf), finished.map(curveOf)) !== undefined;
+    const those = (state: Trial['state']): number[][] => others.filter((other) => other.state === state).map(curveOf);
+    const contenders = { finished: those('completed'), running: those('running') };
+    return rule?.judge(trial.curve, others.map(curveOf), contenders) !== undefined;
   };
 
   const slots = Array.from({ length: workers }, (): ReturnType<typeof start> => undefined);
