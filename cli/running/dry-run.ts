@@ -122,6 +122,7 @@ function factRow(name: string, fact: unknown): string[] {
 }
 
 function formatFact(fact: unknown): string {
+  if (typeof fact === 'string') return fact;
   if (!Array.isArray(fact)) return fact === null ? 'no limit' : JSON.stringify(fact);
   return fact.slice(0, 8).join(', ') + (fact.length > 8 ? ', ...' : '');
 }

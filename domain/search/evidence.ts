@@ -1,4 +1,5 @@
-import { median } from '../math/statistics.js';
+import { Progress, type Summary } from '../stopping/progress.js';
+import { finalLossOfPruned } from './pruned.js';
 import type { Observation } from './sampler.js';
 import type { Position, Space } from './space/space.js';
 
@@ -14,34 +15,33 @@ export interface Evidence {
   running: Position[];
 }
 
-/**
- * Reads a history that only ever grows, locating each point once. Points outside the space are left out: they cannot be
- * placed, and moving them to its edge would credit the edge with their results.
- */
-export function evidenceReader(space: Space): (history: readonly Observation[]) => Evidence {
+/** Locates each point of a history that only ever grows, once. One that is outside the space has no position. */
+export function positionReader(space: Space): (history: readonly Observation[]) => readonly (Position | undefined)[] {
   const positions: (Position | undefined)[] = [];
   return (history) => {
     for (const { params } of history.slice(positions.length)) positions.push(space.locate(params));
-    const floor = prunedFloor(history);
+    return positions;
+  };
+}
+
+/** Points outside the space are left out, since moving them to its edge would credit the edge with their results. */
+export function evidenceReader(space: Space, summary: Summary = 'best'): (history: readonly Observation[]) => Evidence {
+  const positionsOf = positionReader(space);
+  return (history) => {
+    const positions = positionsOf(history);
+    const finalLoss = finalLossOfPruned(history, new Progress(summary));
     const evidence: Evidence = { results: [], failures: [], running: [] };
-    history.forEach(({ state, loss }, index) => {
+    history.forEach(({ state, loss, curve }, index) => {
       const position = positions[index];
       if (!position || state === 'lost') return;
       if (state === 'running') evidence.running.push(position);
       else if (state === 'failed') evidence.failures.push(position);
       else if (loss !== undefined) {
-        evidence.results.push({ position, loss: state === 'pruned' ? Math.max(loss, floor) : loss });
+        evidence.results.push({ position, loss: state === 'pruned' ? finalLoss(loss, curve) : loss });
       }
     });
     return evidence;
   };
-}
-
-/** A pruned trial was behind its peers, so however good its last report, it counts as no better than the median. */
-function prunedFloor(history: readonly Observation[]): number {
-  if (!history.some(({ state }) => state === 'pruned')) return -Infinity;
-  const losses = history.flatMap(({ state, loss }) => (state === 'completed' && loss !== undefined ? [loss] : []));
-  return losses.length === 0 ? -Infinity : median(losses);
 }
 
 /** The `count` lowest losses, best first. Finding the cut-off first spares a long history a slow sort. */

@@ -1,14 +1,12 @@
 import { learnsFromResults, type SearchSpec } from '../spec/search.js';
 import { flatten, type Params } from '../values.js';
-import { gaussianProcess } from './gp/model.js';
-import { guidedSampler } from './guided.js';
+import { learningSampler } from './learning.js';
 import { tradeOffSampler } from './pareto/sampler.js';
 import type { Sampler, SearchContext } from './sampler.js';
 import { gridSampler, inTurn, listSampler, randomSampler, sobolSampler, type Search } from './sequences.js';
 import { allowedGrid } from './space/allowed-grid.js';
 import { Space, type Position } from './space/space.js';
 import { valueKey } from './space/value-key.js';
-import { parzenEstimator } from './tpe/model.js';
 import { Tried } from './tried.js';
 
 export { learnsFromResults };
@@ -55,17 +53,16 @@ export function pointsInSpace(spec: SearchSpec, points: readonly Params[]): numb
   return new Set(inside.map(valueKey)).size;
 }
 
-function methodSampler({ method, shuffle }: SearchSpec, search: Search): Sampler {
-  switch (method) {
+function methodSampler(spec: SearchSpec, search: Search): Sampler {
+  switch (spec.method) {
     case 'grid':
-      return gridSampler(search, shuffle);
+      return gridSampler(search, spec.shuffle);
     case 'random':
       return randomSampler(search);
     case 'sobol':
       return sobolSampler(search);
     case 'bayes':
-      return inTurn(guidedSampler(search, gaussianProcess), sobolSampler(search));
     case 'tpe':
-      return inTurn(guidedSampler(search, parzenEstimator), sobolSampler(search));
+      return inTurn(learningSampler(search, spec), sobolSampler(search));
   }
 }

@@ -1,3 +1,4 @@
+import type { Summary } from '../stopping/progress.js';
 import type { Params } from '../values.js';
 
 /** What is known of one point that a sweep has tried or is trying. */
@@ -22,6 +23,8 @@ export interface SearchContext {
    * space, and their losses may be on any scale.
    */
   sources?: readonly (readonly Observation[])[];
+  /** Which of its reports scores a trial. The best, by default. */
+  summary?: Summary;
 }
 
 export interface Sampler {

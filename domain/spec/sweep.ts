@@ -72,7 +72,7 @@ export const sweepSpec: z.ZodType<SweepSpec> = section(keys).transform((written,
   const command = written.command ?? (written.program === undefined ? undefined : defaultCommand);
   const stages = resolveStages({ ...written, command }, written.stages);
   const { method, parameters, require, seed, initial, shuffle, early_terminate } = written;
-  const search = resolveSearch({ method, parameters, require, seed, initial, shuffle, early_terminate });
+  const search = resolveSearch({ method, parameters, require, seed, initial, shuffle, early_terminate }, written);
   const concurrency = written.concurrency ?? written.scheduler?.num_workers;
   const nothingToRun = command === undefined && written.stages === undefined;
   report(context, [

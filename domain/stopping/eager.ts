@@ -2,11 +2,11 @@ import { jitterOf, type Progress } from './progress.js';
 import { rankAt, stopIfWorse, type Contenders, type Curve, type Verdict } from './rule.js';
 
 /** The share of trials that pass the first band, the second, and each later one. */
-const passing = [0.65, 0.5, 0.67];
+const passing = [0.75, 0.5, 0.67];
 /** At a band, trials are compared as they would stand this many doublings later. */
 const lookAhead = 1.5;
 /** A forecast allows for this many times the gain that the last doubling suggests. */
-const optimism = 1.3;
+const optimism = 1.4;
 /** Until a trial has finished, a training is taken to have at least this many reports. */
 const leastLength = 16;
 

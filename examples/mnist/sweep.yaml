@@ -1,7 +1,7 @@
 # Finds good settings for a small network that reads handwritten digits.
 command: [node, train.mjs, '${args}']
 resources: { cpus: 1 } # so that trials share this host's cores
-method: random
+method: auto
 seed: 1
 run_cap: 12
 metric: { name: val_accuracy, goal: maximize }

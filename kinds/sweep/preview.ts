@@ -18,8 +18,16 @@ export async function previewSweep(run: SweepRun, most: number): Promise<Preview
       planWithValues(run, stageKey(trial.key, stage) + (stage.forEach ? '/0' : ''), trial, stage.forEach ?? ''),
     ),
   );
-  const bands = spec.search.early_terminate && createStoppingRule(spec.search.early_terminate).bands();
-  const facts = { trials: total ?? null, concurrency: plan.concurrency ?? run.record.concurrency, bands };
+  const { method, early_terminate: stopping } = spec.search;
+  const bands = stopping && createStoppingRule(stopping).bands();
+  const facts = {
+    trials: total ?? null,
+    concurrency: plan.concurrency ?? run.record.concurrency,
+    method,
+    stopping: stopping?.type,
+    grace: stopping?.grace,
+    bands: bands?.length ? bands : undefined,
+  };
   const { notes, warnings } = describeSources(run);
   return {
     jobs: jobs.slice(0, most),

@@ -1,8 +1,10 @@
 import { createSampler, learnsFromResults, type Observation } from '../../domain/search/index.js';
 import type { Params } from '../../domain/values.js';
 import { inThread } from '../thread.js';
+import { curvesOf } from './curves.js';
 import type { SweepRun } from './plan-trial.js';
 import { observationsOf } from './rules/observations.js';
+import { curvesForSampler } from './rules/sampler-curves.js';
 import type { Trial } from './rules/trial.js';
 import { sourceObservations } from './sources/observations.js';
 import type * as tasks from './sampler-thread.js';
@@ -21,8 +23,11 @@ export function pointSource(run: SweepRun): NextPoint {
   const { search } = run.spec;
   const seed = seedOf(run);
   if (learnsFromResults(search)) {
-    const context = { sources: sourceObservations(run) };
-    return (trials) => askThread('suggest', { search, seed, context, history: observationsOf(trials, run.spec) });
+    const context = { sources: sourceObservations(run), summary: run.spec.metric?.summary };
+    return async (trials) => {
+      const history = observationsOf(trials, run.spec, await partialCurves(run, trials));
+      return askThread('suggest', { search, seed, context, history });
+    };
   }
 
   // Results make no difference here, so the history only grows, and a long sweep's next point costs no more than its first.
@@ -37,4 +42,12 @@ export function pointSource(run: SweepRun): NextPoint {
     trialsSeen = trials.length;
     return Promise.resolve(sampler.suggest(history));
   };
+}
+
+/** Where no trial is stopped early, the results say it all, and no curve is read. */
+async function partialCurves(run: SweepRun, trials: readonly Trial[]): Promise<Observation['curve'][]> {
+  const { metric, search } = run.spec;
+  if (metric === undefined || search.early_terminate === undefined) return [];
+  const curves = curvesOf(run);
+  return curvesForSampler(await curves.serial(() => curves.of(trials, metric)), metric.summary);
 }

@@ -41,7 +41,8 @@ test.each([
     await asUser(dir, 'npm', 'install', '--no-audit', '--no-fund', source);
     try {
       await longhaul(dir, 'init', 'sweep');
-      expect(JSON.parse((await longhaul(dir, 'run', 'sweep.yaml', '--json')).stdout).counts.completed).toBe(12);
+      const { counts } = JSON.parse((await longhaul(dir, 'run', 'sweep.yaml', '--json')).stdout);
+      expect(counts.completed + (counts.pruned ?? 0)).toBe(12);
       expect(JSON.parse((await longhaul(dir, 'up', '--json')).stdout).private).toBe(true);
     } finally {
       await longhaul(dir, 'down');

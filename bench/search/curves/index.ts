@@ -14,7 +14,8 @@ export interface CurveOptions {
   json: boolean;
 }
 
-const auto = { method: 'auto' };
+/** `auto` is told that time is what limits it. The table, and so the size of the budget, is hidden from it. */
+const auto = { method: 'auto', budget: { job_hours: 100 } };
 
 export function reportCurves({ folder, seeds, json }: CurveOptions): void {
   const tasks = readTasks(folder);

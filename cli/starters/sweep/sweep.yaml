@@ -1,6 +1,6 @@
 # A hyperparameter sweep. Each trial runs the command with --lr=... and --layers=...
 command: [python3, sweep_demo.py, '${args}']
-method: bayes # or grid, random, tpe, sobol
+method: auto # or grid, random, sobol, bayes, tpe
 run_cap: 12
 concurrency: 2
 metric: { name: loss, goal: minimize }

@@ -14,6 +14,8 @@ export interface Candidate {
 const drawsOfEach = 150;
 const climbsOfEach = 2;
 const sweeps = 20;
+/** A move costs as much as there are axes, so beyond 50 of them a climb moves along only some. */
+const mostMovesTimesAxes = 50_000;
 
 /**
  * Positions in falling order of `score`. It scores a scatter of points over the space and around `leaders`, and climbs
@@ -54,8 +56,10 @@ function climb(space: Space, rate: (position: Position) => Candidate, start: Can
   );
   const strides = leastStrides.map((least) => Math.max(0.05, least));
   let here = start;
+  const axes = axesToClimb(space, random);
   for (let sweep = 0; sweep < sweeps; sweep++) {
-    for (const [axis, { dimension }] of space.axes.entries()) {
+    for (const axis of axes) {
+      const { dimension } = space.axes[axis]!;
       const stride = strides[axis]!;
       const x = dimension.type === 'categorical' ? random.uniform() : clamp(here.position[axis]! + stride, 0, 1);
       const next = x === here.position[axis] ? here : rate(here.position.with(axis, x));
@@ -65,4 +69,11 @@ function climb(space: Space, rate: (position: Position) => Candidate, start: Can
     }
   }
   return here;
+}
+
+function axesToClimb({ axes }: Space, random: Random): number[] {
+  const count = Math.ceil(mostMovesTimesAxes / sweeps / axes.length);
+  if (axes.length <= count) return [...axes.keys()];
+  const keys = random.uniforms(axes.length);
+  return [...axes.keys()].sort((one, other) => keys[one]! - keys[other]!).slice(0, count);
 }

@@ -109,7 +109,7 @@ function isActive(leaf: Leaf, assignment: Assignment): boolean {
   );
 }
 
-function valueAt(params: Params, path: readonly string[]): Value | undefined {
+export function valueAt(params: Params, path: readonly string[]): Value | undefined {
   let value: Value | undefined = params;
   for (const name of path) value = isMap(value) && Object.hasOwn(value, name) ? value[name] : undefined;
   return value;

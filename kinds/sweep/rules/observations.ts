@@ -5,11 +5,16 @@ import type { Objectives } from '../../../domain/spec/objectives.js';
 import { lossesOf } from './ranking.js';
 import { lossOf, type Trial } from './trial.js';
 
-/** What a sampler is told: one observation a point, with the mean loss of its repeats. */
-export function observationsOf(trials: readonly Trial[], objectives: Objectives): Observation[] {
+/** What a sampler is told: one observation a point, with the mean loss of its repeats and the first one's curve. */
+export function observationsOf(
+  trials: readonly Trial[],
+  objectives: Objectives,
+  curves: readonly Observation['curve'][] = [],
+): Observation[] {
   const byPoint: Observation[][] = [];
-  for (const trial of trials) (byPoint[trial.point - 1] ??= []).push(observe(trial, objectives));
-  return byPoint.map(mergeRepeats);
+  for (const [index, trial] of trials.entries())
+    (byPoint[trial.point - 1] ??= []).push({ ...observe(trial, objectives), curve: curves[index] });
+  return byPoint.map((repeats) => ({ ...mergeRepeats(repeats), curve: repeats[0]?.curve }));
 }
 
 function observe({ params, result }: Trial, { metric, metrics = [] }: Objectives): Observation {
