@@ -1,3 +1,4 @@
+import { boundsIn } from './expression/bounds.js';
 import { compile, type Scope } from './expression/compile.js';
 import { compileMargin } from './expression/margin.js';
 import { ExpressionError, readTree } from './expression/tree.js';
@@ -10,6 +11,8 @@ export interface Expression {
   text: string;
   /** In the order of their first use. A dotted name is one name. */
   names: string[];
+  /** If it only compares names with numbers, those numbers. Its answer can change nowhere else. */
+  bounds?: number[];
   /** Undefined if the answer hangs on a name that has no value. Throws an `ExpressionError` where Python would raise. */
   holds(scope: Scope): boolean | undefined;
   /** At most 0 if it holds, and otherwise how far off it is: `a <= 40` gives 2 where `a` is 42. */
@@ -42,7 +45,7 @@ export function parseExpression(text: string, isName: (name: string) => boolean 
     const margin = marginOf(scope);
     return answer ? Math.min(margin, 0) : Math.max(margin, Number.EPSILON);
   };
-  return { text, names: [...names], holds, violation };
+  return { text, names: [...names], bounds: boundsIn(tree), holds, violation };
 }
 
 function quoteIfName(words: string, isName: (name: string) => boolean): string {

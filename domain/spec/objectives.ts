@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { ExpressionError, parseExpression } from '../expression.js';
+import { ExpressionError, parseExpression, type Expression } from '../expression.js';
 import { loosened } from '../metrics/names.js';
 import { anyValue, field, FieldError, listOf, oneOf, readText, real, section, text } from './fields.js';
 import type { Problem } from './problems.js';
@@ -80,11 +80,28 @@ export function objectiveProblems(written: Written & { early_terminate?: unknown
         'would end the search for the other metrics too. Remove it, or state the bound under constraints.',
       ],
     ]),
-    ...constraints.map((text, index): (typeof checks)[number] => [
-      parseExpression(text).names.length === 0,
-      ['constraints', index],
-      'names no result. Write one such as memory_gb <= 40.',
-    ]),
   ];
-  return checks.flatMap(([applies, path, message]) => (applies ? [{ path, message }] : []));
+  return [
+    ...checks.flatMap(([applies, path, message]) => (applies ? [{ path, message }] : [])),
+    ...constraintProblems(constraints.map((text) => parseExpression(text))),
+  ];
+}
+
+/** Which results there will be is not known yet, but bounds on one of them may contradict each other. */
+function constraintProblems(constraints: readonly Expression[]): Problem[] {
+  return constraints.flatMap(({ names: [name] }, index) => {
+    const path = ['constraints', index];
+    if (name === undefined) return { path, message: 'names no result. Write one such as memory_gb <= 40.' };
+    const alike = constraints.slice(0, index + 1).filter(({ names, bounds }) => bounds && names.join() === name);
+    const edges = [-Infinity, ...alike.flatMap(({ bounds = [] }) => bounds), Infinity].sort((a, b) => a - b);
+    const values = edges.flatMap((edge, place) => [edge, (edge + (edges[place + 1] ?? edge)) / 2]);
+    try {
+      if (values.some((value) => alike.every((constraint) => constraint.holds(() => value)))) return [];
+      return { path, message: `leaves no value that ${name} may have. Loosen the constraints on it.` };
+    } catch (error) {
+      if (error instanceof ExpressionError)
+        return { path, message: `is no condition on ${name}. Write one such as ${name} <= 40.` };
+      throw error;
+    }
+  });
 }

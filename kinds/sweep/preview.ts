@@ -1,3 +1,5 @@
+import { parseExpression } from '../../domain/expression.js';
+import { parameterNames } from '../../domain/search/space/leaves.js';
 import { searchWarnings } from '../../domain/spec/search-warnings.js';
 import { createStoppingRule } from '../../domain/stopping/index.js';
 import type { Preview } from '../kind.js';
@@ -50,6 +52,10 @@ function warningsOf({ spec }: SweepRun, total: number | undefined): string[] {
       (spec.repeats > 1 || spec.confirm !== undefined) && !words.some((word) => word.includes('${seed}')),
       'The command does not use ${seed}, so all repeats of a point are told the same.',
     ],
+    ...(spec.constraints ?? []).map((text): [boolean, string] => [
+      parseExpression(text).names.every((name) => parameterNames(spec.search).includes(name)),
+      `The constraint "${text}" names only parameters. Under require, it would keep such trials from being run at all.`,
+    ]),
     [spec.metric === undefined, 'There is no metric, so no trial will be named the best.'],
     [
       spec.image !== undefined && spec.jobs.every((job) => job.backend.type === 'local'),

@@ -108,7 +108,8 @@ export function rankPoints(trials: readonly Trial[], ranking: Ranking): RankedPo
   points.sort((one, other) => compare(one.score, other.score));
   if ((ranking.metrics?.length ?? 1) === 1) return points.map((point, rank) => ({ ...point, isBest: rank === 0 }));
 
-  return groupBy(points, ({ score }) => isWhole(score, ranking))
+  return [true, false]
+    .map((wanted) => points.filter(({ score }) => isWhole(score, ranking) === wanted))
     .flatMap((alike) => paretoFronts(alike, ({ score }) => lossesOf(score, ranking)))
     .flatMap((front, rank) => front.map((point) => ({ ...point, isBest: rank === 0 })));
 }

@@ -1,3 +1,4 @@
+import { loosened } from '../../../domain/metrics/names.js';
 import { plural } from '../../../domain/text.js';
 import type { SweepRun } from '../plan-trial.js';
 import { goalOf, isStandIn, reportOf, type Remark, type SourceReport } from './frozen.js';
@@ -17,11 +18,16 @@ export function describeSources(run: SweepRun): { sources?: SourceReport[]; note
     }
     const { from, unit, rows, used, unused, caveats, lacks } = report;
     const goal = goalOf(report, metric);
+    const isGuess =
+      report.metric.sameAs !== undefined && loosened(report.metric.name) !== loosened(report.metric.sameAs);
     const list = (remarks: Remark[]): string => remarks.map((remark) => describeRemark(remark, unit)).join('; ');
     sources.push({ ...report, metric: { ...report.metric, goal } });
     notes.push(
       [
         `It learns from ${plural(used, unit)} of ${from}, by their ${report.metric.name}, where ${goal === 'maximize' ? 'higher' : 'lower'} is taken to be better.`,
+        ...(isGuess
+          ? [`If it is not, write {from: ${from}, goal: ${goal === 'maximize' ? 'minimize' : 'maximize'}}.`]
+          : []),
         ...(lacks.length > 0
           ? [`They have no ${lacks.slice(0, 8).join(', ')}${lacks.length > 8 ? ', ...' : ''}.`]
           : []),

@@ -1,4 +1,5 @@
 import { thin } from '../../../domain/search/evidence.js';
+import { paretoFronts } from '../../../domain/search/pareto/fronts.js';
 import type { Observation } from '../../../domain/search/sampler.js';
 import type { SweepRun } from '../plan-trial.js';
 import { lossOf } from '../rules/trial.js';
@@ -14,12 +15,13 @@ export function sourceObservations(run: SweepRun): Observation[][] {
     const source = sourceOf(run, entry);
     if (!source) return [];
     const goal = goalOf(source.report, metric);
-    const all = source.points.map(({ params, state, value, values }): Observation => {
+    const scored = source.points.map(({ params, state, value, values }): Observation => {
       if (value === undefined) return { params, state };
       const loss = lossOf(value, { goal });
       const losses = [loss, ...metrics.slice(1).map((other) => lossOf(values?.[other.name] ?? NaN, other))];
       return { params, state, loss, losses: metrics.length > 1 && losses.every(Number.isFinite) ? losses : undefined };
     });
+    const all = byFront(scored);
     const lossAt = ({ loss = Number.MAX_VALUE }: Observation): number => loss;
     const kept = new Set(
       thin(
@@ -29,4 +31,15 @@ export function sourceObservations(run: SweepRun): Observation[][] {
     );
     return [all.filter((observation) => kept.has(observation))];
   });
+}
+
+/** A warm start goes by one loss. Where the source has all of several metrics, that is the number of a point's front. */
+function byFront(all: Observation[]): Observation[] {
+  const scored = all.filter(({ loss }) => loss !== undefined);
+  if (scored.some(({ losses }) => losses === undefined)) return all;
+  const fronts = paretoFronts(scored, ({ losses = [] }) => losses);
+  return [
+    ...fronts.flatMap((front, loss) => front.map((one) => ({ ...one, loss }))),
+    ...all.filter(({ loss }) => loss === undefined),
+  ];
 }
