@@ -6,6 +6,7 @@ import type { Site } from './site.js';
 export interface ReadCurves {
   /** By trial or job, and then by metric. */
   curves: Map<string, Map<string, Curve>>;
+  isRead: boolean;
   isFinal: boolean;
 }
 
@@ -17,8 +18,13 @@ export async function readCurves(
   jobsOf: (key: string) => string[] = (key) => [key],
 ): Promise<ReadCurves> {
   const groups = await follow(run, keys.map(jobsOf), site);
+  const all = groups.flat();
   const curves = keys.map((key, index) => [key, joined(groups[index] ?? [], run.spec.metric?.name)] as const);
-  return { curves: new Map(curves), isFinal: groups.flat().every(({ isFinal }) => isFinal) };
+  return {
+    curves: new Map(curves),
+    isRead: all.every(({ isRead }) => isRead),
+    isFinal: all.every(({ isFinal }) => isFinal),
+  };
 }
 
 /** A later stage's curve replaces an earlier one's of its name, but the metric's comes from the stage that scores. */
@@ -30,7 +36,7 @@ function joined(stages: readonly Progress[], metric = ''): Map<string, Curve> {
 
 /** The curves of these metrics, as JSON can hold them. */
 export function only({ curves }: ReadCurves, metrics: readonly string[]): Curves {
-  const pick = (all: Map<string, Curve>) => [...all].filter(([name]) => metrics.includes(name));
+  const pick = (all: Map<string, Curve>): [string, Curve][] => [...all].filter(([name]) => metrics.includes(name));
   return Object.fromEntries([...curves].map(([key, all]) => [key, Object.fromEntries(pick(all))]));
 }
 

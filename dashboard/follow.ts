@@ -12,6 +12,8 @@ import type { Site } from './site.js';
 /** What a job has reported so far. */
 export interface Progress extends Measured {
   curves: Map<string, Curve>;
+  /** False until the first reading is over. */
+  isRead: boolean;
   /** The job has ended, and all that it reported has been read. */
   isFinal: boolean;
 }
@@ -22,7 +24,7 @@ const patienceMs = 150;
 
 /** Each update reads only what the job has written since the last. */
 class Follower {
-  progress: Progress = { metrics: {}, curves: new Map(), isFinal: false };
+  progress: Progress = { metrics: {}, curves: new Map(), isRead: false, isFinal: false };
   private reader?: JobMetrics;
   private reading?: Promise<void>;
   private attempts = 0;
@@ -33,7 +35,10 @@ class Follower {
   ) {}
 
   update(): Promise<void> {
-    return (this.reading ??= this.catchUp().finally(() => (this.reading = undefined)));
+    return (this.reading ??= this.catchUp().finally(() => {
+      this.reading = undefined;
+      this.progress.isRead = true;
+    }));
   }
 
   private async catchUp(): Promise<void> {
@@ -51,6 +56,7 @@ class Follower {
       metrics,
       reading: hasMetric ? { isExact: lookUp(metric, reported.series).isExact } : undefined,
       curves: new Map([...byName(reported, metric)].map(([name, series]) => [name, curveOf(series)])),
+      isRead: true,
       isFinal,
     };
     this.attempts = attempts.length;

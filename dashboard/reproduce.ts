@@ -1,8 +1,10 @@
 import { commandFunctions } from '../activities/jobs/command.js';
 import { unitOf } from '../domain/jobs/keys.js';
 import { quote } from '../domain/jobs/shell.js';
+import { handlerOf } from '../kinds/index.js';
 import type { JobPlan } from '../kinds/job-plan.js';
 import { AttemptFiles } from '../store/attempt.js';
+import { asLaunched } from '../store/code/frozen.js';
 import type { RunFolder } from '../store/run-folder.js';
 
 /** With these, the new run would write over the first one's in W&B. */
@@ -16,10 +18,17 @@ export function reproducedDir(run: RunFolder, unit: string): string {
  * A command for a terminal that runs a trial's jobs in turn, by the lines that their attempts' scripts have. They
  * write to a folder of their own, so the trial's outputs and records stay as they are.
  */
-export function reproduction(run: RunFolder, plans: readonly JobPlan[]): string {
-  const dir = quote(reproducedDir(run, unitOf(plans[0]?.key ?? '')));
-  const jobs = plans.map((plan) => ['(', ...jobLines(run, plan), ') </dev/null'].join('\n'));
-  const needsLogin = plans.some(({ settings }) => settings.setup !== undefined);
+export async function reproduction(run: RunFolder, keys: readonly string[]): Promise<string> {
+  let then = run;
+  const plans: [RunFolder, JobPlan][] = [];
+  for (const key of keys) {
+    // A stage that was never reached goes as the one before it did.
+    then = asLaunched(then, key);
+    plans.push([then, await handlerOf(run).planJob(then, key)]);
+  }
+  const dir = quote(reproducedDir(run, unitOf(keys[0] ?? '')));
+  const jobs = plans.map(([run, plan]) => ['(', ...jobLines(run, plan), ') </dev/null'].join('\n'));
+  const needsLogin = plans.some(([, { settings }]) => settings.setup !== undefined);
   const script = [
     // A login shell starts PATH afresh.
     ...(needsLogin ? ['PATH=$LONGHAUL_PATH:$PATH'] : []),

@@ -42,6 +42,8 @@ export interface RunRecord {
 export interface Revision<S extends Spec = Spec> {
   record: RunRecord;
   spec: S;
+  /** Holds every job to this version of the code, whichever the run has taken since. */
+  code?: string;
 }
 
 /** The spec goes in with its defaults filled in, so that a later default changes no run that has started. */

@@ -11,6 +11,7 @@ import { createRun, draftRun } from '../../store/create-run.js';
 import type { Home } from '../../store/home.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { loadSpec } from '../../store/spec-file.js';
+import { usageOfRun } from '../../store/usage.js';
 
 const [slots, epochs, trialMs] = [16, 30, 60_000];
 const optimizers = ['sgd', 'adam', 'adamw'];
@@ -37,9 +38,10 @@ export async function writeSweep(home: Home, dir: string, name: string, trials: 
   await home.register(run, {});
   const random = new Random(name);
   for (let number = 1; number <= trials; number++) writeTrial(run, number, random);
-  // As a sweep's worker does, this leaves its finished trials in the cache.
+  // As a sweep's worker does, this leaves its finished trials and their usage in the cache.
   mkdirSync(run.path('cache'), { recursive: true });
   readTrials(run);
+  usageOfRun(run);
   return run;
 }
 

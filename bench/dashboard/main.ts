@@ -23,6 +23,7 @@ const rounds = Number(process.argv[2] ?? 5);
 const lastLine = 'The last line of the log';
 const cases: Case[] = [
   { title: 'A sweep of 10,000 trials', path: '/runs/large', proof: '1–25 of 10,000', targetMs: 2000 },
+  { title: 'The same, with 60 curves', path: '/runs/large', proof: '60 of 10,000 trials', targetMs: 2000 },
   { title: 'A trial with a log of 1 GB', path: '/runs/noisy/jobs/trial-0001', proof: lastLine, targetMs: 1000 },
 ];
 
@@ -56,7 +57,7 @@ async function visitTwice(browser: Browser, { path, proof }: Case): Promise<Time
       await page.goto('about:blank');
       const startedAt = performance.now();
       await page.goto(url.href);
-      await page.locator('output, .log', { hasText: proof }).waitFor();
+      await page.locator('output, .keys, .log', { hasText: proof }).first().waitFor();
       return performance.now() - startedAt;
     };
     const cpuBefore = cpuMs(server.pid);

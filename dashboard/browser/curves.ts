@@ -1,5 +1,6 @@
 import type { Curves } from '../explore/curve.js';
 import { chosenMetrics, curvesFigures, figuresMarkup, type CurvesData, type CurvesFigure } from '../explore/curves.js';
+import type { Selection } from '../explore/selection.js';
 import { chooseSubjects, type Subject } from '../explore/subjects.js';
 import { choices } from '../explore/table.js';
 import { formatCount } from '../format.js';
@@ -9,9 +10,12 @@ import { trialsBeside } from './table.js';
 import { toggled } from './view.js';
 import { redraw, Widget } from './widget.js';
 
-/** What the dashboard answers. Curves are `isFinal` once their jobs have ended and have been read to their ends. */
+/** What the dashboard answers. */
 interface Answer {
   curves: Curves;
+  /** It answers with what it has if reading takes long. */
+  isRead: boolean;
+  /** The jobs have ended, so their curves will not grow. */
   isFinal: boolean;
 }
 
@@ -20,7 +24,8 @@ const patienceMs = 30_000;
 /** The chosen metrics of the chosen trials, by step. */
 class CurveCharts extends Widget<CurvesData> {
   private figures: CurvesFigure[] = [];
-  private known: Answer & { question?: string } = { curves: {}, isFinal: false };
+  private known: Answer & { question?: string } = { curves: {}, isRead: false, isFinal: false };
+  private chosen?: { table: Selection; choices: string; groups: Subject[][] };
   private isAsking = false;
   private isOld = false;
 
@@ -39,7 +44,7 @@ class CurveCharts extends Widget<CurvesData> {
   draw(): void {
     const { data, view } = this;
     const table = data.subject ? undefined : trialsBeside(this);
-    const groups = data.subject ? [[data.subject]] : table ? chooseSubjects(table, view) : [];
+    const groups = data.subject ? [[data.subject]] : table ? this.chosenOf(table) : [];
     const [metrics, subjects] = [chosenMetrics(data, view), groups.flat()];
     const isCurrent = typeof data.source !== 'string' || this.ask(data.source, subjects, metrics);
     const curves = typeof data.source === 'string' ? this.known.curves : data.source;
@@ -74,6 +79,14 @@ class CurveCharts extends Widget<CurvesData> {
     document.dispatchEvent(new Event('stale'));
   }
 
+  /** A slider has the charts drawn many times a second, for which ten thousand rows need not be looked through. */
+  private chosenOf(table: Selection): Subject[][] {
+    const choices = [this.view.get('repeats'), ...this.view.getAll('trial')].join();
+    if (this.chosen?.table !== table || this.chosen.choices !== choices)
+      this.chosen = { table, choices, groups: chooseSubjects(table, this.view) };
+    return this.chosen.groups;
+  }
+
   /** Fetches the curves unless they are at hand, and says whether they are. One request is out at a time. */
   private ask(source: string, subjects: readonly Subject[], metrics: readonly string[]): boolean {
     const url = new URL(source, location.href);
@@ -81,13 +94,13 @@ class CurveCharts extends Widget<CurvesData> {
     for (const metric of metrics) url.searchParams.append('metric', metric);
     // A trial that is retried has new curves under its old key.
     const question = [url.href, ...subjects.map(({ state }) => state)].join();
-    const isCurrent = this.known.question === question;
+    const isCurrent = this.known.question === question && this.known.isRead;
     if (this.isAsking || (isCurrent && !this.isOld)) return isCurrent;
     [this.isAsking, this.isOld] = [true, false];
     void fetch(url, { signal: AbortSignal.timeout(patienceMs) })
       .then((response) => response.json() as Promise<Answer>)
       // The page itself says when the dashboard does not answer, and has this asked again when it does.
-      .catch(() => ({ curves: this.known.curves, isFinal: false }))
+      .catch(() => ({ curves: this.known.curves, isRead: true, isFinal: false }))
       .then((answer) => {
         [this.known, this.isAsking] = [{ ...answer, question }, false];
         redraw();

@@ -84,3 +84,6 @@ document.addEventListener('pointerdown', ({ target }) => {
   for (const menu of document.querySelectorAll('details.menu[open]'))
     if (!menu.contains(target as Node)) menu.removeAttribute('open');
 });
+document.addEventListener('keydown', ({ key, target }) => {
+  if (key === 'Escape') (target as Element).closest('details.menu')?.removeAttribute('open');
+});

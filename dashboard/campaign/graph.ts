@@ -9,12 +9,17 @@ export interface Node {
   card: Html;
 }
 
+interface Place {
+  column: number;
+  row: number;
+}
+
 const [width, height, gap, gutter] = [244, 124, 56, 20];
 
 /** Each step stands in the column after the last of those that lead to it. A dashed line is one that it follows. */
 export function stepGraph(nodes: readonly Node[]): Html {
   const places = placesOf(nodes);
-  const at = (name: string) => places.get(name) ?? { column: 0, row: 0 };
+  const at = (name: string): Place => places.get(name) ?? { column: 0, row: 0 };
   const [leftOf, topOf] = [
     (name: string) => at(name).column * (width + gap),
     (name: string) => gutter + at(name).row * (height + gutter),
@@ -50,8 +55,8 @@ export function stepGraph(nodes: readonly Node[]): Html {
   </div>`;
 }
 
-function placesOf(nodes: readonly Node[]): Map<string, { column: number; row: number }> {
-  const places = new Map<string, { column: number; row: number }>();
+function placesOf(nodes: readonly Node[]): Map<string, Place> {
+  const places = new Map<string, Place>();
   for (const node of inOrder(nodes)) {
     const column = Math.max(-1, ...stepsBefore(node).map((name) => places.get(name)?.column ?? -1)) + 1;
     places.set(node.name, { column, row: [...places.values()].filter((place) => place.column === column).length });

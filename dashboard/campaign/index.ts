@@ -23,6 +23,15 @@ export const campaignPages: KindPages<CampaignSpec, CampaignSummary> = {
     failures: summary.steps.filter(({ state }) => state === 'failed').length,
   }),
   panels,
+  // On a phone, a step's own button may be far along the graph.
+  notices: ({ name: campaign, steps }, site) =>
+    steps.map(
+      ({ name, awaitsApproval }) =>
+        awaitsApproval &&
+        html`<div class="notice warn on-phones">
+          ${name} needs approval. ${actionButton(site, campaign, 'approve', name)}
+        </div>`,
+    ),
 };
 
 function panels(campaign: CampaignRun, { steps: rows, failedStep }: CampaignSummary, site: Site): Content {
@@ -31,7 +40,13 @@ function panels(campaign: CampaignRun, { steps: rows, failedStep }: CampaignSumm
     const run = runs.get(step.name);
     const { job } = run?.journal.events().findLast((event) => event.type === 'end') ?? {};
     const href = run && site.runUrl(run.name);
-    return { ...step, href, logUrl: () => (job ? site.logUrl(step.run, job) : (href ?? site.runUrl(campaign.name))) };
+    const reason = step.state === 'waiting' && step.reason?.startsWith('for ') ? `waits ${step.reason}` : step.reason;
+    return {
+      ...step,
+      reason,
+      href,
+      logUrl: () => (job ? site.logUrl(step.run, job) : (href ?? site.runUrl(campaign.name))),
+    };
   });
   const failed = [...runs.values()].find(({ name }) => name === failedStep?.run);
   const nodes = steps.map((step) => ({ ...step, needs: step.after, card: card(campaign, step, site) }));

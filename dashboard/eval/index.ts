@@ -8,6 +8,7 @@ import { formatCount, formatNumber, listCounts, outOf } from '../format.js';
 import { html, type Content } from '../html.js';
 import { lastMetric, tellingFirst, type KindPages } from '../kind.js';
 import { empty, figures, legend, link, panel, type Figure } from '../parts/blocks.js';
+import { metricsOf } from '../parts/job-facts.js';
 import { metricColumns, metricNames } from '../parts/metric-columns.js';
 import { multiples, type Multiple } from '../parts/multiples.js';
 import { noModels } from '../parts/no-models.js';
@@ -31,11 +32,20 @@ export const evalPages: KindPages<EvalSpec, EvalSummary> = {
   panels,
 };
 
-function panels(run: ModelRun, summary: CommonSummary & EvalSummary, site: Site): Content {
-  const { evaluations, metric, best } = summary;
+async function panels(run: ModelRun, summary: CommonSummary & EvalSummary, site: Site): Promise<Content> {
+  const { metric, best } = summary;
+  const evaluations = await Promise.all(
+    summary.evaluations.map(async (row) =>
+      row.state === 'running' ? { ...row, metrics: await metricsOf(run, row.job, site) } : row,
+    ),
+  );
   if (evaluations.length === 0) return panel('Models', noModels(run));
   const completed = evaluations.filter(({ state }) => state === 'completed');
-  const reported = tellingFirst(metricNames(completed), [metric?.name], 0).names;
+  const reported = tellingFirst(
+    metricNames(evaluations.filter(({ state }) => state === 'completed' || state === 'running')),
+    [metric?.name],
+    0,
+  ).names;
   const names = reported.slice(0, mostMetrics);
 
   const charts = names.flatMap((name): Multiple[] => {

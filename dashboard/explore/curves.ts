@@ -1,6 +1,6 @@
 import { trialNumber } from '../../domain/jobs/keys.js';
 import { html, type Html } from '../html.js';
-import { meanOf, pointsOf, smoothed, type Curves, type Point } from './curve.js';
+import { meanOf, pointsOf, smoothed, type Curve, type Curves, type Point } from './curve.js';
 import { curvesChart, type CurvesChart, type Line } from './curves-chart.js';
 import type { View } from './selection.js';
 import type { Subject } from './subjects.js';
@@ -40,7 +40,7 @@ export function curvesFigures(
   const columns = Math.max(1, Math.min(reported.length === 4 ? 2 : 3, reported.length, Math.floor(width / leastWidth)));
 
   const figures = reported.map((metric) => {
-    const curvesOf = (group: readonly Subject[]) => group.flatMap(({ key }) => curves[key]?.[metric] ?? []);
+    const curvesOf = (group: readonly Subject[]): Curve[] => group.flatMap(({ key }) => curves[key]?.[metric] ?? []);
     const lines = looks.flatMap(({ group, ...look }): Line[] => {
       const repeats = curvesOf(group).map(pointsOf);
       if (repeats.length === 0) return [];
@@ -76,8 +76,9 @@ interface Look extends Omit<Line, 'points'> {
 function looksOf(groups: readonly Subject[][], ticked: readonly string[]): Look[] {
   const looks = groups.map((unordered): Look => {
     const group = unordered.toSorted((a, b) => trialNumber(a.key) - trialNumber(b.key));
-    const { key, href } = group[0] as Subject;
-    const { state } = group.find(({ state }) => state !== 'completed') ?? (group[0] as Subject);
+    const first = group[0] as Subject;
+    const { key, href } = first;
+    const { state } = group.find(({ state }) => state !== 'completed') ?? first;
     const look = { group, label: key, state, href, isBold: true };
     if (ticked.includes(key)) return { ...look, tone: `hue-${ticked.indexOf(key) % hues}`, meaning: key };
     if (group.some(({ place }) => place === 1)) return { ...look, tone: 'accent', meaning: 'best' };

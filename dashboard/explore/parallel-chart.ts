@@ -3,7 +3,7 @@ import { shortenApart } from '../format.js';
 import { html, type Html } from '../html.js';
 import { pixel } from './axis.js';
 import { brushAxis, type BrushAxis, type Span } from './brush.js';
-import { rich, type Row } from './rows.js';
+import { rich, sortRows, type Row } from './rows.js';
 import type { Selection } from './selection.js';
 import { subjectReader } from './subjects.js';
 
@@ -51,11 +51,11 @@ export function parallelChart(selection: Selection, names: AxisNames, room: numb
       .join('');
 
   const subjectOf = subjectReader(columns);
-  const places = rows.reduce((last, row) => Math.max(last, subjectOf(row).place ?? 0), 0);
-  const ranked = matching
-    .map((row) => ({ row, ...subjectOf(row) }))
-    .sort((a, b) => (a.place ?? 1e9) - (b.place ?? 1e9));
-  const sample = [...ranked.slice(0, 20), ...everyNth(ranked.slice(20), most.lines - 20)].map((line) => {
+  const place = columns.findIndex(({ role }) => role === 'place');
+  const places = rows.reduce((last, row) => Math.max(last, Number(row[place]) || 0), 0);
+  const ranked = sortRows(matching, place, 1);
+  const sample = [...ranked.slice(0, 20), ...everyNth(ranked.slice(20), most.lines - 20)].map((row) => {
+    const line = { row, ...subjectOf(row) };
     const leads = (line.place ?? Infinity) <= Math.ceil(places / 10);
     return {
       ...line,

@@ -1,4 +1,4 @@
-import { formatNumber } from '../format.js';
+import { formatDuration, formatNumber } from '../format.js';
 
 /** What the server hands to a table's script. */
 export interface TableData {
@@ -24,7 +24,7 @@ export interface Column {
 export type Row = Cell[];
 
 /** A number is shown rounded, and is sorted and compared as it is. */
-export type Cell = string | number | RichCell;
+export type Cell = string | number | { seconds: number } | RichCell;
 
 export interface RichCell {
   text: string;
@@ -45,17 +45,19 @@ const collator = new Intl.Collator('en', { numeric: true, sensitivity: 'base' })
 
 export function rich(cell: Cell = ''): RichCell {
   if (typeof cell === 'number') return { text: formatNumber(cell), key: cell };
-  return typeof cell === 'string' ? { text: cell } : cell;
+  if (typeof cell === 'string') return { text: cell };
+  return 'seconds' in cell ? { text: formatDuration(cell.seconds * 1000), key: cell.seconds } : cell;
 }
 
 export function keyOf(cell?: Cell): Key {
-  if (typeof cell === 'number') return cell;
+  if (typeof cell === 'number' || cell === '') return cell;
   const { text, key = text.trim() === '' ? NaN : Number(text) } = rich(cell);
   return Number.isNaN(key) ? text : key;
 }
 
 export function compare(a: Key, b: Key): number {
-  if (typeof a === 'number' && typeof b === 'number') return Number(a > b) - Number(a < b);
+  if (a === b) return 0;
+  if (typeof a === 'number' && typeof b === 'number') return a > b ? 1 : -1;
   return collator.compare(String(a), String(b));
 }
 

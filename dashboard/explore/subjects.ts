@@ -1,5 +1,5 @@
 import { groupBy } from '../../domain/collections.js';
-import { keyOf, rich, type Column, type Row } from './rows.js';
+import { rich, type Column, type Row } from './rows.js';
 import type { Selection, View } from './selection.js';
 
 /** A trial or job whose curves can be drawn. */
@@ -17,7 +17,7 @@ export const mostSubjects = 60;
 /** Reads the rows of a table of trials, which begin with the trial and its state. */
 export function subjectReader(columns: readonly Column[]): (row: Row) => Subject {
   const [place, point] = ['place', 'point'].map((wanted) => columns.findIndex(({ role }) => role === wanted));
-  const numberIn = (row: Row, index = -1): number | undefined => Number(keyOf(row[index])) || undefined;
+  const numberIn = (row: Row, index = -1): number | undefined => Number(row[index]) || undefined;
   return (row) => {
     const { text: key, href } = rich(row[0]);
     return { key, href, state: rich(row[1]).text, place: numberIn(row, place), point: numberIn(row, point) };

@@ -9,10 +9,12 @@ import type { Page } from '../document.js';
 import { formatDuration, formatTime } from '../format.js';
 import { html, type Content } from '../html.js';
 import { pagesOf } from '../kinds.js';
+import { amendmentsPanel } from '../parts/amendments.js';
 import { heading, link, notice } from '../parts/blocks.js';
 import { formatCommit } from '../parts/code.js';
 import { controls, runActions } from '../parts/controls.js';
 import { logPanel } from '../parts/log.js';
+import { usagePanel, usageText } from '../parts/usage.js';
 import type { Site } from '../site.js';
 
 const mostReasons = 3;
@@ -25,8 +27,13 @@ export async function runPage(run: RunFolder, summary: RunSummary, site: Site): 
   const { name, kind, phase, createdAt, endedAt, scheduled, failedJob, warnings } = summary;
   const notes = summary.notes.map((note) => html`<p class="quiet note">${note}</p>`);
   const pages = pagesOf[kind];
-  const took = endedAt && !scheduled && ` · took ${formatDuration(msOpen(run))}`;
-  const commit = summary.code && ` · commit ${formatCommit(summary.code)}`;
+  const details = [
+    kind,
+    `started ${formatTime(createdAt)}`,
+    scheduled ? scheduleText(scheduled) : endedAt && `took ${formatDuration(msOpen(run))}`,
+    ...usageText(summary),
+    summary.code && `commit ${formatCommit(summary.code)}`,
+  ];
   return {
     title: `${name} (${phase})`,
     trail: [name],
@@ -34,8 +41,7 @@ export async function runPage(run: RunFolder, summary: RunSummary, site: Site): 
       heading({
         title: name,
         state: phase,
-        detail: html`${kind} · started
-        ${formatTime(createdAt)}${took}${commit}${scheduled && ` · ${scheduleText(scheduled)}`}`,
+        detail: details.filter(Boolean).join(' · '),
         controls: controls(site, name, runActions(phase, pages.hasWorkToRetry?.(summary) ?? hasWorkToRetry(run))),
         notices: [
           troubles(summary, site),
@@ -47,7 +53,9 @@ export async function runPage(run: RunFolder, summary: RunSummary, site: Site): 
       }),
       // The cause is most often in this log.
       failedJob && !pages.showsJobs && logPanel(run, failedJob.job, site),
+      usagePanel(summary),
       await pages.panels(run, summary, site),
+      amendmentsPanel(summary),
       endedAt && notes,
     ],
   };

@@ -1,6 +1,6 @@
 import type { RunSummary } from '../../kinds/summary.js';
 import type { Page } from '../document.js';
-import type { Row } from '../explore/rows.js';
+import type { RichCell, Row } from '../explore/rows.js';
 import { formatAgo, formatCount, listCounts, shorten } from '../format.js';
 import { html } from '../html.js';
 import { pagesOf } from '../kinds.js';
@@ -56,7 +56,7 @@ function runRow(summary: RunSummary, site: Site): Row {
   const { share, progress, best, failures } = pagesOf[kind].glance(summary);
   const lacksController = endedAt === undefined && controller === 'absent';
   const logUrl = failedJob && site.logUrl(name, failedJob.job);
-  const ago = (time: string) => ({ text: formatAgo(time), key: -Date.parse(time) });
+  const ago = (time: string): RichCell => ({ text: formatAgo(time), key: -Date.parse(time) });
   const seen = lastSeen === undefined ? { text: 'never' } : ago(lastSeen);
   const failuresUrl = site.runUrl(name) + (pagesOf[kind].showsJobs ? '' : '&filter=state%3Dfailed#table');
   return [

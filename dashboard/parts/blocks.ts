@@ -80,9 +80,15 @@ export function progressBar(share: number, label = 'Progress'): Html {
   return html`<progress aria-label="${label}" value="${Math.min(1, Math.max(0, share)).toFixed(3)}"></progress>`;
 }
 
+export interface Meter {
+  name: string;
+  share: number;
+  text: string;
+}
+
 /** A bar under each name, with its `text` beside it. */
-export function meters(list: readonly { name: string; share: number; text: string }[]): Html {
-  const meter = ({ name, share, text }: (typeof list)[number]): Html =>
+export function meters(list: readonly Meter[]): Html {
+  const meter = ({ name, share, text }: Meter): Html =>
     html`<div>
       <dt>${name}</dt>
       <dd>${text}</dd>

@@ -1,4 +1,5 @@
 import { readTail } from '../../store/log-files.js';
+import { asLaunched } from '../../store/code/frozen.js';
 import { versionPath } from '../../store/code/versions.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { html, type Content } from '../html.js';
@@ -35,7 +36,7 @@ export function codePanel(run: RunFolder, key: string, site: Site): Content {
         </details>`,
     ],
     {
-      note: run.spec.freezesCode
+      note: asLaunched(run, key).spec.freezesCode
         ? `Frozen in ${versionPath(run, id, 'tree')}`
         : 'As it was at launch. It is not frozen',
     },

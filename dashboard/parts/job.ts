@@ -1,7 +1,7 @@
 import { quote } from '../../domain/jobs/shell.js';
 import { handlerOf } from '../../kinds/index.js';
 import { attemptHistory, type AttemptHistory } from '../../store/attempt-history.js';
-import { workDirOf } from '../../store/code/frozen.js';
+import { asLaunched, workDirOf } from '../../store/code/frozen.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { formatCount, formatDuration, formatTime } from '../format.js';
 import { html, type Content, type Html } from '../html.js';
@@ -15,10 +15,11 @@ const mostJobs = 2000;
 /** The command, the code and the attempts of one job. */
 export function jobPanels(run: RunFolder, key: string, site: Site): Content {
   const argv = run.attempts(key).at(-1)?.note('argv');
+  const then = asLaunched(run, key);
   const command = argv ? html`<pre class="command">${argv.map(quote).join(' ')}</pre>` : empty('Not launched yet.');
   return [
     panel('Command', command, {
-      note: argv && `${key}, in ${handlerOf(run).settingsOf(run, key).cwd ?? workDirOf(run, key)}`,
+      note: argv && `${key}, in ${handlerOf(run).settingsOf(then, key).cwd ?? workDirOf(then, key)}`,
     }),
     codePanel(run, key, site),
     attemptsPanel(run, key, site),

@@ -1,6 +1,5 @@
 import { UserError } from '../../domain/errors.js';
 import { unitOf } from '../../domain/jobs/keys.js';
-import { handlerOf } from '../../kinds/index.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { html, type Content } from '../html.js';
 import { reproducedDir, reproduction } from '../reproduce.js';
@@ -13,7 +12,7 @@ const label = 'Copy command';
 export async function reproducePanel(run: RunFolder, keys: readonly string[], site: Site): Promise<Content> {
   if (!site.live || keys[0] === undefined || run.attempts(keys[0]).length === 0) return undefined;
   try {
-    const command = reproduction(run, await Promise.all(keys.map(async (key) => handlerOf(run).planJob(run, key))));
+    const command = await reproduction(run, keys);
     return panel(
       'Reproduce',
       html`<details>

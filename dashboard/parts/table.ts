@@ -1,7 +1,6 @@
 import type { Cell, Column, Row, TableData } from '../explore/rows.js';
 import { select } from '../explore/selection.js';
 import { alignment, pageSize, tableMarkup } from '../explore/table.js';
-import { formatDuration } from '../format.js';
 import { html, jsonScript, type Content, type Html } from '../html.js';
 import { menu } from './blocks.js';
 
@@ -60,7 +59,7 @@ export function numberCell(value: number | null | undefined): Cell {
 }
 
 export function durationCell(ms: number | undefined): Cell {
-  return ms === undefined ? '' : { text: formatDuration(ms), key: ms / 1000 };
+  return ms === undefined ? '' : { seconds: ms / 1000 };
 }
 
 const failures = ['failed', 'timed-out', 'lost', 'refused'];

@@ -65,7 +65,7 @@ export function createApp(home: Home, token: string, steer: Steer): Hono {
     const [run, { of = [], metric = [] }] = [runs.get(c.req.param('name')), c.req.queries()];
     const jobsOf = (key: string): string[] => pagesOf[run.spec.kind].reportingJobs?.(run, key) ?? [key];
     const read = await readCurves(run, of.map(checkKey), site, jobsOf);
-    return c.json({ curves: only(read, metric), isFinal: read.isFinal });
+    return c.json({ curves: only(read, metric), isRead: read.isRead, isFinal: read.isFinal });
   });
   app.get('/runs/:name/attempts/:attempt/:key{.+}', etag(), (c) => {
     const { name, key, attempt } = c.req.param();

@@ -6,7 +6,7 @@ import { select, type Selection } from '../explore/selection.js';
 import { chooseSubjects } from '../explore/subjects.js';
 import { html, jsonScript, type Content, type Html } from '../html.js';
 import { empty, panel } from '../parts/blocks.js';
-import { curvesPanel, held, mostPoints } from '../parts/curves.js';
+import { curvesPanel, held, mostPoints, type CurvesPanel } from '../parts/curves.js';
 import { sortableTable } from '../parts/table.js';
 import { reportingJobs } from './progress.js';
 import { trialTable, type Trials } from './trial-table.js';
@@ -23,14 +23,18 @@ export async function explorerPanels(trials: Trials, axes: ParallelData, charted
     : await heldCurves(trials, charted, still);
   const example = `completed ${spell(run.spec.metric?.name ?? 'time')}<0.5`;
   return [
-    curvesPanel({ ...source, first: charted, hasRepeats: run.spec.repeats > 1 }),
+    curvesPanel({ ...source, first: charted, hasRepeats: table.columns.some(({ role }) => role === 'point') }),
     axes.parameters.length > 0 && names.length > 0 && parallelPanel(axes, still),
     panel('Trials', sortableTable(table, { example }), { note: 'Tick trials to compare their curves', isMain: true }),
   ];
 }
 
 /** A report has the curves that it opens with, and those of the trials that it has pages for. */
-async function heldCurves({ run, site, rows, names }: Trials, charted: string[], still?: Selection) {
+async function heldCurves(
+  { run, site, rows, names }: Trials,
+  charted: string[],
+  still?: Selection,
+): Promise<Omit<CurvesPanel, 'first'>> {
   const groups = still ? chooseSubjects(still, new URLSearchParams()) : [];
   const paged = rows.flatMap(({ trial }) => (site.jobUrl(run.name, trial) ? trial : []));
   const keys = [...new Set([...groups.flat().map(({ key }) => key), ...paged])];

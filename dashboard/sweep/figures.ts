@@ -70,6 +70,7 @@ function timeFigure(rows: readonly TrialRow[]): Figure {
   return { label: 'Time in trials', value: formatDuration(total), detail };
 }
 
-export function timeOf({ seconds, startedAt, endedAt }: TrialRow & { seconds?: number }): number | undefined {
-  return seconds === undefined ? startedAt && endedAt && endedAt - startedAt : seconds * 1000;
+/** In its attempts, and not in a queue or between them. Undefined until it has begun. */
+export function timeOf({ seconds, startedAt }: TrialRow): number | undefined {
+  return seconds > 0 || startedAt !== undefined ? seconds * 1000 : undefined;
 }

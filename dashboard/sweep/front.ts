@@ -11,7 +11,7 @@ import { numberCell, numeric, sortableTable } from '../parts/table.js';
 import type { Site } from '../site.js';
 import { frontChart } from './charts/front.js';
 import { valueCell, type Varied } from './parameters.js';
-import { formatValues, type Point } from './points.js';
+import { formatValues, titleOf, type Point } from './points.js';
 
 const most = { dots: 400, charts: 6 };
 
@@ -39,11 +39,17 @@ export function frontPanels(
   }));
   if (front.length + infeasible.length === 0) return panel('Pareto front', empty('No trial has every metric yet.'));
 
+  const titled = (point: Point): Point & { title: string } => ({ ...point, title: titleOf(point) });
   const pairs = metrics.flatMap((up, index) => metrics.slice(index + 1).map((across) => [up, across] as const));
   const charts = pairs.slice(0, most.charts).map(([up, across]) => ({
     caption: `${aim(up)} against ${aim(across)}`,
     chart: (width: number) =>
-      frontChart({ front, dominated, infeasible }, [up.name, across.name], pairs.length === 1, width),
+      frontChart(
+        { front: front.map(titled), dominated: dominated.map(titled), infeasible },
+        [up.name, across.name],
+        pairs.length === 1,
+        width,
+      ),
   }));
   const keys = { front: 'accent', dominated: 'quiet', ...(infeasible.length > 0 && { 'breaks a constraint': 'bad' }) };
   const columns = [

@@ -49,7 +49,7 @@ export async function sweepPanels(run: SweepRun, summary: CommonSummary & SweepS
     hasEffects && importancePanel(importance),
     await explorerPanels({ run, site, trials, rows, varied, places, names }, axes, first),
     metric && hasEffects && parametersPanel(metric, ranked, varied, parameters.slice(0, most.parameters)),
-    timelinePanel(run, rows, site),
+    timelinePanel(run, rows, summary.amendments, site),
   ];
 }
 

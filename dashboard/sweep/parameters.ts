@@ -3,7 +3,7 @@ import type { Parameters } from '../../domain/spec/parameters.js';
 import { naturalOrder } from '../../domain/text.js';
 import { lookUp, type Params, type Value } from '../../domain/values.js';
 import type { Cell } from '../explore/rows.js';
-import { formatNumber, formatValue, shorten } from '../format.js';
+import { formatValue, shorten } from '../format.js';
 
 /** A parameter that a sweep varies, under its dotted name. */
 export interface Varied {
@@ -50,6 +50,5 @@ function isNumeric(distribution: Distribution): boolean {
 export function valueCell(value: Value | undefined): Cell {
   if (value === undefined) return '';
   if (typeof value !== 'number' || !Number.isFinite(value)) return shorten(formatValue(value), 200);
-  const text = formatValue(value);
-  return text === formatNumber(value) ? value : { text, key: value };
+  return Number(value.toPrecision(8)) === value ? { text: formatValue(value), key: value } : value;
 }

@@ -20,7 +20,6 @@ export interface Point extends PointScore {
   isPruned: boolean;
   params: Params;
   endedAt: number;
-  title: string;
   href?: string;
 }
 
@@ -28,16 +27,12 @@ export type Goal = Ranking & Pick<Metric, 'name'>;
 
 /** Best first. A pruned trial was cut short, so it ranks after all that completed. */
 export function rankedPoints(all: readonly Trial[], metric: Goal, urlOf: (key: string) => string | undefined): Point[] {
-  const pointOf = ({ score, trials, isBest }: RankedPoint, isPruned: boolean): Point => ({
-    ...score,
-    isBest,
-    isPruned,
-    point: (trials[0] as Trial).point,
-    params: (trials[0] as Trial).params,
-    endedAt: Math.max(...trials.map(({ result }) => result?.endedAt ?? 0)),
-    title: `${score.trial}: ${score.values ? formatValues(score.values) : formatNumber(score.value)}${isPruned ? ', pruned' : meanNote(score)}`,
-    href: urlOf(score.trial),
-  });
+  // Named one by one, as ten thousand objects that were spread are slow to make and to read.
+  const pointOf = ({ score, trials, isBest }: RankedPoint, isPruned: boolean): Point => {
+    const [{ trial, value, values, n, confirmed }, { point, params }] = [score, trials[0] as Trial];
+    const endedAt = trials.reduce((last, { result }) => Math.max(last, result?.endedAt ?? 0), 0);
+    return { trial, value, values, n, confirmed, isBest, isPruned, point, params, endedAt, href: urlOf(trial) };
+  };
   const pruned = all.flatMap((trial) => {
     const { state, value = NaN } = trial.result ?? {};
     return state === 'pruned' && Number.isFinite(value)
@@ -48,6 +43,11 @@ export function rankedPoints(all: readonly Trial[], metric: Goal, urlOf: (key: s
     ...rankPoints(all, metric).map((point) => pointOf(point, false)),
     ...pruned.sort(bestFirst({ goal: metric.goal })),
   ];
+}
+
+export function titleOf(point: Point): string {
+  const { trial, value, values, isPruned } = point;
+  return `${trial}: ${values ? formatValues(values) : formatNumber(value)}${isPruned ? ', pruned' : meanNote(point)}`;
 }
 
 export function formatValues(values: Record<string, number>): string {
@@ -65,17 +65,17 @@ export function leadersAmong(ranked: readonly Point[]): number {
 export function samplePoints(ranked: readonly Point[], most: number): Point[] {
   if (ranked.length <= most) return [...ranked];
   const leaders = Math.ceil(most / 20);
-  const inOrderOfTime = ranked.slice(leaders).sort((a, b) => a.endedAt - b.endedAt);
-  const sample = new Set(everyNth(inOrderOfTime, most - leaders));
+  const inOrderOfDraw = ranked.slice(leaders).sort((a, b) => a.point - b.point);
+  const sample = new Set(everyNth(inOrderOfDraw, most - leaders));
   return ranked.filter((point, rank) => rank < leaders || sample.has(point));
 }
 
 /** The points that beat all that had ended before them, in order of time. */
 export function records(points: readonly Point[], metric: Goal): Point[] {
-  const found: Point[] = [];
+  const [found, compare] = [[] as Point[], bestFirst(metric)];
   for (const point of points.filter(({ isPruned }) => !isPruned).sort((a, b) => a.endedAt - b.endedAt)) {
     const best = found.at(-1);
-    if (best === undefined || bestFirst(metric)(point, best) < 0) found.push(point);
+    if (best === undefined || compare(point, best) < 0) found.push(point);
   }
   return found;
 }

@@ -3,7 +3,6 @@ import type { SweepRun } from '../../kinds/sweep/plan-trial.js';
 import { stageKey } from '../../kinds/sweep/rules/stage-keys.js';
 import { measuresOf } from '../../kinds/sweep/rules/stage-metrics.js';
 import { measureCells, type TrialRow } from '../../kinds/sweep/summary.js';
-import { attemptHistory } from '../../store/attempt-history.js';
 import { follow } from '../follow.js';
 import type { Site } from '../site.js';
 
@@ -13,7 +12,7 @@ export function reportingJobs(run: SweepRun, key: string): string[] {
   return run.spec.stages.flatMap((stage) => (stage.forEach === undefined ? stageKey(key, stage) : []));
 }
 
-/** Fills in what the running trials have reported so far, and how long they have run. */
+/** Fills in what the running trials have reported so far. */
 export async function withProgress(run: SweepRun, rows: readonly TrialRow[], site: Site): Promise<TrialRow[]> {
   const running = rows.filter(({ state }) => state === 'running');
   const reports = await follow(
@@ -22,12 +21,5 @@ export async function withProgress(run: SweepRun, rows: readonly TrialRow[], sit
     site,
   );
   const soFar = new Map(running.map((row, index) => [row, measuresOf(reports[index] ?? [], run.spec, row.params)]));
-  return rows.map((row) =>
-    soFar.has(row) ? { ...row, ...measureCells(soFar.get(row)), seconds: secondsSoFar(run, row.trial) } : row,
-  );
-}
-
-function secondsSoFar(run: SweepRun, trial: string): number {
-  const attempts = run.jobKeys(trial).flatMap((key) => attemptHistory(run, key));
-  return attempts.reduce((sum, { endedAt = Date.now(), startedAt = endedAt }) => sum + (endedAt - startedAt) / 1000, 0);
+  return rows.map((row) => (soFar.has(row) ? { ...row, ...measureCells(soFar.get(row)) } : row));
 }

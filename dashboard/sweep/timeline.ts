@@ -1,3 +1,4 @@
+import type { CommonSummary } from '../../kinds/kind.js';
 import type { TrialRow } from '../../kinds/sweep/summary.js';
 import { attemptHistory } from '../../store/attempt-history.js';
 import type { RunFolder } from '../../store/run-folder.js';
@@ -11,7 +12,12 @@ import { placeInSlots, type JobHistory } from './slots.js';
 const mostJobs = 300;
 
 /** The jobs of the latest trials. */
-export function timelinePanel(run: RunFolder, rows: readonly TrialRow[], site: Site): Html {
+export function timelinePanel(
+  run: RunFolder,
+  rows: readonly TrialRow[],
+  amendments: CommonSummary['amendments'],
+  site: Site,
+): Html {
   const jobs: JobHistory[] = [];
   for (const { trial, state } of rows.toReversed()) {
     if (jobs.length >= mostJobs) break;
@@ -22,7 +28,15 @@ export function timelinePanel(run: RunFolder, rows: readonly TrialRow[], site: S
     isFailure(bar.state) ? { ...bar, href: site.logUrl(run.name, bar.job, bar.attempt) } : bar,
   );
   if (placed.length === 0) return panel('Timeline', empty('No job has been launched.'));
-  return panel('Timeline', timelineChart(placed, Date.parse(run.record.createdAt)), {
-    note: html`${jobs.length >= mostJobs && `The last ${jobs.length} jobs`}${legend(timelineLegend(placed))}`,
+  const marks = amendments.map(({ revision, at = '', changes }) => ({
+    at: Date.parse(at),
+    label: `rev. ${revision}`,
+    title: `Revision ${revision} changed ${changes.map(({ key }) => key).join(', ')}`,
+  }));
+  // Those from before the jobs that are drawn would only squeeze them.
+  const shown = marks.filter(({ at }) => at >= (jobs.length >= mostJobs ? (placed[0]?.queuedAt ?? 0) : 0));
+  const keys = { ...timelineLegend(placed), ...(shown.length > 0 && { amended: 'other line' }) };
+  return panel('Timeline', timelineChart(placed, Date.parse(run.record.createdAt), shown), {
+    note: html`${jobs.length >= mostJobs && `The last ${jobs.length} jobs`}${legend(keys)}`,
   });
 }

@@ -29,7 +29,7 @@ export interface Trials {
 type Field = [Column, (row: TrialRow, trial: Trial) => Cell];
 
 export function trialTable({ run, site, trials, rows, varied, places, names }: Trials): TableData {
-  const { metric, metrics: goals = metric ? [metric] : [], repeats } = run.spec;
+  const { metric, metrics: goals = metric ? [metric] : [], repeats, confirm } = run.spec;
   const taken = [...goals, ...varied].map(({ name }) => name);
   const others = metricColumns(
     names.filter((name) => !taken.includes(name)),
@@ -45,14 +45,15 @@ export function trialTable({ run, site, trials, rows, varied, places, names }: T
     ]);
   for (const { name, scale, isNumeric } of varied)
     before.push([{ name, scale, isNumeric, role: 'parameter' }, ({ params }) => valueCell(lookUp(params, name))]);
-  if (repeats > 1) before.push([numeric('Seed'), ({ seed }) => numberCell(seed)]);
+  if (repeats > 1 || confirm) before.push([numeric('Seed'), ({ seed }) => numberCell(seed)]);
 
   const after: Field[] = [];
   const hidden = (name: string, role?: Column['role']): Column => ({ ...numeric(name), role, isHidden: true });
   if (metric) after.push([hidden('Place', 'place'), (_, { point }) => places.get(point) ?? '']);
   if (metric) after.push([hidden('Best at'), ({ step }) => numberCell(step)]);
-  if (repeats > 1) after.push([hidden('Point', 'point'), (_, { point }) => point]);
+  if (repeats > 1 || confirm) after.push([hidden('Point', 'point'), (_, { point }) => point]);
   if (versionsOf(run).length > 1) after.push([{ name: 'Code' }, (_, trial) => codeOf(run, trial)]);
+  if (rows.some(({ gpuHours }) => gpuHours > 0)) after.push([hidden('GPU hours'), ({ gpuHours }) => gpuHours]);
   after.push([numeric('Time'), (row) => durationCell(timeOf(row))]);
 
   const [first, last] = [before, after].map((fields) => fields.map(([column]) => column)) as [Column[], Column[]];
@@ -62,7 +63,7 @@ export function trialTable({ run, site, trials, rows, varied, places, names }: T
       const { trial, state, metrics, reason } = row;
       const cells = (fields: Field[]): Cell[] => fields.map(([, cellOf]) => cellOf(row, trials[index] as Trial));
       const [badge, why] = outcomeCells(state, reason && shorten(reason, 200), () => site.logUrl(run.name, trial));
-      const name = { text: trial, href: site.jobUrl(run.name, trial) };
+      const name = { text: trial, href: site.jobUrl(run.name, trial), remark: row.confirms ? 'confirms' : undefined };
       return [name, badge, ...cells(before), ...others.cellsOf(metrics), ...cells(after), why];
     }),
     withheld: others.withheld,

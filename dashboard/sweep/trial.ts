@@ -1,6 +1,5 @@
-import { plural } from '../../domain/text.js';
 import type { SweepRun } from '../../kinds/sweep/plan-trial.js';
-import { rankingOf, rankPoints, type RankedPoint } from '../../kinds/sweep/rules/ranking.js';
+import { meanNote, rankingOf, rankPoints, type RankedPoint } from '../../kinds/sweep/rules/ranking.js';
 import { stageKey } from '../../kinds/sweep/rules/stage-keys.js';
 import { trialRows, type TrialRow } from '../../kinds/sweep/summary.js';
 import { readTrials } from '../../kinds/sweep/trials.js';
@@ -71,7 +70,7 @@ function placeFigure({ trial, feasible }: TrialRow, ranked: Ranked): Figure {
   return {
     label: 'Place',
     value: !isTradeOff ? outOf(place + 1, ranked.length) : isBest ? 'On the front' : 'Dominated',
-    detail: score.n && `By ${formatNumber(score.value)}, the mean of ${plural(score.n, 'seed')}`,
+    detail: score.n && `By ${formatNumber(score.value)}${meanNote(score)}`,
   };
 }
 

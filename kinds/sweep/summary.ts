@@ -209,12 +209,13 @@ function estimateSecondsLeft(
   total: number,
   concurrency: number,
 ): number | undefined {
-  const finished = rows.flatMap(({ startedAt, endedAt }) =>
-    !endedAt ? [] : [{ startedAt: startedAt ?? endedAt, endedAt }],
-  );
+  const finished = rows.filter(({ endedAt }) => endedAt !== undefined);
   const [recent, left] = [finished.slice(-Math.max(50, 3 * concurrency)), total - finished.length];
   if (recent.length === 0 || left <= 0) return undefined;
-  const trialMs = mean(recent.map(({ startedAt, endedAt }) => endedAt - startedAt));
+  // A fan-out's jobs run side by side, and a retry may come days later, so neither measure will do alone.
+  const trialMs = mean(
+    recent.map(({ seconds, endedAt = 0, startedAt = endedAt }) => Math.min(seconds * 1000, endedAt - startedAt)),
+  );
   const spentMs = new Map(
     jobs.map(({ job, startedAt = Date.now() }) => [unitOf(job), Math.min(trialMs, Date.now() - startedAt)]),
   );

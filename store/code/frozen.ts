@@ -85,7 +85,13 @@ const opened = perRun(() => new Map<string, FrozenCode>());
 
 /** The id of the code that the job runs, or that a new trial would, if it is fixed. */
 export function codeIdOf(run: RunFolder, key = ''): string | undefined {
-  return codeInForce(run.journal.events(), unitOf(key)) ?? run.record.code;
+  return run.inForce.code ?? codeInForce(run.journal.events(), unitOf(key)) ?? run.record.code;
+}
+
+/** The run as it was when the job was last launched: by that spec, and with that code. */
+export function asLaunched(run: RunFolder, key: string): RunFolder {
+  const files = run.attempts(key).at(-1);
+  return files ? run.heldTo({ ...run.asOf(files.revision()).inForce, code: files.note('code')?.id }) : run;
 }
 
 function frozenIdOf(run: RunFolder, key?: string): string | undefined {

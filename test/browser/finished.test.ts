@@ -4,3 +4,4 @@ import './finished/pages.js';
 import './finished/explore.js';
 import './finished/failures.js';
 import './finished/reports.js';
+import './finished/changes.js';

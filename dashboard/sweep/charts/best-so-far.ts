@@ -2,7 +2,7 @@ import * as Plot from '@observablehq/plot';
 import { colours, draw, type Legend } from '../../charts/plot.js';
 import { elapsedScale, extent, metricScale } from '../../charts/scales.js';
 import type { Html } from '../../html.js';
-import type { Point } from '../points.js';
+import { titleOf, type Point } from '../points.js';
 
 /** Every trial's score at its end, and the staircase of those that set a record. */
 export function bestSoFarChart(
@@ -14,7 +14,7 @@ export function bestSoFarChart(
   const x = ({ endedAt }: Point): number => Math.max(0, endedAt - runStartedAt);
   const [, end] = extent([...points, ...records].map(x));
   const steps = records.map((point) => [x(point), point.value]);
-  const dots = { x, y: 'value', title: 'title', href: 'href' };
+  const dots = { x, y: 'value', title: titleOf, href: 'href' };
   return draw('The best result so far, over time', width, (width) => ({
     height: 240,
     x: elapsedScale(0, end * 1.02, width / 85),

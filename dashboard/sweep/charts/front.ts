@@ -4,7 +4,7 @@ import { metricScale, numberScale, spansDecades } from '../../charts/scales.js';
 import type { Html } from '../../html.js';
 import type { Point } from '../points.js';
 
-type Scored = Pick<Point, 'values' | 'title' | 'href'>;
+type Scored = Pick<Point, 'values' | 'href'> & { title: string };
 
 export interface Front {
   front: readonly Scored[];

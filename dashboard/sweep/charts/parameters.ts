@@ -6,7 +6,7 @@ import { levelScale, metricScale, numberScale } from '../../charts/scales.js';
 import type { Html } from '../../html.js';
 import { meters } from '../../parts/blocks.js';
 import { coordinateOf, levelsOf, type Varied } from '../parameters.js';
-import { leadersAmong, type Point } from '../points.js';
+import { leadersAmong, titleOf, type Point } from '../points.js';
 import { pointColour } from './best-so-far.js';
 
 /** The metric against one parameter. */
@@ -33,7 +33,7 @@ export function parameterChart(ranked: readonly Point[], parameter: Varied, widt
         r: 2.8,
         fill: 'colour',
         fillOpacity: 0.7,
-        title: 'title',
+        title: titleOf,
         href: 'href',
       }),
     ],

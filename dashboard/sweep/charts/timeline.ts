@@ -35,7 +35,16 @@ export function timelineLegend(placed: readonly Placed[]): Legend {
 /** The inset leaves a sliver to see and click of a job that failed at once. */
 const outlined = { insetLeft: -3, rx: 2, stroke: colours.surface, strokeWidth: 1 };
 
-export function timelineChart(placed: readonly Placed[], runStartedAt: number): Html {
+/** Something that happened to the whole run. */
+export interface Moment {
+  at: number;
+  label: string;
+  title: string;
+}
+
+export function timelineChart(placed: readonly Placed[], runStartedAt: number, moments: readonly Moment[] = []): Html {
+  const rules = moments.map((moment) => ({ ...moment, at: moment.at - runStartedAt }));
+  const marginTop = rules.length > 0 ? 20 : 4;
   const bars = placed.map(({ job, attempt, state, slot, href, queuedAt, endedAt, startedAt = endedAt }) => ({
     slot,
     href,
@@ -49,14 +58,14 @@ export function timelineChart(placed: readonly Placed[], runStartedAt: number): 
     title: `${job}, attempt ${attempt}: ${state}. Queued for ${formatDuration(startedAt - queuedAt)}, ran for ${formatDuration(endedAt - startedAt)}.`,
   }));
   const slots = [...new Set(bars.map(({ slot }) => slot))].sort((a, b) => a - b);
-  const [from, to] = extent(bars.flatMap(({ queued, ended }) => [queued, ended]));
+  const [from, to] = extent([...bars.flatMap(({ queued, ended }) => [queued, ended]), ...rules.map(({ at }) => at)]);
   // The briefest are drawn last, so that their neighbours do not cover them.
   const runs = bars.filter(({ hasRun }) => hasRun).sort((a, b) => b.ended - b.started - (a.ended - a.started));
   const bar = { y: 'slot', title: 'title', href: 'href' };
   return draw('What each slot was doing, over time', widths[12], (width) => ({
-    height: 28 + Math.min(480, 24 * slots.length),
+    height: 24 + marginTop + Math.min(480, 24 * slots.length),
     marginLeft: 56,
-    marginTop: 4,
+    marginTop,
     x: { ...elapsedScale(Math.max(0, from), Math.max(to, from + 1), width / 100), grid: true, clamp: true },
     y: {
       ...plainAxis,
@@ -85,6 +94,8 @@ export function timelineChart(placed: readonly Placed[], runStartedAt: number): 
           className: 'restart',
         },
       ),
+      Plot.ruleX(rules, { x: 'at', title: 'title', stroke: colours.other, strokeWidth: 2, className: 'amended' }),
+      Plot.text(rules, { x: 'at', text: 'label', frameAnchor: 'top', dy: -16, fill: colours.other }),
     ],
   }));
 }

@@ -7,6 +7,7 @@ import { hostile, hostileModel, hostileName, specs } from './specs.js';
 test('the list has each run with its kind, state, progress and best result', async () => {
   const rows = await rowsOf(await open('/'), 'All runs');
   expect(rows.map((row) => row.slice(0, 5)).sort()).toEqual([
+    ['amended', 'sweep', 'completed', '2 of 2 trials', 'loss 1'],
     ['barren', 'eval', 'failed', '0 of 0 models', ''],
     ['broken', 'job', 'failed', 'job failed', 'loss 0.5'],
     ['budget', 'probe-train', 'completed', 'probe succeeded, train succeeded', 'trained 500'],

@@ -19,6 +19,9 @@ const reports = {};
 beforeAll(async () => {
   for (const [name, files] of Object.entries(specs))
     dirs[name] = (await lab.json('run', lab.project(...files).spec, '--name', name, '--detach')).dir;
+  await lab.json('wait', 'amended');
+  writeFileSync(join(dirs.amended, '../../train.sh'), 'echo loss=$1');
+  await lab.json('amend', 'amended', '--code', '--set', 'run_cap=2', '--set', 'env.AGE=new');
   for (const name of Object.keys(specs)) await lab.json('wait', name);
   await lab.json('down');
   await lengthen(RunFolder.open(dirs.crashes), 110);

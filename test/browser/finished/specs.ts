@@ -67,6 +67,16 @@ export const specs = {
     },
     { 'work/train.py': '' },
   ],
+  amended: [
+    {
+      ...gridOf(2),
+      run_cap: 1,
+      budget: { job_hours: 5 },
+      env: { AGE: 'old' },
+      command: ['sh', 'train.sh', '${params.n}'],
+    },
+    { 'train.sh': 'echo "old code, $AGE variable"; echo loss=$1' },
+  ],
   unranked: [{ ...gridOf(2), metric: undefined, command: sh('echo f1=0.$0; echo f1=0.$0$0', '${params.n}') }],
   tradeoff: [
     {
