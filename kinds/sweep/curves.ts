@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import type { Metric } from '../../domain/spec/sweep.js';
 import { perRun } from '../../store/run-folder.js';
 import type { SweepRun } from './plan-trial.js';
+import { curvesForSampler } from './rules/sampler-curves.js';
 import { lossOf, type Trial } from './rules/trial.js';
 import { TrialMetrics, type StageCurve } from './trial-metrics.js';
 
@@ -33,3 +34,11 @@ class Curves {
 }
 
 export const curvesOf = perRun((run: SweepRun) => new Curves(run));
+
+/** Where no trial is stopped early, the results say it all, and no curve is read. */
+export async function partialCurves(run: SweepRun, trials: readonly Trial[]): Promise<(number[] | undefined)[]> {
+  const { metric, search } = run.spec;
+  if (metric === undefined || search.early_terminate === undefined) return [];
+  const curves = curvesOf(run);
+  return curvesForSampler(await curves.serial(() => curves.of(trials, metric)), metric.summary);
+}

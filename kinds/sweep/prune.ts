@@ -3,7 +3,7 @@ import { createStoppingRule } from '../../domain/stopping/index.js';
 import { readStopOrder, recordStopOrder } from '../../store/units.js';
 import { curvesOf } from './curves.js';
 import type { SweepRun } from './plan-trial.js';
-import { lossOf, type Trial } from './rules/trial.js';
+import { isFeasible, lossOf, type Trial } from './rules/trial.js';
 import type { StageCurve } from './trial-metrics.js';
 import { readTrials } from './trials.js';
 
@@ -34,11 +34,9 @@ async function pruneOnce(run: SweepRun): Promise<string[]> {
   const all = curves.flat();
   const curvesWhere = (holds: (trial: Trial) => boolean): StageCurve[] =>
     trials.flatMap((trial, index) => (holds(trial) ? curves[index]! : []));
-  const finished = curvesWhere(
-    ({ result }) => result?.state === 'completed' && !result.violations?.some((by) => by > 0),
-  );
+  const finished = curvesWhere(({ result }) => result?.state === 'completed' && isFeasible(result));
   // Whether a trial keeps the constraints is known only at its end.
-  const running = constraints ? [] : curvesWhere((trial) => isUnderWay(run, trial));
+  const [peers, running] = constraints ? [finished, []] : [all, curvesWhere((trial) => isUnderWay(run, trial))];
 
   const pruned: string[] = [];
   for (const [index, trial] of trials.entries()) {
@@ -48,7 +46,7 @@ async function pruneOnce(run: SweepRun): Promise<string[]> {
     if (!own.isExact && all.some(({ isExact }) => isExact)) continue;
     const alike = (some: StageCurve[]): Float64Array[] =>
       some.filter((other) => other !== own && other.basis === own.basis).map(({ values }) => values);
-    const stop = rule.judge(own.values, alike(all), { finished: alike(finished), running: alike(running) });
+    const stop = rule.judge(own.values, alike(peers), { finished: alike(finished), running: alike(running) });
     if (stop === undefined) continue;
     const [band, value, threshold] = [stop.band, lossOf(stop.value, metric), lossOf(stop.threshold, metric)];
     const judged = search.early_terminate.type === 'forecast' ? 'forecast' : 'value';

@@ -1,10 +1,9 @@
 import { createSampler, learnsFromResults, type Observation } from '../../domain/search/index.js';
 import type { Params } from '../../domain/values.js';
 import { inThread } from '../thread.js';
-import { curvesOf } from './curves.js';
+import { partialCurves } from './curves.js';
 import type { SweepRun } from './plan-trial.js';
 import { observationsOf } from './rules/observations.js';
-import { curvesForSampler } from './rules/sampler-curves.js';
 import type { Trial } from './rules/trial.js';
 import { sourceObservations } from './sources/observations.js';
 import type * as tasks from './sampler-thread.js';
@@ -42,12 +41,4 @@ export function pointSource(run: SweepRun): NextPoint {
     trialsSeen = trials.length;
     return Promise.resolve(sampler.suggest(history));
   };
-}
-
-/** Where no trial is stopped early, the results say it all, and no curve is read. */
-async function partialCurves(run: SweepRun, trials: readonly Trial[]): Promise<Observation['curve'][]> {
-  const { metric, search } = run.spec;
-  if (metric === undefined || search.early_terminate === undefined) return [];
-  const curves = curvesOf(run);
-  return curvesForSampler(await curves.serial(() => curves.of(trials, metric)), metric.summary);
 }

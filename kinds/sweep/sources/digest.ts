@@ -44,6 +44,7 @@ export function digest(table: ResultTable, source: SourceSpec, spec: SweepSpec, 
       params,
       state: row.state,
       value,
+      curve: metric.name === table.score?.name && metric.goal === table.score.goal ? row.curve : undefined,
       values: values.length > 0 ? Object.fromEntries(values) : undefined,
     };
     return { point, caveat: caveatOn(row, shared) };

@@ -39,6 +39,8 @@ export interface SourcePoint {
   params: Params;
   state: 'completed' | 'pruned' | 'failed';
   value?: number;
+  /** As losses, by the report's goal. Only a run that stops trials early gives them. */
+  curve?: number[];
   /** Of the sweep's other `metrics`. */
   values?: Record<string, number>;
 }

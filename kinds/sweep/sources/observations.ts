@@ -15,11 +15,12 @@ export function sourceObservations(run: SweepRun): Observation[][] {
     const source = sourceOf(run, entry);
     if (!source) return [];
     const goal = goalOf(source.report, metric);
-    const scored = source.points.map(({ params, state, value, values }): Observation => {
+    const scored = source.points.map(({ params, state, value, values, curve }): Observation => {
       if (value === undefined) return { params, state };
       const loss = lossOf(value, { goal });
       const losses = [loss, ...metrics.slice(1).map((other) => lossOf(values?.[other.name] ?? NaN, other))];
-      return { params, state, loss, losses: metrics.length > 1 && losses.every(Number.isFinite) ? losses : undefined };
+      if (metrics.length > 1 && losses.every(Number.isFinite)) return { params, state, loss, losses };
+      return { params, state, loss, curve: goal === source.report.metric.goal ? curve : undefined };
     });
     const all = byFront(scored);
     const lossAt = ({ loss = Number.MAX_VALUE }: Observation): number => loss;

@@ -2,17 +2,20 @@ import { trialNumber } from '../../../domain/jobs/keys.js';
 import { scoreOf } from '../../../domain/metrics/stats.js';
 import type { Leaf } from '../../../domain/search/space/leaves.js';
 import { lookUp } from '../../../domain/values.js';
+import { partialCurves } from '../curves.js';
 import type { SweepRun } from '../plan-trial.js';
 import type { Trial, TrialResult } from '../rules/trial.js';
 import { readTrials } from '../trials.js';
 import type { ResultRow, ResultTable } from './table.js';
 
 /** Another sweep's trials, as they stand now. */
-export function runResults(source: SweepRun, leaves: readonly Leaf[]): ResultTable {
-  const { metric } = source.spec;
-  const rowOf = ({ key, params, result }: Trial): ResultRow => ({
+export async function runResults(source: SweepRun, leaves: readonly Leaf[]): Promise<ResultTable> {
+  const [{ metric }, trials] = [source.spec, readTrials(source)];
+  const curves = await partialCurves(source, trials);
+  const rowOf = ({ key, params, result }: Trial, index: number): ResultRow => ({
     number: trialNumber(key),
     state: stateOf(result),
+    curve: curves[index],
     params: new Map(
       leaves.flatMap(({ name }) => {
         const value = lookUp(params, name);
@@ -25,7 +28,6 @@ export function runResults(source: SweepRun, leaves: readonly Leaf[]): ResultTab
       return holder?.[name];
     },
   });
-  const trials = readTrials(source);
   const rows = trials.map(rowOf);
   return {
     unit: 'trial',

@@ -22,6 +22,8 @@ export interface ResultRow {
   params: Map<string, Value>;
   /** Undefined if there is none. Text says why it cannot be read. */
   result(name: string, goal?: Metric['goal']): number | string | undefined;
+  /** The losses that the table's `score` went through. */
+  curve?: number[];
   /** Why the row cannot be read, to follow "with". */
   fault?: string;
 }

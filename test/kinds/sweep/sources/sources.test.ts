@@ -26,11 +26,11 @@ parameters:
   bn: {values: [true, false]}
 `;
 
-function learn(csv, ...overrides) {
+async function learn(csv, ...overrides) {
   const project = lab.project(sweep, { 'old.csv': csv });
   const file = loadSpec(project.spec, overrides);
   const run = draftRun(file, project.name).as('sweep');
-  takeInSources(run, home);
+  await takeInSources(run, home);
   return { project, file, run, points: sourceObservations(run)[0], ...describeSources(run) };
 }
 
@@ -63,12 +63,12 @@ test.each([
       'utf16le',
     ),
   ],
-])('results read the same from %s', (_, csv) => {
-  expect(learn(csv)).toMatchObject({ points: twoPoints, warnings: [] });
+])('results read the same from %s', async (_, csv) => {
+  expect(await learn(csv)).toMatchObject({ points: twoPoints, warnings: [] });
 });
 
-test("Optuna's own file gives its pruned and failed trials as such", () => {
-  const { points, warnings } = learn(readFileSync(new URL('optuna.csv', import.meta.url)));
+test("Optuna's own file gives its pruned and failed trials as such", async () => {
+  const { points, warnings } = await learn(readFileSync(new URL('optuna.csv', import.meta.url)));
   expect(points.map(({ state }) => state[0]).join('')).toBe('ccfpccc');
   expect(points[3]).toEqual({
     params: { bn: false, layers: 4n, lr: 0.005878824056644086, opt: 'adam' },
@@ -80,7 +80,7 @@ test("Optuna's own file gives its pruned and failed trials as such", () => {
   ]);
 });
 
-test('every row that cannot be used is counted under its reason', () => {
+test('every row that cannot be used is counted under its reason', async () => {
   const rows = [
     '.01,1,1',
     '.02,,1',
@@ -93,7 +93,7 @@ test('every row that cannot be used is counted under its reason', () => {
     '5,2,1',
     '.07,,1',
   ];
-  const { sources, points } = learn(`lr,val_loss,memory\n${rows.join('\n')}`, 'constraints=memory <= 40');
+  const { sources, points } = await learn(`lr,val_loss,memory\n${rows.join('\n')}`, 'constraints=memory <= 40');
   expect(sources[0]).toMatchObject({ rows: 10, used: 2, lacks: ['bn', 'layers', 'opt'] });
   expect([...sources[0].unused, ...sources[0].caveats].map(({ reason, first }) => `${first} ${reason}`)).toEqual([
     '3,11 with no val_loss',
@@ -114,8 +114,8 @@ test.each([
   ['layers,val_loss\n2,0.5\n3,"1,234"', 1234],
   ['layers,val_loss\n2,5\n3,1.234', 1.234],
   ['layers,val_loss\n2,5\n3,"1,234"', undefined],
-])("a separator means what the file's other numbers show, or is not guessed at: %j", (csv, loss) => {
-  expect(learn(csv).points[1]?.loss).toBe(loss);
+])("a separator means what the file's other numbers show, or is not guessed at: %j", async (csv, loss) => {
+  expect((await learn(csv)).points[1]?.loss).toBe(loss);
 });
 
 test.each([
@@ -124,8 +124,8 @@ test.each([
   ['params_lr,value\n.01,7', ['metric.goal=maximize'], -7],
   ['params_lr,value\n.01,7', ['learn_from={from: old.csv, goal: maximize}'], -7],
   ['params_lr,values_0,values_1\n.01,7,8', ['learn_from={from: old.csv, metric: values_1}'], 8],
-])("a source's metric may have another name or goal: %j %j", (csv, overrides, loss) => {
-  expect(learn(csv, ...overrides).points[0].loss).toBe(loss);
+])("a source's metric may have another name or goal: %j %j", async (csv, overrides, loss) => {
+  expect((await learn(csv, ...overrides)).points[0].loss).toBe(loss);
 });
 
 test.each([
@@ -137,12 +137,12 @@ test.each([
   ['lr,state,val_loss\n.01,crashed,1', [], 'no result to learn from in its 1 row; 1 that did not finish (row 2)'],
   ['', ['learn_from=gone.csv'], "learn_from: gone.csv is not a run, a run's folder or a file."],
   ['', ['method=grid', 'parameters={a: {value: 1}}'], 'is of no use to method grid'],
-])('a source that gives nothing certain is refused: %j %j', (csv, overrides, message) => {
-  expect(() => learn(csv, ...overrides)).toThrow(message);
+])('a source that gives nothing certain is refused: %j %j', async (csv, overrides, message) => {
+  await expect(learn(csv, ...overrides)).rejects.toThrow(message);
 });
 
 test('a frozen source is never read again, follows a corrected goal, and can be joined by another', async () => {
-  const { project, file, run } = learn('lr,val_loss\n.01,1');
+  const { project, file, run } = await learn('lr,val_loss\n.01,1');
   const { dir, record, spec } = await startRun(home, run, file);
   rmSync(join(project.dir, 'old.csv'));
   project.write('new.csv', 'lr,val_loss\n.02,2');
@@ -160,10 +160,17 @@ test('a frozen source is never read again, follows a corrected goal, and can be 
   ]);
 });
 
-test('a run in the first format is a source', () => {
+test('a run in the first format is a source, with the curves that it stopped trials by', async () => {
   const { dir, results } = restore(lab, 'format-1/sweep.folder.json');
-  const { points } = learn('', `learn_from=${dir}`, 'parameters={n: {min: 1, max: 9}}');
+  const { points } = await learn('', `learn_from=${dir}`, 'parameters={n: {min: 1, max: 9}}');
+  expect(points[0].curve).toEqual([1]);
   expect(points.map(({ params, loss }) => [Number(params.n), loss ?? null])).toEqual(
     results.map(({ params, state, value }) => [params.n, state === 'failed' ? null : value]),
   );
+});
+
+test('for several metrics, a source is ranked by its fronts', async () => {
+  const metrics = 'metrics=[{name: f1, goal: maximize}, {name: ms}]';
+  const { points } = await learn('layers,f1,ms\n1,0.5,1\n2,0.8,9\n3,0.9,5', 'metric=null', metrics);
+  expect(points.map(({ params, loss }) => `${params.layers}: ${loss}`)).toEqual(['3: 0', '1: 0', '2: 1']);
 });
