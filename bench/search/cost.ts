@@ -1,18 +1,21 @@
 import { execa } from 'execa';
-import { median, sum } from '../../domain/math/statistics.js';
+import { mean, median, sum } from '../../domain/math/statistics.js';
 import { parameterImportance } from '../../domain/search/importance.js';
 import { createSampler, type Observation } from '../../domain/search/index.js';
-import type { SearchSpec } from '../../domain/spec/search.js';
+import type { SearchSpec, WrittenSearch } from '../../domain/spec/search.js';
 import type { Params } from '../../domain/values.js';
-import { cube, overVector, specFor } from './problem.js';
+import { cube, overVector, specFor, type Problem } from './problem.js';
 import { figure, printTable, printTarget, sourcePath } from './report.js';
 
 const sizes = [100, 1000, 5000, 100_000];
 const peerSizes = sizes.slice(0, 3);
-const bowl = overVector('bowl', cube(10, 0, 1), 0, (x) => sum(x.map((value) => (value - 0.3) ** 2)));
+const widths = [50, 500];
+const bowlOf = (width: number): Problem =>
+  overVector('bowl', cube(width, 0, 1), 0, (x) => sum(x.map((value) => (value - 0.3) ** 2)));
+const bowl = bowlOf(10);
 
 export async function reportCost(): Promise<void> {
-  const histories = sizes.map(randomHistory);
+  const histories = sizes.map((size) => randomHistory(size));
   const timesOf = (method: SearchSpec['method'], disturb = (history: Observation[]) => history): number[][] =>
     histories.map((history) => suggestionTimes(method, disturb(history)));
   const times = {
@@ -21,6 +24,7 @@ export async function reportCost(): Promise<void> {
     tpe: timesOf('tpe'),
     bayes: timesOf('bayes'),
     'bayes, a fifth failed and 100 running': timesOf('bayes', withUnfinished),
+    'auto, most stopped early': histories.map((history) => suggestionTimes('auto', withCurves(history))),
   };
   const spec = specFor('random', bowl.parameters);
   const importance = histories.map((history) => cpuMilliseconds(() => parameterImportance(spec, history)));
@@ -36,21 +40,49 @@ export async function reportCost(): Promise<void> {
       ['parameter importance', ...importance.map(figure)],
     ],
   );
-  const slowest = Math.max(...times.bayes.flat(), ...times['bayes, a fifth failed and 100 running'].flat());
-  printTarget(`bayes takes under 1 s at any size (slowest: ${figure(slowest)} ms)`, slowest < 1000);
+  const slowest = Math.max(
+    ...Object.entries(times).flatMap(([name, bySize]) => (name === 'random' ? [] : bySize.flat())),
+  );
+  printTarget(`a model takes under 1 s at any size (slowest: ${figure(slowest)} ms)`, slowest < 1000);
   if (optuna) printTarget('tpe is quicker than Optuna at 5,000 trials', median(times.tpe[2]!) < optuna.times[2]!);
   else console.log('- not measured: Optuna. Set PYTHON to an interpreter that has it.');
 }
 
-function evaluate(params: Params): Observation {
-  return { params, state: 'completed', loss: bowl.loss(params) };
+export function reportWidth(): void {
+  const timesOf = (method: WrittenSearch['method'], disturb = (history: Observation[]) => history): number[] =>
+    widths.map(bowlOf).map((problem) => mean(suggestionTimes(method, disturb(randomHistory(200, problem)), problem)));
+  const times = Object.entries({
+    tpe: timesOf('tpe'),
+    bayes: timesOf('bayes'),
+    'auto, most stopped early': timesOf('auto', withCurves),
+  });
+  printTable(
+    'CPU ms for a suggestion after 200 trials: mean of 12',
+    ['Parameters', ...widths.map(String)],
+    times.map(([name, byWidth]) => [name, ...byWidth.map(figure)]),
+  );
+  const growth = Math.max(...times.map(([, [narrow = NaN, wide = NaN]]) => wide / narrow));
+  printTarget(`ten times the parameters cost ten times or less (${figure(growth)} times)`, growth <= 10);
 }
 
-function randomHistory(size: number): Observation[] {
-  const sampler = createSampler(specFor('random', bowl.parameters), 0);
+function evaluate(params: Params, problem: Problem): Observation {
+  return { params, state: 'completed', loss: problem.loss(params) };
+}
+
+function randomHistory(size: number, problem = bowl): Observation[] {
+  const sampler = createSampler(specFor('random', problem.parameters), 0);
   const history: Observation[] = [];
-  while (history.length < size) history.push(evaluate(sampler.suggest(history)!));
+  while (history.length < size) history.push(evaluate(sampler.suggest(history)!, problem));
   return history;
+}
+
+/** One trial in twenty runs its 50 reports, and the rest stop after a few. */
+function withCurves(history: Observation[]): Observation[] {
+  return history.map(({ params, loss = 0 }, index) => {
+    const isWhole = index % 20 === 0;
+    const curve = Array.from({ length: isWhole ? 50 : 1 + (index % 4) }, (_, report) => loss + 1 / (report + 1));
+    return { params, state: isWhole ? 'completed' : 'pruned', loss: curve.at(-1), curve };
+  });
 }
 
 function withUnfinished(history: Observation[]): Observation[] {
@@ -64,10 +96,12 @@ function withUnfinished(history: Observation[]): Observation[] {
   return [...ended, ...running];
 }
 
-function suggestionTimes(method: SearchSpec['method'], earlier: Observation[]): number[] {
-  const sampler = createSampler(specFor(method, bowl.parameters), 0);
+function suggestionTimes(method: WrittenSearch['method'], earlier: Observation[], problem = bowl): number[] {
+  const sampler = createSampler(specFor(method, problem.parameters), 0);
   const history = [...earlier];
-  return Array.from({ length: 12 }, () => cpuMilliseconds(() => history.push(evaluate(sampler.suggest(history)!))));
+  return Array.from({ length: 12 }, () =>
+    cpuMilliseconds(() => history.push(evaluate(sampler.suggest(history)!, problem))),
+  );
 }
 
 function cpuMilliseconds(work: () => unknown): number {

@@ -1,7 +1,7 @@
 import { cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { reportCost } from './cost.js';
+import { reportCost, reportWidth } from './cost.js';
 import { reportCurves } from './curves/index.js';
 import { reportHeldOut, reportParallel, reportQuality } from './quality.js';
 import { reportStopping } from './stopping.js';
@@ -22,13 +22,14 @@ const parts = new Map<string, (seeds: number) => void | Promise<void>>([
   ['parallel', reportParallel],
   ['held-out', reportHeldOut],
   ['cost', reportCost],
+  ['width', reportWidth],
   ['stopping', reportStopping],
 ]);
 // npm runs a script in the package's folder, and says in INIT_CWD where the user was.
 if (tasks) parts.set('curves', () => reportCurves({ folder: resolve(process.env.INIT_CWD ?? '', tasks), seeds, json }));
 
 if (!Number.isInteger(seeds) || seeds < 1 || !positionals.every((name) => parts.has(name))) {
-  console.error('Usage: npm run bench:search -- [quality|parallel|held-out|cost|stopping]... [--seeds N]');
+  console.error('Usage: npm run bench:search -- [quality|parallel|held-out|cost|width|stopping]... [--seeds N]');
   console.error('       npm run bench:search -- curves --tasks DIR [--seeds N] [--json]');
   process.exit(2);
 }

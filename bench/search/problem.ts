@@ -1,6 +1,6 @@
 import { resolveSearch } from '../../domain/spec/auto.js';
 import { section } from '../../domain/spec/fields.js';
-import { searchKeys, type SearchSpec } from '../../domain/spec/search.js';
+import { searchKeys, type SearchSpec, type WrittenSearch } from '../../domain/spec/search.js';
 import type { Params, ValueMap } from '../../domain/values.js';
 
 export interface Problem {
@@ -32,6 +32,6 @@ export function overVector(name: string, axes: ValueMap[], minimum: number, loss
   };
 }
 
-export function specFor(method: SearchSpec['method'], parameters: ValueMap): SearchSpec {
+export function specFor(method: WrittenSearch['method'], parameters: ValueMap): SearchSpec {
   return resolveSearch(section(searchKeys).parse({ method, parameters }));
 }

@@ -36,7 +36,7 @@ export function risingBands(first: number, factor: number): number[] {
 
 export function bestOf(curve: Curve, reports = curve.length): number {
   let best = Infinity;
-  for (let index = 0; index < reports; index++) best = Math.min(best, curve[index]!);
+  for (let index = 0; index < reports; index++) if (curve[index]! < best) best = curve[index]!;
   return best;
 }
 
