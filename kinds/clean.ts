@@ -25,7 +25,7 @@ export async function cleanRun(
   spared: readonly string[] = [],
 ): Promise<(Removed & { trial: string })[]> {
   const { parts } = handlerOf(run);
-  if (parts) return cleanParts(run, parts, { keepBest, dryRun, ...ranking });
+  if (parts) return cleanParts(run, parts, { keepBest, dryRun, ...ranking }, spared);
   const seen = [...run.journal.events()];
   const units = handlerOf(run).dispensable?.(run, keepBest, ranking);
   if (units === undefined)
@@ -59,11 +59,12 @@ async function cleanParts(
   run: RunFolder,
   parts: NonNullable<KindHandler['parts']>,
   options: CleanOptions,
+  spared: readonly string[],
 ): ReturnType<typeof cleanRun> {
   const cleaned = [];
   for (const [name, part] of parts.started(run)) {
     if (!handlerOf(part).parts && !(handlerOf(part).dispensable && ranks(part.spec))) continue;
-    const own = await inPart({ name }, () => cleanRun(part, options, parts.passedOn(run, name)));
+    const own = await inPart({ name }, () => cleanRun(part, options, [...spared, ...parts.passedOn(run, name)]));
     cleaned.push(...own.map((removed) => ({ ...removed, trial: `${name}/${removed.trial}` })));
   }
   return cleaned;

@@ -4,6 +4,7 @@ import { Refusal } from '../../activities/backends/backend.js';
 import { createBackend } from '../../activities/backends/index.js';
 import { missingCommand } from '../../activities/backends/scheduler/scheduler.js';
 import { findProgram, pythonOn } from '../../activities/programs.js';
+import { UserError } from '../../domain/errors.js';
 import { columns, formatSeconds } from '../../domain/format.js';
 import { jobEnvironment } from '../../domain/jobs/environment.js';
 import { quote } from '../../domain/jobs/shell.js';
@@ -13,6 +14,7 @@ import type { PartDraft } from '../../kinds/kind.js';
 import { ignoredDirectives } from '../../store/batch-scripts.js';
 import { nameBatch } from '../../store/batches.js';
 import { lockPathOf, pinnedPaths } from '../../store/digests/pins.js';
+import { findFollowed } from '../../store/followed.js';
 import type { Home } from '../../store/home.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { answer, type JsonOption } from '../output.js';
@@ -49,6 +51,7 @@ async function rehearse(
     ignoredDirectives(run).map(({ message }) => message),
     missingProgram(run, plans[0]) ?? [],
     partWarnings(part),
+    part?.followsPart ? [] : missingLead(home, run),
     [...obstacles],
     await askSchedulers(home, run),
     noLock,
@@ -82,7 +85,11 @@ async function rehearse(
     ...firstOfEachKind.flatMap(({ job, submission }) =>
       submission === undefined ? [] : ['', `${job} would be submitted as:`, submission],
     ),
-    ...steps.flatMap(({ name, draft, lines }, index) => ['', `${index + 1}. ${name} (${draft.spec.kind})`, ...lines]),
+    ...steps.flatMap(({ name, draft, lines }, index) => [
+      '',
+      `${part ? `${part.name}.` : `${index + 1}. `}${name} (${draft.spec.kind})`,
+      ...lines,
+    ]),
     ...(warnings.length + notes.length > 0 ? [''] : []),
     ...notes,
     ...warnings.map((warning) => `Warning: ${warning}`),
@@ -93,6 +100,16 @@ async function rehearse(
     data: { name: run.name, kind: run.spec.kind, dir: run.dir, ...facts, jobs, steps: stepData, warnings, notes },
     lines,
   };
+}
+
+function missingLead(home: Home, run: RunFolder): string[] {
+  try {
+    findFollowed(home, run);
+    return [];
+  } catch (error) {
+    if (error instanceof UserError) return [error.message];
+    throw error;
+  }
 }
 
 function describeSubmission(

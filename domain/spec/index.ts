@@ -127,6 +127,8 @@ export function checkSpec(document: ValueMap, source: string, locate = (problem:
       locate({ path: ['kind'], message: `is not known. ${didYouMean(kind, Object.keys(schemas))}` }),
     ]);
   }
+  if ((document.kind ?? null) === null && Array.isArray(document.steps))
+    throw new SpecError(source, [locate({ path: ['steps'], message: 'is for a campaign. Add "kind: campaign".' })]);
   const parsed = schemas[kind as Kind].safeParse(withoutAnchorKeys(document), { error: explainIssue });
   if (parsed.success) return parsed.data;
   throw new SpecError(

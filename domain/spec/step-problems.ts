@@ -10,7 +10,7 @@ import { mainJobs, ownInputs, ranks, splitResultName } from './step-results.js';
 
 /** What a campaign has to know of a step's spec. */
 export interface StepSpec {
-  spec: CommonSpec & { kind: string; search?: SearchSpec };
+  spec: CommonSpec & { kind: string; search?: SearchSpec; metrics?: unknown[] };
   /** The inputs that it declares or uses. */
   inputs: string[];
 }
@@ -55,6 +55,8 @@ function lacksResult({ spec }: StepSpec, field: string): string | undefined {
   if (group === 'out' && !isOneJob) return `is of kind ${spec.kind}, and has no one \${out}. Use dir or best.path.`;
   if (group === 'metrics' && !isOneJob && spec.kind !== 'eval' && spec.kind !== 'sweep')
     return `is of kind ${spec.kind}, and has no metrics of its own. Use best.value.`;
+  if ((group === 'best' || group === 'metrics') && (spec.metrics?.length ?? 0) > 1)
+    return 'has several metrics, and so no one best. Keep one, and write the others as constraints.';
   if (group !== 'best') return undefined;
   if (isOneJob) return `is of kind ${spec.kind}, and ranks nothing. Use out or metrics.NAME.`;
   if (!ranks(spec) && spec.kind !== 'campaign')

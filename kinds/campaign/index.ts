@@ -23,7 +23,7 @@ export function campaignHandler(handlerOf: HandlerOf): KindHandler<CampaignSpec,
     export: stepTable,
     best(campaign, ranking) {
       const runs = [...startedSteps(campaign).values()];
-      const run = runs.findLast(({ spec }) => ranks(spec)) ?? runs.findLast((run) => handlerOf(run).best);
+      const run = runs.findLast(({ spec }) => ranks(spec)) ?? runs.findLast((run) => handlerOf(run).best !== undefined);
       return (run && handlerOf(run).best?.(run, ranking)) ?? [];
     },
     hasResult: (run, step) => hasEnded(runOf(run, stepNamed(run, step).name)?.journal.controls().phase ?? 'running'),

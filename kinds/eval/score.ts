@@ -42,6 +42,7 @@ export function planEvaluation(run: EvalRun, key: string, { path, name }: Pick<M
 function flawIn(run: RunFolder, { key, lost }: Model, { metrics }: Verdict): string | undefined {
   if (lost !== undefined && lost !== 'deleted') return `was ${lost} while it was being evaluated`;
   if (Object.keys(metrics).length > 0 || listFolder(run.jobPath(key, 'out')).length > 0) return undefined;
+  if (lost) return 'was deleted before its job had read it';
   const printed = logTail(run, key).split('\n').at(-1)?.slice(0, 200);
   return (
     `reported no metric and left nothing in \${out}; ${printed ? `its last line was "${printed}"` : 'it printed nothing'}. ` +

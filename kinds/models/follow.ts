@@ -59,7 +59,9 @@ export function modelWarnings(run: RunFolder, missed: readonly string[]): string
   const [was, its] = missed.length === 1 ? ['was', 'its'] : ['were', 'their'];
   return [
     ...(missed.length > 0
-      ? [`${missed.join(', ')} ${was} deleted before ${its} turn. Have the trainer keep more, or raise concurrency.`]
+      ? [
+          `${missed.join(', ')} ${was} deleted before ${its} turn. Have the trainer keep more, lower settle, or raise concurrency.`,
+        ]
       : []),
     ...(lead?.state === 'away'
       ? [`The folder of ${lead.name}, which it follows, cannot be seen. If that is gone for good, stop this run.`]

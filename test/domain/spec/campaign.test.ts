@@ -74,6 +74,11 @@ test('a cycle is named in full, and so is a name that is given twice', () => {
   expect(() => parse(['{name: tune, spec: eval.yaml}'])).toThrow('is the name of an earlier step');
 });
 
+test('a sweep with a front of winners has no best to pass on', () => {
+  const metrics = 'steps.tune.set={metric: null, metrics: [{name: loss}, {name: time, goal: minimize}]}';
+  expect(() => parse([], metrics)).toThrow('tune has several metrics, and so no one best');
+});
+
 test("what no run may start from, in a step's spec, is the campaign's objection", () => {
   const { objection } = parse([], 'steps.tune.set.metric.name=accuracy');
   expect(objection.message).toMatch(/^sweep.yaml:3: metric has no goal/);
