@@ -11,7 +11,12 @@ const home = join(lab.dir, 'user');
 const bin = join(home, 'bin');
 /** A project that has Longhaul as a dependency. */
 const dir = join(home, 'project');
-const env = { HOME: home, PATH: `${bin}:/usr/local/bin:/usr/bin:/bin`, npm_config_update_notifier: 'false', npm_config_audit: 'false' };
+const env = {
+  HOME: home,
+  PATH: `${bin}:/usr/local/bin:/usr/bin:/bin`,
+  npm_config_update_notifier: 'false',
+  npm_config_audit: 'false',
+};
 const asUser = (cwd, file, ...args) => execa(file, args, { uid: nobody, gid: nobody, cwd, env, extendEnv: false });
 const longhaul = (...args) => asUser(dir, 'node_modules/.bin/longhaul', ...args);
 
