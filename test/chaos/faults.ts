@@ -5,6 +5,7 @@ import { globSync } from 'tinyglobby';
 import { liveAttempts } from '../../store/batches.js';
 import { Home } from '../../store/home.js';
 import { signalProcess } from '../../store/processes.js';
+import { RunFolder } from '../../store/run-folder.js';
 import { databasePath } from '../../workers/service/database.js';
 import { readState } from '../../workers/service/state.js';
 import { damages } from '../support/damage.js';
@@ -64,12 +65,15 @@ export function faultsFor(lab, disks, below) {
     // Neither changes a result. The first takes back the jobs that wait, and the second scores the finished ones again.
     'amend, and kill the CLI': async ({ project }) => {
       const { spec } = RunFolder.open(project.runDir);
-      if (spec.jobs.length === 0) return false;
+      const places = spec.steps?.map(({ name }) => `steps.${name}.set.`) ?? [''];
       const summary = spec.metric
         ? ['--set', `metric.summary=${spec.metric.summary === 'best' ? 'last' : 'best'}`]
         : [];
       const amend = (round, options) =>
-        lab.cli(['amend', project.name, '--set', `env.ROUND=${round}`, ...summary], options);
+        lab.cli(
+          ['amend', project.name, ...places.flatMap((place) => ['--set', `${place}env.ROUND=${round}`]), ...summary],
+          options,
+        );
       await amend(below(1e9), { timeout: 300 + below(1000), killSignal: 'SIGKILL' });
       expect((await amend(below(1e9))).exitCode).toBe(0);
     },
