@@ -1,4 +1,4 @@
-import { ExpressionError, parseExpression } from '../../../domain/expression.js';
+import { ExpressionError, parseExpression, type Scope } from '../../../domain/expression.js';
 import { matchName } from '../../../domain/metrics/names.js';
 import { scoreOf, type Stats } from '../../../domain/metrics/stats.js';
 import type { Objectives } from '../../../domain/spec/objectives.js';
@@ -70,8 +70,8 @@ class Reader {
 
   /** A result's very name comes before a parameter's, and that before a result whose name only ends so. */
   violation(text: string): number | undefined {
-    const param = (name: string) => (this.match(name).isExact ? undefined : lookUp(this.params, name));
-    const scope = (name: string) => (param(name) === undefined ? this.reported(name) : param(name));
+    const param: Scope = (name) => (this.match(name).isExact ? undefined : lookUp(this.params, name));
+    const scope: Scope = (name) => (param(name) === undefined ? this.reported(name) : param(name));
     try {
       const expression = parseExpression(text, (name) => this.match(name).isExact || param(name) !== undefined);
       const violation = expression.violation(scope);

@@ -20,7 +20,7 @@ const remarkOrTotal = /^(?:#|```|(?:total|sum|mean|average):?$)/i;
 /** The header is the first row that names the most parameters, under whichever delimiter lets it. */
 export function readSheet(text: string, leaves: readonly Leaf[]): Sheet {
   const unified = text.replace(/\r\n?/g, '\n');
-  const parse = (delimiter: string, preview = 0) =>
+  const parse = (delimiter: string, preview = 0): Papa.ParseResult<string[]> =>
     Papa.parse<string[]>(unified, { delimiter, preview, newline: '\n' });
   const candidates = [',', ';', '\t', '|'].flatMap((delimiter) =>
     parse(delimiter, mostRowsBeforeHeader).data.map((cells, position) => {

@@ -1,0 +1,68 @@
+import type { Random } from '../../math/random.js';
+import { sum } from '../../math/statistics.js';
+import { Progress } from '../../stopping/progress.js';
+import { thin } from '../evidence.js';
+import { finalLossOfPruned } from '../pruned.js';
+import type { Observation } from '../sampler.js';
+import type { Search } from '../sequences.js';
+import type { Position } from '../space/space.js';
+import { paretoFronts, type Losses } from './fronts.js';
+
+export interface Result {
+  position: Position;
+  losses: Losses;
+  /** Unknown of a trial that was pruned before it reported what the constraints name. */
+  violations?: readonly number[];
+}
+
+/** A fit's cost grows with the cube of its size, and there is one for each metric and constraint. */
+const mostResults = 100;
+const mostLeaders = 12;
+
+export function breach({ violations = [] }: Pick<Result, 'violations'>): number {
+  return sum(violations.map((violation) => Math.max(0, violation)));
+}
+
+export function resultsOf({ space, context }: Search, history: readonly Observation[]): Result[] {
+  const peers = history.filter((one) => one.state === 'pruned' || breach(one) === 0);
+  const finalLoss = finalLossOfPruned(peers, new Progress(context.summary ?? 'best'));
+  return history.flatMap(({ params, state, loss, losses, curve, violations }) => {
+    const position = loss === undefined || state === 'running' ? undefined : space.locate(params);
+    if (position === undefined || loss === undefined) return [];
+    return { position, losses: losses ?? [state === 'pruned' ? finalLoss(loss, curve) : loss], violations };
+  });
+}
+
+/** Front by front, and then those that break a constraint, the nearest misses first. */
+export function bestFirst(results: readonly Result[]): Result[][] {
+  const broken = results.filter((result) => breach(result) > 0).sort((one, other) => breach(one) - breach(other));
+  return [
+    ...paretoFronts(
+      results.filter((result) => breach(result) === 0),
+      ({ losses }) => losses,
+    ),
+    ...broken.map((result) => [result]),
+  ];
+}
+
+/** The best, the latest and a spread of the rest. The latest keep the search from asking the same question again. */
+export function affordable(results: Result[], ranked: Result[][]): Result[] {
+  if (results.length <= mostResults) return results;
+  const best = ranked.flatMap((front) => thin(front, 0.4 * mostResults)).slice(0, 0.4 * mostResults);
+  const kept = new Set([...best, ...results.slice(-0.35 * mostResults)]);
+  return [
+    ...kept,
+    ...thin(
+      results.filter((result) => !kept.has(result)),
+      mostResults - kept.size,
+    ),
+  ];
+}
+
+/** Where to look closely. The first is climbed from, so it is drawn from the front. */
+export function leadersOf(ranked: Result[][], random: Random): Position[] {
+  const best = ranked
+    .flatMap((front) => thin(front, mostLeaders))
+    .slice(0, Math.max(5, Math.min(ranked[0]!.length, mostLeaders)));
+  return [random.pick(ranked[0]!), ...best].map(({ position }) => position);
+}
