@@ -6,6 +6,7 @@ import { plural } from '../domain/text.js';
 import { cleanRun } from '../kinds/clean.js';
 import type { RankBy } from '../kinds/kind.js';
 import { Home } from '../store/home.js';
+import { describeLeft } from '../store/remove.js';
 import { answer, type JsonOption } from './output.js';
 
 export interface CleanOptions extends RankBy, JsonOption {
@@ -25,6 +26,7 @@ export async function clean(name: string, options: CleanOptions): Promise<void> 
       cleaned.length === 0
         ? 'There is nothing to remove.'
         : `${dryRun ? 'This would remove' : 'Removed'} ${total}. Logs and records stay.`,
+      ...describeLeft(cleaned.flatMap(({ left }) => left)),
     ].join('\n'),
   );
 }

@@ -10,7 +10,7 @@ import { liveAttempts } from '../store/batches.js';
 import { isWithin } from '../store/code/project.js';
 import { draftOf } from '../store/files.js';
 import { Home } from '../store/home.js';
-import { removeTrees } from '../store/remove.js';
+import { describeLeft, removeTrees, type Removed } from '../store/remove.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { readTimetable } from '../store/timetable.js';
 import { isServiceUp, withController } from './control/service.js';
@@ -26,20 +26,22 @@ export async function rm(name: string, options: RmOptions): Promise<void> {
   const run = isGone(home, name) ? undefined : home.getRun(name);
   const dir = home.folderOf(name) as string;
   const runs = run ? checkRemovable(home, run) : [];
-  const { files, bytes } = removeTrees(run ? [dir] : [], { dryRun: true });
+  const found = removeTrees(run ? [dir] : [], { dryRun: true });
   const what = !run
     ? `the name ${name}, whose folder ${dir} is gone, and any jobs that it still has`
     : lstatSync(dir).isSymbolicLink()
       ? `the name ${name} and the link ${dir}, but not ${realpathSync(dir)}, to which that leads`
-      : `${dir}, with ${plural(files, 'file')} and ${formatBytes(bytes)}`;
+      : `${dir}, with ${plural(found.files, 'file')} and ${formatBytes(found.bytes)}`;
   if (!options.yes && !(await isAgreed(what))) throw new UserError(`This would remove ${what}. Add --yes to do so.`);
 
-  if (run) await remove(home, run, runs);
-  else await abandon(home, name).then(() => home.unregister(home.recordOf(name) ?? { name, id: name }));
-  answer(options, { name, dir, files, freedBytes: bytes }, () => `Removed ${what}.`);
+  if (!run) await abandon(home, name).then(() => home.unregister(home.recordOf(name) ?? { name, id: name }));
+  const { files, bytes, left } = run ? await remove(home, run, runs) : found;
+  answer(options, { name, dir, files, freedBytes: bytes, left }, () =>
+    [`Removed ${left.length > 0 ? `the run ${name}` : what}.`, ...describeLeft(left)].join('\n'),
+  );
 }
 
-async function remove(home: Home, run: RunFolder, runs: readonly RunFolder[]): Promise<void> {
+async function remove(home: Home, run: RunFolder, runs: readonly RunFolder[]): Promise<Removed> {
   // One that is only closing would otherwise look for its folder for ever.
   if (isServiceUp(home))
     await withController(home, (controller) =>
@@ -50,7 +52,7 @@ async function remove(home: Home, run: RunFolder, runs: readonly RunFolder[]): P
   const aside = draftOf(run.dir);
   renameSync(run.dir, aside);
   for (const one of runs) home.unregister(one);
-  removeTrees([aside]);
+  return removeTrees([aside]);
 }
 
 /** Returns the run and its parts. */

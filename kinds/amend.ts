@@ -9,7 +9,7 @@ import type { Home } from '../store/home.js';
 import { revise, type Edit } from '../store/revise.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { effectsOnJobs, environmentChange } from './amend-effects.js';
-import { isBudgetSpent } from './budget.js';
+import { budgetEffects, checkUntilIsAhead, isBudgetSpent } from './budget.js';
 import { inPart } from './check-parts.js';
 import { handlerOf } from './index.js';
 import type { PartChange, RehearsePart } from './kind.js';
@@ -76,6 +76,7 @@ async function tryToAmend(
   const before = run.asOf();
   const { after, sources } = revise(before, request);
   checkFixedKeys(before.spec, after.spec);
+  if (after.spec.limits?.until !== before.spec.limits?.until) checkUntilIsAhead(after);
   const changes = (after.record.changes = [
     ...(after.record.changes ?? []),
     ...(request.code ? await changeOfAllCode(home, before, after) : []),
@@ -96,7 +97,8 @@ async function tryToAmend(
   const effects = [
     ...own.effects,
     ...effectsOnJobs(before, after, changed),
-    ...(isHeldBack ? ['The budget has no room for more, so nothing runs until it is raised.'] : []),
+    ...(changed.includes('budget') ? budgetEffects(after) : []),
+    ...(isHeldBack ? ['But the budget has no room for more, so that waits until it is raised.'] : []),
     ...(hasEnded(phase) ? [goesOn ? `${run.name} goes on.` : `${run.name} stays ${phase}.`] : []),
   ];
   const amended = { revision, changes, effects, warnings, goesOn };

@@ -51,6 +51,26 @@ export function checkBudgetLeft(run: RunFolder): void {
     );
 }
 
+/** A slip in the date would end a run's jobs at once, or have a new run complete with nothing done. */
+export function checkUntilIsAhead({ spec }: RunFolder): void {
+  const until = spec.limits?.until;
+  if (until !== undefined && Date.parse(until) <= Date.now())
+    throw new UserError(`budget.until is ${until}, which has passed. Give a later time, or leave it out.`);
+}
+
+/** What a new budget does to the jobs that are live, if they have used it up. */
+export function budgetEffects(run: RunFolder): string[] {
+  const jobs = liveJobs(run);
+  const spending = jobs.length > 0 && spendingOf(run, jobs);
+  const share = spending ? shareUsed(spending) : 0;
+  if (share < 1) return [];
+  const ended =
+    share >= hardLimit
+      ? 'running and queued jobs will be cancelled'
+      : 'queued jobs will be cancelled, and running ones at 110%';
+  return [`It has used ${Math.round(100 * share)}% of this budget, so its ${ended}.`];
+}
+
 /** Unix milliseconds, if the budget has a limit in time. */
 export function budgetDeadline({ spec, record }: RunFolder): number | undefined {
   const deadline = spec.limits && deadlineOf(spec.limits, Date.parse(record.createdAt));

@@ -38,18 +38,15 @@ export async function cleanRun(
     const [folders, reports] = [findInUnit(run, unit, /^out(\.round-\d+)?$/), await reportFiles(run, unit)];
     // W&B's file is a log that may not have been synced yet.
     const keeps = (path: string): boolean => reports.has(path) || path.endsWith('.wandb');
-    const found = removeTrees(folders, { keeps, dryRun: true });
-    if (found.files === 0) continue;
+    const { files, bytes, left } = removeTrees(folders, { keeps, dryRun: true });
+    if (files + left.length === 0) continue;
     if (!dryRun) {
-      await createOnce(
-        roundPath(run, unit, 'cleaned', roundOf(seen, unit)),
-        `${JSON.stringify({ at: new Date(), ...found })}\n`,
-      );
+      const record = `${JSON.stringify({ at: new Date(), files, bytes })}\n`;
+      await createOnce(roundPath(run, unit, 'cleaned', roundOf(seen, unit)), record);
       // It may have been retried since it was chosen.
       if (roundOf(run.journal.events(), unit) !== roundOf(seen, unit)) continue;
-      removeTrees(folders, { keeps });
     }
-    cleaned.push({ trial: unit, ...found });
+    cleaned.push({ trial: unit, ...(dryRun ? { files, bytes, left: [] } : removeTrees(folders, { keeps })) });
   }
   return cleaned;
 }

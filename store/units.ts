@@ -14,6 +14,8 @@ export interface StopOrder {
   /** The sweep's metric could mean several series. */
   isAmbiguous?: boolean;
   isOverBudget?: boolean;
+  /** An eval's `models` has been amended, and no longer matches the model. */
+  isUnmatched?: boolean;
   band?: number;
   value?: number;
   threshold?: number;

@@ -53,15 +53,15 @@ async function runSweep(run: Run, position: SweepPosition): Promise<Conclusion> 
   };
   const isStopping = (): boolean => run.phase === 'stopping';
 
-  const search = await slide(run, { ...window, reserve: confirmations });
+  let { isOutOfBudget } = await slide(run, { ...window, reserve: confirmations });
   if (confirmations && !isStopping() && conclusionOf(tally, rules).state === 'completed') {
     queueUpTo((cap = await activities.confirmBest()));
-    await slide(run, { ...window, running: [] });
+    if ((await slide(run, { ...window, running: [] })).isOutOfBudget) isOutOfBudget = true;
   }
 
   if (isStopping()) return { state: 'stopped' };
   const conclusion = conclusionOf(tally, rules);
-  return search.isOutOfBudget && conclusion.state === 'completed' ? outOfBudget : conclusion;
+  return isOutOfBudget && conclusion.state === 'completed' ? outOfBudget : conclusion;
 }
 
 /** A pruned trial's jobs end as cancelled, and its slot is freed as any other's. */

@@ -1,4 +1,5 @@
 import { UserError } from '../../domain/errors.js';
+import { checkUntilIsAhead } from '../../kinds/budget.js';
 import { handlerOf } from '../../kinds/index.js';
 import type { PartDraft } from '../../kinds/kind.js';
 import { inPart } from '../../kinds/check-parts.js';
@@ -9,6 +10,7 @@ import { missingProgram } from './preflight.js';
 
 /** Refuses a run that could not start, or that has a step which could not, and gives the warnings of them all. */
 export async function checkStart(home: Home, draft: RunFolder, isFirst = true): Promise<string[]> {
+  if (isFirst) checkUntilIsAhead(draft);
   await handlerOf(draft).takeIn?.(draft, home);
   const { jobs, warnings } = await handlerOf(draft).preview(draft, 1);
   const problem = missingProgram(draft, jobs[0]);

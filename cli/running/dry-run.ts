@@ -8,6 +8,7 @@ import { UserError } from '../../domain/errors.js';
 import { columns, formatSeconds } from '../../domain/format.js';
 import { jobEnvironment } from '../../domain/jobs/environment.js';
 import { quote } from '../../domain/jobs/shell.js';
+import { checkUntilIsAhead } from '../../kinds/budget.js';
 import { handlerOf } from '../../kinds/index.js';
 import { showCommand, type JobPlan } from '../../kinds/job-plan.js';
 import type { PartDraft } from '../../kinds/kind.js';
@@ -37,6 +38,7 @@ async function rehearse(
   most: number,
   part?: PartDraft,
 ): Promise<{ data: object; lines: string[] }> {
+  if (part === undefined) checkUntilIsAhead(run);
   await handlerOf(run).takeIn?.(run, home);
   const { jobs: plans, facts = {}, warnings: own, notes = [], showsParams } = await handlerOf(run).preview(run, most);
   const lock = lockPathOf(run.record.specPath);

@@ -4,6 +4,13 @@ import { flatten, isMap, type Value, type ValueMap } from '../values.js';
 import { readDocument } from './document.js';
 import type { KeyPath } from './problems.js';
 
+/** `backend: slurm` is short for `backend: {type: slurm}`, and so on. */
+const shortFor = new Map<unknown, string>([
+  ['backend', 'type'],
+  ['budget', 'time'],
+  ['metric', 'name'],
+]);
+
 /** Applies one `key.path=value` to `document` in place, and returns the path that it set. */
 export function applyOverride(document: ValueMap, override: string): KeyPath {
   const [, key, text] = /^([^=]+)=(.*)$/s.exec(override) ?? [];
@@ -15,11 +22,15 @@ export function applyOverride(document: ValueMap, override: string): KeyPath {
   let parent = document as Record<string | number, Value>;
   for (const step of path.slice(0, -1)) {
     const inner = Object.hasOwn(parent, step) ? parent[step] : undefined;
-    // `backend: slurm` is short for `backend: {type: slurm}`.
-    const grown: ValueMap = step === 'backend' && typeof inner === 'string' ? { type: inner } : {};
+    const field = shortFor.get(step);
+    const grown: ValueMap = field && typeof inner === 'string' ? { [field]: inner } : {};
     parent = (parent[step] = typeof inner === 'object' && inner !== null ? inner : grown) as typeof parent;
   }
-  parent[path.at(-1) ?? ''] = readDocument(text, '--set', path).value;
+  const [last = '', { value }] = [path.at(-1), readDocument(text, '--set', path)];
+  // A parameter has no default to go back to.
+  if (value === null && path.at(-2) === 'parameters' && Object.hasOwn(parent, last))
+    Reflect.deleteProperty(parent, last);
+  else parent[last] = value;
   return path;
 }
 

@@ -52,9 +52,11 @@ export const evalHandler: KindHandler<EvalSpec, EvalSummary> = {
   amend: async (before, after, event) => (await import('./amend.js')).amendEval(before, after, event),
   dispensable: dispensableModels,
   retry(run, only, again) {
-    const keys = readRoster(run)
-      .models.filter(({ lost }) => lost === undefined || lost === 'unreadable')
-      .filter(({ key, name }) => only === undefined || only === key || only === name)
+    const named = readRoster(run).models.filter(({ key, name }) => only === undefined || only === key || only === name);
+    if (only !== undefined && named.length === 0)
+      throw new UserError(`${run.name} has no model named ${only}. "longhaul export ${run.name}" lists its models.`);
+    const keys = named
+      .filter(({ lost }) => lost === undefined || lost === 'unreadable')
       .flatMap(({ key }) =>
         [undefined, !again && 'completed'].includes(readEvaluation(run, key)?.state) ? [] : [key],
       );

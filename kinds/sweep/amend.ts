@@ -13,23 +13,23 @@ import type { Consequences } from '../kind.js';
 import type { SweepRun } from './plan-trial.js';
 import { jobsOfTrial } from './requests.js';
 import { confirmationsDue } from './rules/confirm.js';
-import { expectedTrials, planAfter, spaceKeys } from './rules/plan.js';
-import { rankingOf, rankPoints } from './rules/ranking.js';
+import { expectedTrials, keysOfMoreSearch, planAfter, spaceKeys } from './rules/plan.js';
+import { meanNote, rankingOf, rankPoints } from './rules/ranking.js';
 import { conclusionOf, reasonToHalt, tallyOf } from './rules/tally.js';
 import { searchTrials, type Trial } from './rules/trial.js';
 import { resultOf } from './score.js';
 import { readTrials, recordResult } from './trials.js';
 
 /** Only a change to one of these asks more of a sweep that its user has ended. */
-const keysOfMoreWork = [...spaceKeys, 'run_cap', 'confirm', 'budget'];
-const keysOfWhatRuns = ['--code', 'command', 'program', 'args', 'sbatch', 'stages'];
+const keysOfMoreWork = [...keysOfMoreSearch, 'confirm'];
 
 export async function amendSweep(before: SweepRun, after: SweepRun, event: Amendment): Promise<Consequences> {
   const [{ spec }, { phase }, old] = [after, before.journal.controls(), readTrials(before)];
   if (old.length > 0) checkShape(before.spec, spec);
   const isRescored = scoringOf(before.spec) !== scoringOf(spec);
   const scored = isRescored ? await pMap(old, (trial) => rescore(after, trial), { concurrency: 8 }) : old;
-  if (!amends(event, ...keysOfWhatRuns)) checkHasScores(old, scored);
+  const runsOtherCode = amends(event, '--code') || !isDeepStrictEqual(commandsOf(before.spec), commandsOf(spec));
+  if (!runsOtherCode) checkHasScores(old, scored);
 
   const cutShort = new Set(old.filter((trial) => isMended(before, trial, isRescored, event)).map(({ key }) => key));
   const trials = scored.map((trial) => (cutShort.has(trial.key) ? { ...trial, result: undefined } : trial));
@@ -39,8 +39,8 @@ export async function amendSweep(before: SweepRun, after: SweepRun, event: Amend
     ? 0
     : (expectedTrials(spec, plan, trials) ?? Infinity) - searchTrials(trials).length;
   const { state } = conclusionOf(tally, plan.rules);
-  const hasWork =
-    toMake > 0 || cutShort.size > 0 || (state === 'completed' && confirmationsDue(spec, trials).length > 0);
+  const toConfirm = state === 'completed' ? confirmationsDue(spec, trials).length : 0;
+  const hasWork = toMake > 0 || cutShort.size > 0 || toConfirm > 0;
   const wasCalledOff = phase === 'stopped' || phase === 'cancelled';
   const goesOn = hasWork && (!wasCalledOff || amends(event, ...keysOfMoreWork));
   const comesOutOtherwise = hasEnded(phase) && !wasCalledOff && state !== phase && isRescored;
@@ -48,15 +48,24 @@ export async function amendSweep(before: SweepRun, after: SweepRun, event: Amend
   const effects = [
     amends(event, ...spaceKeys) && keptTrials(spec, trials),
     isRescored && newScores(spec, scored),
-    isRescored && old.some(({ result }) => result?.state === 'pruned') && 'Trials that were stopped early stay so.',
-    amends(event, ...keysOfWhatRuns) &&
-      old.length > 0 &&
-      'Earlier trials are not run again, and are ranked with the new ones.',
+    isRescored &&
+      old.some(({ result }) => result?.state === 'pruned') &&
+      `Trials that were stopped early stay so, and cannot win. "longhaul retry ${before.name} TRIAL" runs one again.`,
+    runsOtherCode && old.length > 0 && 'Earlier trials are not run again, and are ranked with the new ones.',
     goesOn && cutShort.size > 0 && `${plural(cutShort.size, 'trial')} that had been cut short will run again.`,
     goesOn &&
       toMake > 0 &&
-      amends(event, ...keysOfMoreWork) &&
+      (hasEnded(phase) || amends(event, ...keysOfMoreSearch)) &&
       (toMake === Infinity ? 'Trials go on until it is stopped.' : `${plural(toMake, 'new trial')} will run.`),
+    goesOn &&
+      hasEnded(phase) &&
+      toMake <= 0 &&
+      toConfirm > 0 &&
+      `${plural(toConfirm, 'trial')} will confirm the best points.`,
+    !hasEnded(phase) &&
+      toMake <= 0 &&
+      amends(event, 'run_cap') &&
+      'It makes no more trials. Those that it has made will finish.',
     !hasWork &&
       amends(event, ...spaceKeys) &&
       (plan.cap ?? Infinity) <= trials.length &&
@@ -75,6 +84,10 @@ export async function amendSweep(before: SweepRun, after: SweepRun, event: Amend
       await pMap(fresh, ({ key, round, result }) => recordResult(after, key, round, result!), { concurrency: 16 });
     },
   };
+}
+
+function commandsOf({ jobs }: SweepSpec): string[][] {
+  return jobs.map(({ command }) => [...command]);
 }
 
 function checkShape(before: SweepSpec, after: SweepSpec): void {
@@ -125,17 +138,21 @@ function keptTrials({ search }: SweepSpec, trials: readonly Trial[]): string | f
     search,
     finished.map(({ params }) => params),
   );
-  const lesson = learnsFromResults(search)
-    ? `, and the search learns from the ${plural(fit, 'point')} in the new space`
-    : '';
-  return finished.length > 0 && `It keeps ${plural(finished.length, 'finished trial')}${lesson}.`;
+  const lesson =
+    fit > 0
+      ? `, and the search learns from the ${plural(fit, 'point')} in the new space`
+      : ', but none lies in the new space, so the search starts afresh';
+  return (
+    finished.length > 0 &&
+    `It keeps ${plural(finished.length, 'finished trial')}${learnsFromResults(search) ? lesson : ''}.`
+  );
 }
 
 function newScores(spec: SweepSpec, trials: readonly Trial[]): string | false {
   const [ranking, finished] = [rankingOf(spec), trials.filter(({ result }) => result !== undefined).length];
   const [best] = ranking ? rankPoints(trials, ranking) : [];
   const outcome = best
-    ? ` The best is ${best.score.trial}, with ${spec.metric?.name}=${formatNumber(best.score.value)}.`
+    ? ` The best is ${best.score.trial}, with ${spec.metric?.name}=${formatNumber(best.score.value)}${meanNote(best.score)}.`
     : ' None of them has a score.';
   return (
     finished > 0 &&

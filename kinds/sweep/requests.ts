@@ -32,10 +32,12 @@ function planToGrow(run: SweepRun): SweepPlan {
 function checkExtension(run: SweepRun, trials: number): number {
   const { spec } = run;
   const plan = planToGrow(run);
-  const inSpace = trialsInSpace(spec, plan, readTrials(run));
-  if ((plan.cap ?? Infinity) < inSpace) return trials;
+  const [made, inSpace] = [searchTrials(readTrials(run)).length, trialsInSpace(spec, plan, readTrials(run))];
+  // run_cap may have been amended to fewer trials than had been made.
+  const cap = plan.cap === undefined ? Infinity : Math.max(plan.cap, made);
+  if (cap < inSpace) return trials + cap - (plan.cap as number);
   if (inSpace === Infinity) throw new UserError(`${run.name} has no run_cap, so it goes on until you stop it.`);
-  if (hasEnded(run.journal.controls().phase) && searchTrials(readTrials(run)).length < inSpace) return trials;
+  if (hasEnded(run.journal.controls().phase) && made < inSpace) return trials;
   throw new UserError(
     `${run.name} covers all ${inSpace} trials of its space already. Widen it with "longhaul amend", or add other values with "longhaul add".`,
   );

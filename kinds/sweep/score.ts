@@ -72,7 +72,7 @@ function unscored(run: SweepRun, key: string, { metrics }: TrialMeasures, gap?: 
   return {
     state: 'failed',
     reason: ambiguity ?? flaw ?? neverReported(missing, Object.keys(metrics), setting),
-    job: run.jobKeys(key).at(-1),
+    job: run.jobKeys(stageKey(key, run.spec.stages.at(-1) ?? {})).at(-1),
     isAmbiguous: ambiguity !== undefined || undefined,
   };
 }

@@ -11,6 +11,7 @@ export function amendZoo(before: ZooRun, after: ZooRun, event: Amendment): Conse
   return {
     effects: [
       `It keeps its ${readLeague(before).tally.games} games${isRefitted ? ', and fits the ratings to them again' : ''}.`,
+      ...(amends(event, 'models') ? ['The models that it has found stay in the league.'] : []),
       ...(amends(event, 'gate') ? ["The gate's earlier rulings stand."] : []),
     ],
     goesOn: pairsLeft > 0 && failure === undefined && mayGoOn(before, event, 'max_games'),

@@ -1,14 +1,18 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { amendRun } from '../../kinds/amend.js';
 import { unsentNotices } from '../../kinds/notices.js';
+import { findModels } from '../../kinds/models/find.js';
+import { recordRequest } from '../../kinds/requests.js';
 import { summarize } from '../../kinds/summary.js';
 import { position } from '../../kinds/sweep/position.js';
 import { suggestTrials } from '../../kinds/sweep/suggest.js';
+import { recordResult } from '../../kinds/sweep/trials.js';
 import { createRun, draftRun, findRepeatedRun } from '../../store/create-run.js';
 import { writeLock } from '../../store/digests/pins.js';
 import { Home } from '../../store/home.js';
 import { RunFolder } from '../../store/run-folder.js';
 import { loadSpec } from '../../store/spec-file.js';
+import { readStopOrder } from '../../store/units.js';
 import { gridOf, useLab } from '../support/lab.js';
 
 const lab = useLab();
@@ -42,6 +46,7 @@ test.each([
   [sweep, ['repeats=2'], 'set confirm'],
   [sweep, ['stages=[{name: a}]'], 'The list of stages cannot change'],
   [sweep, ['retries=2', 'resources.time=5'], 'resources.time (from --set) has no unit'],
+  [sweep, ['budget={until: 2020-01-01}'], 'which has passed'],
   [sweep, ['metric.name=accuracy'], 'has no goal'],
 ])('%j refuses %j, and nothing changes', async (spec, sets, reason) => {
   const { run, amend, project } = await start(spec, { files: { data: 'x' } });
@@ -121,6 +126,39 @@ test('a stopped sweep goes on for a wider space and not for a new timeout, and a
   await run.journal.append({ type: 'pause' });
   await amend('run_cap=4');
   expect(summarize(run)).toMatchObject({ state: 'paused', total: 4 });
+});
+
+test('confirm does not take up a search that was stopped, and nor does any later change of a setting', async () => {
+  const { run, amend } = await start({ ...sweep, metric: { name: 'loss' } });
+  await suggestTrials(run, 1);
+  await recordResult(run, 'trial-0001', 1, { state: 'completed', value: 1, metrics: {}, endedAt: 1 });
+  await run.journal.append({ type: 'end', state: 'stopped', trials: 1 });
+  expect((await amend('confirm={top: 1, seeds: 2}')).effects).toContain('2 trials will confirm the best points.');
+  expect([summarize(run).state, position(run).cap]).toEqual(['running', 1]);
+  await run.journal.append({ type: 'end', state: 'completed' });
+  expect(await amend('confirm=null', 'timeout=1h')).toMatchObject({ goesOn: false });
+  expect((await amend('run_cap=3')).effects).toContain('2 new trials will run.');
+});
+
+test('extend counts from the trials that were made, if run_cap has been lowered past them', async () => {
+  const { run, amend } = await start({ ...sweep, ...gridOf(9) });
+  await suggestTrials(run, 5);
+  await amend('run_cap=1');
+  await recordRequest(run, { type: 'extend', argument: '2' });
+  expect(position(run).cap).toBe(7);
+});
+
+test('an eval calls off the models that no longer match, until they do again', async () => {
+  const { run, amend } = await start(
+    { kind: 'eval', models: '*.pt', settle: '0s', command: ['true', '${model}'] },
+    { files: { 'a.pt': 'a', 'b.pt': 'b' } },
+  );
+  await findModels(run);
+  const orders = () => ['model-0001', 'model-0002'].map((key) => readStopOrder(run, key)?.state);
+  await amend('models=a.pt');
+  expect(orders()).toEqual([undefined, 'cancelled']);
+  await amend('models="*.pt"');
+  expect(orders()).toEqual([undefined, undefined]);
 });
 
 test('the later of "concurrency" and an amendment holds, and a cluster gets its own default', async () => {

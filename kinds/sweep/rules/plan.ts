@@ -25,6 +25,8 @@ export function planAfter(spec: SweepSpec, events: readonly (RunEvent & { at?: s
   let lastEnd: Extract<RunEvent, { type: 'end' }> | undefined;
   /** The cap, but for an early end. */
   let granted = plan.cap;
+  /** What takes the search up again after that end: a new metric too, if it was the target that ended it. */
+  let resumedBy = keysOfMoreSearch;
   const overruleFailures = (): void => {
     if (lastEnd?.state === 'failed') rules.maxInitialFailures = 0;
   };
@@ -44,9 +46,12 @@ export function planAfter(spec: SweepSpec, events: readonly (RunEvent & { at?: s
     if (amends(event, 'run_cap')) granted = spec.runCap && spec.runCap + plan.added.length * spec.repeats;
     if (amends(event, 'metric', 'metrics') && metric) metric.target = spec.metric?.target;
     if (amends(event, ...spaceKeys)) overruleFailures();
-    if (event.type === 'amend' && (event.goesOn || event.changed.includes('run_cap'))) plan.cap = granted;
+    if (amends(event, ...resumedBy) && (event.goesOn || event.changed.includes('run_cap'))) plan.cap = granted;
     if (event.type === 'end') {
-      plan.cap = event.trials ?? plan.cap;
+      if (event.trials !== undefined) {
+        plan.cap = event.trials;
+        resumedBy = [...keysOfMoreSearch, ...(event.state === 'completed' ? ['metric', 'metrics'] : [])];
+      }
       rules.lastEndedAt = Date.parse(event.at ?? '') || undefined;
       lastEnd = event;
     }
@@ -56,6 +61,7 @@ export function planAfter(spec: SweepSpec, events: readonly (RunEvent & { at?: s
 
 /** The keys of a spec that say which points there are. */
 export const spaceKeys = ['parameters', 'require', 'initial', 'method'];
+export const keysOfMoreSearch = [...spaceKeys, 'run_cap', 'budget'];
 
 /** How many trials the search can make before it runs out of points. `made` counts if the space may have changed since. */
 export function trialsInSpace(spec: SweepSpec, { added }: SweepPlan, made?: readonly Trial[]): number {

@@ -3,7 +3,7 @@ import { trialNumber } from '../../../domain/jobs/keys.js';
 import { lexicographic, paretoFronts, type Losses } from '../../../domain/search/pareto/fronts.js';
 import type { Metric, SweepSpec } from '../../../domain/spec/sweep.js';
 import { plural } from '../../../domain/text.js';
-import { isFeasible, lossOf, type Trial, type TrialResult } from './trial.js';
+import { isFeasible, lossOf, searchTrials, type Trial, type TrialResult } from './trial.js';
 
 export interface Ranking {
   goal: Metric['goal'];
@@ -50,13 +50,15 @@ export function rankingOf({ metric, metrics, repeats, confirm }: SweepSpec): Ran
 }
 
 /**
- * The one rule for what is best. Confirmed points come first. A point that lacks a seed may owe its mean to luck, and
- * ranks behind those that are whole.
+ * The one rule for what is best. Confirmed points come first, once the search's own best `isTested` too: until then,
+ * they were picked from fewer trials, or by another metric.
+ * A point that lacks a seed may owe its mean to luck, and ranks behind those that are whole.
  * Of several metrics the first decides, then the next, so the point that comes first is on the front.
  */
-export function bestFirst(ranking: Ranking): (one: PointScore, other: PointScore) => number {
+export function bestFirst(ranking: Ranking, isTested = true): (one: PointScore, other: PointScore) => number {
+  const comesFirst = ({ confirmed = false }: PointScore): number => Number(isTested && confirmed);
   return (one, other) =>
-    Number(other.confirmed ?? false) - Number(one.confirmed ?? false) ||
+    comesFirst(other) - comesFirst(one) ||
     Number(isWhole(other, ranking)) - Number(isWhole(one, ranking)) ||
     lexicographic(lossesOf(one, ranking), lossesOf(other, ranking)) ||
     trialNumber(one.trial) - trialNumber(other.trial);
@@ -104,7 +106,7 @@ export function rankPoints(trials: readonly Trial[], ranking: Ranking): RankedPo
     );
     return score && !score.isInfeasible ? { score, trials } : [];
   });
-  const compare = bestFirst(ranking);
+  const compare = bestFirst(ranking, isLeaderTested(trials, ranking));
   points.sort((one, other) => compare(one.score, other.score));
   if ((ranking.metrics?.length ?? 1) === 1) return points.map((point, rank) => ({ ...point, isBest: rank === 0 }));
 
@@ -112,6 +114,13 @@ export function rankPoints(trials: readonly Trial[], ranking: Ranking): RankedPo
     .map((wanted) => points.filter(({ score }) => isWhole(score, ranking) === wanted))
     .flatMap((alike) => paretoFronts(alike, ({ score }) => lossesOf(score, ranking)))
     .flatMap((front, rank) => front.map((point) => ({ ...point, isBest: rank === 0 })));
+}
+
+/** Whether a new seed of the search's best point has run to its end, well or badly. */
+function isLeaderTested(trials: readonly Trial[], ranking: Ranking): boolean {
+  const tests = trials.filter(({ confirms, result }) => confirms && result && result.state !== 'cancelled');
+  const [leader] = tests.length > 0 ? rankPoints(searchTrials(trials), ranking) : [];
+  return tests.some(({ point }) => point === leader?.trials[0]?.point);
 }
 
 /** Such as ` (mean of 3)`, to follow a value. */

@@ -27,12 +27,13 @@ export interface SweepRules {
 
 export interface Tally {
   counts: Record<TrialEnd, number>;
-  /** Of the points whose trials have all ended. */
+  /** Of the points whose trials have all ended, and its number. */
   best?: PointScore;
+  bestPoint?: number;
   /** The points of which only some have, by their numbers. */
   open?: Record<number, { ended: number; score?: PointScore }>;
   /** What new seeds have made of the best points, by their numbers. It has no say in when the search ends. */
-  confirmed?: Record<number, PointScore | undefined>;
+  confirmed?: Record<number, { score?: PointScore }>;
   /** How many of the first `maxInitialFailures` trials have failed. */
   initialFailures: number;
   /** It stays once it has reached its limit. */
@@ -65,27 +66,36 @@ export function withScore(tally: Tally, score: Score, rules: SweepRules): Tally 
 }
 
 function pointsAfter(
-  { best, open = {}, confirmed }: Tally,
+  { best, bestPoint, open = {}, confirmed }: Tally,
   ended: Score,
   ranking: Ranking,
-): Pick<Tally, 'best' | 'open' | 'confirmed'> {
-  const { trial, point = 0 } = ended;
-  if (ended.confirms)
-    return { best, open, confirmed: { ...confirmed, [point]: withTrial(confirmed?.[point], trial, ended, ranking) } };
+): Pick<Tally, 'best' | 'bestPoint' | 'open' | 'confirmed'> {
+  const [{ trial, point = 0 }, points] = [ended, { best, bestPoint, open, confirmed }];
+  if (ended.confirms) {
+    const score = withTrial(confirmed?.[point]?.score, trial, ended, ranking);
+    return ended.state === 'cancelled' ? points : { ...points, confirmed: { ...confirmed, [point]: { score } } };
+  }
   const { [point]: known, ...others } = open;
   const [count, score] = [(known?.ended ?? 0) + 1, withTrial(known?.score, trial, ended, ranking)];
-  if (count < (ranking.repeats ?? 1)) return { best, confirmed, open: { ...others, [point]: { ended: count, score } } };
-  return { best: bestAmong([best, score], ranking), confirmed, open: others };
+  if (count < (ranking.repeats ?? 1)) return { ...points, open: { ...others, [point]: { ended: count, score } } };
+  const isBetter = bestAmong([best, score], ranking) !== best;
+  return { ...points, open: others, ...(isBetter && { best: score, bestPoint: point }) };
 }
 
-function bestAmong(scores: readonly (PointScore | undefined)[], ranking: Ranking): PointScore | undefined {
-  return scores.flatMap((score) => (score && !score.isInfeasible ? score : [])).sort(bestFirst(ranking))[0];
+function bestAmong(
+  scores: readonly (PointScore | undefined)[],
+  ranking: Ranking,
+  isTested?: boolean,
+): PointScore | undefined {
+  return scores.flatMap((score) => (score && !score.isInfeasible ? score : [])).sort(bestFirst(ranking, isTested))[0];
 }
 
-export function bestOf({ best, open = {}, confirmed = {} }: Tally, { metric }: SweepRules): PointScore | undefined {
-  return (
-    metric && bestAmong([best, ...Object.values(confirmed), ...Object.values(open).map(({ score }) => score)], metric)
-  );
+export function bestOf(
+  { best, bestPoint = 0, open = {}, confirmed = {} }: Tally,
+  { metric }: SweepRules,
+): PointScore | undefined {
+  const others = [...Object.values(confirmed), ...Object.values(open)].map(({ score }) => score);
+  return metric && bestAmong([best, ...others], metric, best === undefined || bestPoint in confirmed);
 }
 
 /** As the workflow would have counted them, in the order of their ends. */

@@ -160,3 +160,8 @@ test("--set reaches dotted names and list items, and W&B's num_workers is the co
   expect(specOf(clean, 'scheduler.num_workers=3').concurrency).toBe(3);
   expect(() => specOf(clean, '__proto__.x=1')).toThrow('write it as key=value');
 });
+
+test('--set adds to a key that is written in short, and null removes a parameter', () => {
+  expect(specOf(clean, 'budget=4h', 'budget.job_hours=2').limits).toMatchObject({ seconds: 14_400, jobHours: 2 });
+  expect(specOf(clean, 'parameters.extra={value: 1}', 'parameters.extra=null')).toEqual(specOf(clean));
+});

@@ -31,6 +31,20 @@ test("the workflow's tally names the same best, in whatever order the trials end
   });
 });
 
+test.each([
+  ['has new seeds, their means choose', 'minimize', [done(7)], 'trial-0004'],
+  ['has only failed with them, it loses', 'minimize', [{ state: 'failed', endedAt: 1 }], 'trial-0004'],
+  ['has not had its turn, it wins', 'minimize', [{ state: 'cancelled', endedAt: 1 }], 'trial-0001'],
+  ['is another by a new goal, it wins', 'maximize', [done(7)], 'trial-0003'],
+])("if the search's best point %s", (_, goal, [ofFirst], winner) => {
+  const trials = trialsOf([done(1), done(2), done(9), done(3), ofFirst], 1);
+  Object.assign(trials[3], { point: 2, confirms: true });
+  Object.assign(trials[4], { point: 1, confirms: true });
+  const rules = { metric: { goal, seeds: 1 }, maxInitialFailures: 0 };
+  const named = [rankPoints(trials, rules.metric)[0].score, bestOf(tallyOf(trials, rules), rules)];
+  expect(named.map(({ trial }) => trial)).toEqual([winner, winner]);
+});
+
 const metrics = [
   { name: 'accuracy', goal: 'maximize' },
   { name: 'latency', goal: 'minimize' },
