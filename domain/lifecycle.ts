@@ -139,6 +139,12 @@ export function roundOf(events: readonly RunEvent[], unit: string): number {
   return 1 + timesRetried(events, unit);
 }
 
+/** Whether the unit's latest round begins from nothing. */
+export function startsAfresh(events: readonly RunEvent[], unit: string): boolean {
+  const retry = events.findLast((event) => timesRetried([event], unit) > 0);
+  return retry?.type === 'retry' && retry.afresh?.includes(unit) === true;
+}
+
 /** The id of the code that the last retry or amendment froze for this unit, if one did. */
 export function codeInForce(events: readonly RunEvent[], unit: string): string | undefined {
   const freezings = events.flatMap((event) => ('code' in event && event.code !== undefined ? [event] : []));

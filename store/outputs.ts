@@ -1,6 +1,6 @@
 import { lstatSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { roundOf, timesRetried } from '../domain/lifecycle.js';
+import { roundOf, startsAfresh } from '../domain/lifecycle.js';
 import { createOnce, exists, listFolder } from './files.js';
 import type { RunFolder } from './run-folder.js';
 import { roundPath } from './units.js';
@@ -21,8 +21,7 @@ export function findInUnit(run: RunFolder, unit: string, name: RegExp): string[]
  */
 export async function setOutputsAside(run: RunFolder, unit: string): Promise<boolean> {
   const events = run.journal.events();
-  const retry = events.findLast((event) => 'units' in event && timesRetried([event], unit) > 0);
-  if (retry?.type !== 'retry' || !retry.afresh?.includes(unit)) return false;
+  if (!startsAfresh(events, unit)) return false;
   const done = roundPath(run, unit, 'afresh');
   if (exists(done)) return true;
   for (const path of findInUnit(run, unit, /^(out|items\.json|outputs\.json)$/)) {

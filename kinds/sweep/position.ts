@@ -1,6 +1,6 @@
-import { unitOf } from '../../domain/jobs/keys.js';
+import { unitOf, type AttemptRef } from '../../domain/jobs/keys.js';
 import { retryPolicy } from '../../domain/jobs/policy.js';
-import { chosenConcurrency } from '../../domain/lifecycle.js';
+import { chosenConcurrency, startsAfresh } from '../../domain/lifecycle.js';
 import { learnsFromResults } from '../../domain/search/index.js';
 import { liveAttempts } from '../../store/batches.js';
 import { latestVerdict, wasReopened } from '../../store/units.js';
@@ -59,14 +59,10 @@ export function sharing(run: SweepRun, key: string): 'waits' | 'exempt' {
 /** The stages before this one have passed, so the trial need not queue for a slot in them again. */
 function stageReached(run: SweepRun, trial: string): number {
   const keys = run.spec.stages.map((stage) => stageKey(trial, stage));
+  const counts = (last: AttemptRef): boolean => !(wasReopened(run, last) && startsAfresh(run.journal.events(), trial));
   const hasBegun = (key: string, index: number): boolean =>
     index === 0 ||
-    [key, ...itemKeys(key, 1)].some((job) =>
-      run
-        .attempts(job)
-        .slice(-1)
-        .some((last) => !wasReopened(run, last)),
-    ) ||
+    [key, ...itemKeys(key, 1)].some((job) => run.attempts(job).slice(-1).some(counts)) ||
     latestVerdict(run, keys[index - 1] as string)?.outcome === 'succeeded';
   return keys.findLastIndex(hasBegun);
 }

@@ -20,6 +20,7 @@ const record = fc.record({
   overrides: fc.array(anyText),
   seed: fc.nat(),
   concurrency: fc.nat(),
+  revision: fc.integer({ min: 1 }),
   rehash: fc.boolean(),
   document: anyValue.map((launch) => ({
     program: 'a.py',

@@ -9,6 +9,8 @@ const sweep = {
   counts: { pending: 0, running: 3, completed: 5, failed: 0, pruned: 0, cancelled: 0 },
   secondsLeft: 63,
   failures: [],
+  usage: { jobHours: 0, gpuHours: 0 },
+  amendments: [],
   jobs: [],
 };
 

@@ -79,3 +79,12 @@ test('a retry goes back to the stage whose jobs it reopens, although the next ha
   await recordRequest(run, { type: 'retry', argument: '1' });
   expect(unpack(sweepHandler.position(run).waiting)).toEqual([{ key: 'trial-0001', round: 2, stage: 1 }]);
 });
+
+test('a trial that is run --again goes back to its first stage', async () => {
+  const run = await sweepOf({ ...gridOf(1), stages: ['train', 'score'].map((name) => ({ name, command })) });
+  await suggestTrials(run, 1);
+  for (const name of ['train', 'score']) await record(run, `trial-0001/${name}`, 'succeeded');
+  await recordResult(run, 'trial-0001', 1, { state: 'completed', metrics: {}, endedAt: 1 });
+  await recordRequest(run, { type: 'retry', units: ['1'], again: true });
+  expect(unpack(sweepHandler.position(run).waiting)).toEqual([{ key: 'trial-0001', round: 2, stage: 0 }]);
+});
