@@ -7,6 +7,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../domain/errors.js';
 import { checkRunName } from '../domain/jobs/keys.js';
 import { differences, type Difference } from '../domain/spec/overrides.js';
+import type { ValueMap } from '../domain/values.js';
 import { ignoredDirectives } from './batch-scripts.js';
 import { freezeCode } from './code/freeze.js';
 import { currentVersion } from './code/record.js';
@@ -90,9 +91,19 @@ export function findRepeatedRun(home: Home, draft: RunFolder): RunFolder | undef
  * file. A campaign's text is not all of it.
  */
 function isSameText(run: RunFolder, { record }: RunFolder): boolean {
-  if (run.spec.kind === 'campaign') return false;
+  if (run.spec.kind === 'campaign') return wasOnlySetSince(run, record.document);
   const hasSameOverrides = [run, run.asOf(1)].some((one) => isDeepStrictEqual(one.record.overrides, record.overrides));
   return hasSameOverrides && sourceOf(run) === readText(record.specPath);
+}
+
+function wasOnlySetSince(run: RunFolder, document: ValueMap): boolean {
+  for (let revision = run.revision; revision > 1; revision--) {
+    const [before, after] = [run.asOf(revision - 1).record, run.asOf(revision).record];
+    const isBySet = after.overrides.length > before.overrides.length;
+    if (!isBySet && differences(before.document, after.document).length > 0) return false;
+    if (differences(before.document, document).length === 0) return true;
+  }
+  return false;
 }
 
 /** Whoever owns a run's folder decides what it runs. The spec's owner does so already. */

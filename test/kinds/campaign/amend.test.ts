@@ -7,7 +7,7 @@ import { passOn } from '../../../kinds/campaign/pass-on.js';
 import { recordRequest } from '../../../kinds/requests.js';
 import { startRun } from '../../../kinds/start-run.js';
 import { summarize } from '../../../kinds/summary.js';
-import { draftRun } from '../../../store/create-run.js';
+import { draftRun, findRepeatedRun } from '../../../store/create-run.js';
 import { Home } from '../../../store/home.js';
 import { loadSpec } from '../../../store/spec-file.js';
 import { useScratch } from '../../support/scratch.js';
@@ -70,6 +70,15 @@ test.each([
   const { home, campaign } = await startCampaign();
   await expect(amendRun(home, campaign, { overrides: [override] })).rejects.toThrow(message);
   expect(campaign.journal.events()).toEqual([]);
+});
+
+test("run attaches after amend --set, and not once a step's file has changed", async () => {
+  const { home, campaign, write } = await startCampaign();
+  const attach = () => findRepeatedRun(home, draftRun(loadSpec(campaign.record.specPath), 'c'));
+  await amendRun(home, campaign, { overrides: ['steps.test.set.retries=1'] });
+  expect(attach().id).toBe(campaign.id);
+  write('jobs/train.yaml', `${training}retries: 2`);
+  expect(attach).toThrow('steps.0.spec.retries');
 });
 
 test('a campaign that has ended goes on only for a step that can now start', async () => {
