@@ -50,14 +50,14 @@ export async function reportCost(): Promise<void> {
 
 export function reportWidth(): void {
   const timesOf = (method: WrittenSearch['method'], disturb = (history: Observation[]) => history): number[] =>
-    widths.map(bowlOf).map((problem) => mean(suggestionTimes(method, disturb(randomHistory(200, problem)), problem)));
+    widths.map(bowlOf).map((problem) => mean(suggestionTimes(method, disturb(randomHistory(200, problem)), problem, 4)));
   const times = Object.entries({
     tpe: timesOf('tpe'),
     bayes: timesOf('bayes'),
     'auto, most stopped early': timesOf('auto', withCurves),
   });
   printTable(
-    'CPU ms for a suggestion after 200 trials: mean of 12',
+    'CPU ms for a suggestion after 200 trials: mean of 4',
     ['Parameters', ...widths.map(String)],
     times.map(([name, byWidth]) => [name, ...byWidth.map(figure)]),
   );
@@ -96,10 +96,10 @@ function withUnfinished(history: Observation[]): Observation[] {
   return [...ended, ...running];
 }
 
-function suggestionTimes(method: WrittenSearch['method'], earlier: Observation[], problem = bowl): number[] {
+function suggestionTimes(method: WrittenSearch['method'], earlier: Observation[], problem = bowl, count = 12): number[] {
   const sampler = createSampler(specFor(method, problem.parameters), 0);
   const history = [...earlier];
-  return Array.from({ length: 12 }, () =>
+  return Array.from({ length: count }, () =>
     cpuMilliseconds(() => history.push(evaluate(sampler.suggest(history)!, problem))),
   );
 }

@@ -1,5 +1,5 @@
 import type { Slope } from '../../math/minimize.js';
-import { sum } from '../../math/statistics.js';
+import { clamp, sum } from '../../math/statistics.js';
 import { Kernel } from './kernel.js';
 import type { Prior } from './kernel.js';
 import { misfitOf, mostProbable } from './likelihood.js';
@@ -20,7 +20,9 @@ const leastNoise = 1e-8;
 export function fitLosses(sites: Sites, losses: readonly number[], priors = priorsFor(sites.axes)): Regression {
   const warp = lossWarp(losses);
   const start = priors.map(({ centre }) => centre);
-  const settings = mostProbable((settings) => warpedMisfit(sites, warp, settings), priors, { start, steps: 30 });
+  // A step costs as much as there are axes, and so few results cannot settle hundreds of length scales anyway.
+  const steps = clamp(Math.round(1500 / sites.axes), 4, 30);
+  const settings = mostProbable((settings) => warpedMisfit(sites, warp, settings), priors, { start, steps });
   const [strength = 0, logNoise = 0, ...kernelSettings] = settings;
   return { kernel: new Kernel(kernelSettings), noise: leastNoise + Math.exp(logNoise), values: warp(strength).values };
 }
