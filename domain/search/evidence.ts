@@ -15,8 +15,11 @@ export interface Evidence {
   running: Position[];
 }
 
-/** Locates each point of a history that only ever grows, once. One that is outside the space has no position. */
-export function positionReader(space: Space): (history: readonly Observation[]) => readonly (Position | undefined)[] {
+/** Gives the position of each point of a history. One that is outside the space has none. */
+export type PositionReader = (history: readonly Observation[]) => readonly (Position | undefined)[];
+
+/** For a history that only ever grows, so that each point is located once. */
+export function positionReader(space: Space): PositionReader {
   const positions: (Position | undefined)[] = [];
   return (history) => {
     for (const { params } of history.slice(positions.length)) positions.push(space.locate(params));
@@ -25,8 +28,10 @@ export function positionReader(space: Space): (history: readonly Observation[]) 
 }
 
 /** Points outside the space are left out, since moving them to its edge would credit the edge with their results. */
-export function evidenceReader(space: Space, summary: Summary = 'best'): (history: readonly Observation[]) => Evidence {
-  const positionsOf = positionReader(space);
+export function evidenceReader(
+  positionsOf: PositionReader,
+  summary: Summary = 'best',
+): (history: readonly Observation[]) => Evidence {
   return (history) => {
     const positions = positionsOf(history);
     const finalLoss = finalLossOfPruned(history, new Progress(summary));

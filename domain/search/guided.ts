@@ -10,8 +10,8 @@ export type Model = (space: Space, evidence: Evidence, random: Random) => Positi
 
 /** The model's best untried point. It has no answer until there are results enough to learn from. */
 export function guidedSampler(search: Search, model: Model): Sampler {
-  const { space, seed, context } = search;
-  const readEvidence = evidenceReader(space, context.summary);
+  const { space, seed, context, positionsOf } = search;
+  const readEvidence = evidenceReader(positionsOf, context.summary);
   const leastEnded = Math.min(2 * space.axes.length + 2, 10);
   return {
     suggest(history) {

@@ -2,7 +2,7 @@ import { Random } from '../math/random.js';
 import { mean, sum, variance } from '../math/statistics.js';
 import { growTree, type Example, type Predictor } from '../math/tree.js';
 import type { SearchSpec } from '../spec/search.js';
-import { evidenceReader, thin } from './evidence.js';
+import { evidenceReader, positionReader, thin } from './evidence.js';
 import type { Observation } from './sampler.js';
 import { Space } from './space/space.js';
 
@@ -58,7 +58,7 @@ function squaredError(trees: readonly Predictor[], inputs: readonly number[], ou
 /** Ranks stand in for losses, so that a wild one counts no more than another, and failures can rank last. */
 function examplesFrom(space: Space, history: readonly Observation[], random: Random): Example[] {
   const ended = history.filter(({ state }) => state !== 'running' && state !== 'lost');
-  const { results, failures } = evidenceReader(space)(thin(ended, mostTrials));
+  const { results, failures } = evidenceReader(positionReader(space))(thin(ended, mostTrials));
   const trials = [...results, ...failures.map((position) => ({ position, loss: Infinity }))];
   const losses = [...Float64Array.from(trials, ({ loss }) => loss).sort()];
   return trials.map(({ position, loss }) => ({

@@ -1,5 +1,6 @@
 import { learnsFromResults, type SearchSpec } from '../spec/search.js';
 import { flatten, type Params } from '../values.js';
+import { positionReader } from './evidence.js';
 import { learningSampler } from './learning.js';
 import { tradeOffSampler } from './pareto/sampler.js';
 import type { Sampler, SearchContext } from './sampler.js';
@@ -16,7 +17,7 @@ export type { Observation, Sampler, SearchContext } from './sampler.js';
 export function createSampler(spec: SearchSpec, seed: number, context: SearchContext = {}): Sampler {
   const space = new Space(spec);
   const start = (): { tried: Tried; sampler: Sampler } => {
-    const search = { space, seed, context, tried: new Tried(space) };
+    const search = { space, seed, context, tried: new Tried(space), positionsOf: positionReader(space) };
     const tradeOff = learnsFromResults(spec) ? [tradeOffSampler(search)] : [];
     return {
       tried: search.tried,

@@ -1,6 +1,5 @@
 import { Random } from '../math/random.js';
 import type { SearchSpec } from '../spec/search.js';
-import { Progress } from '../stopping/progress.js';
 import { gaussianProcess } from './gp/model.js';
 import { firstAdmitted, guidedSampler } from './guided.js';
 import type { Sampler } from './sampler.js';
@@ -13,9 +12,9 @@ import { turnOf } from './turns.js';
 
 /** `bayes` or `tpe`. It has no answer on the turns that it leaves to a survey. */
 export function learningSampler(search: Search, spec: SearchSpec): Sampler {
-  const { space, seed, context } = search;
+  const { space, seed } = search;
   const fromResults = guidedSampler(search, spec.method === 'tpe' ? parzenEstimator : gaussianProcess);
-  const read = standingReader(space, context.sources ?? [], new Progress(context.summary ?? 'best'));
+  const read = standingReader(search);
   return {
     suggest(history) {
       const { count, sources, standings } = read(history);

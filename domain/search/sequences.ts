@@ -2,6 +2,7 @@ import { permutation } from '../math/permutation.js';
 import { Random } from '../math/random.js';
 import { scrambledSobol } from '../math/sobol.js';
 import type { Params } from '../values.js';
+import type { PositionReader } from './evidence.js';
 import type { Sampler, SearchContext } from './sampler.js';
 import { moveInside } from './space/allowed-draws.js';
 import { allowedGrid } from './space/allowed-grid.js';
@@ -15,6 +16,7 @@ export interface Search {
   seed: number;
   context: SearchContext;
   tried: Tried;
+  positionsOf: PositionReader;
 }
 
 /** Takes the answer of the first sampler that has one. */

@@ -2,6 +2,7 @@ import type { Observation } from '../../../domain/search/index.js';
 import type { ValueMap } from '../../../domain/values.js';
 import { printTable, printTarget } from '../report.js';
 import { labelled, measure, seedOf, type Figures } from './figures.js';
+import { peerFigures } from './peers.js';
 import { budgets, sweep, type Outcome } from './sweep.js';
 import { readTasks, type Task } from './task.js';
 import { missedHypervolume, trialCounts } from './trade-off.js';
@@ -45,6 +46,7 @@ export function reportCurves({ folder, seeds, json }: CurveOptions): void {
   const withAsha = (method: string): Figures => regretsOf({ method, early_terminate: { type: 'asha' } });
   const [sobol, tpe, bayes] = [withAsha('sobol'), withAsha('tpe'), withAsha('bayes')];
   printFigures(`Mean regret after ${budgets.join(' / ')} trainings' worth of reports`, {
+    ...peerFigures(folder, budgets),
     'sobol with asha': sobol,
     'tpe with asha': tpe,
     'bayes with asha': bayes,
@@ -60,6 +62,7 @@ export function reportCurves({ folder, seeds, json }: CurveOptions): void {
 
   const sobolMissed = tradeOffs(tasks, seeds, { method: 'sobol' });
   printFigures(`Share of the hypervolume missed after ${trialCounts.join(' / ')} trials`, {
+    ...peerFigures(folder, trialCounts),
     sobol: sobolMissed,
     auto: missed,
   });

@@ -1,7 +1,7 @@
-import type { Progress } from '../../stopping/progress.js';
-import { positionReader, thin } from '../evidence.js';
+import { Progress } from '../../stopping/progress.js';
+import { thin } from '../evidence.js';
 import type { Observation } from '../sampler.js';
-import type { Space } from '../space/space.js';
+import type { Search } from '../sequences.js';
 import { sourceFrom, type Source } from './source.js';
 import { standingsOf, type Placed, type Standing } from './standings.js';
 
@@ -19,14 +19,10 @@ export interface Reading {
 }
 
 /** Reads a history that only ever grows. */
-export function standingReader(
-  space: Space,
-  earlier: readonly (readonly Observation[])[],
-  progress: Progress,
-): (history: readonly Observation[]) => Reading {
-  const positionsOf = positionReader(space);
+export function standingReader({ space, context, positionsOf }: Search): (history: readonly Observation[]) => Reading {
+  const progress = new Progress(context.summary ?? 'best');
   const sourceOf = (trials: readonly Observation[]): Source | [] => sourceFrom(space, trials, progress) ?? [];
-  const given = earlier.flatMap(sourceOf);
+  const given = (context.sources ?? []).flatMap(sourceOf);
   return (history) => {
     const positions = positionsOf(history);
     const outside = history.filter((_, index) => !positions[index]);
