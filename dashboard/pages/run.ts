@@ -1,5 +1,5 @@
 import { UserError } from '../../domain/errors.js';
-import { hasEnded, nextPhase, type Phase } from '../../domain/lifecycle.js';
+import type { Phase } from '../../domain/lifecycle.js';
 import { planRetry } from '../../kinds/requests.js';
 import type { RunSummary } from '../../kinds/summary.js';
 import { whyWaiting } from '../../store/live-jobs.js';
@@ -15,6 +15,7 @@ import { formatCommit } from '../parts/code.js';
 import { controls, runActions } from '../parts/controls.js';
 import { logPanel } from '../parts/log.js';
 import { usagePanel, usageText } from '../parts/usage.js';
+import { runClock } from '../run-clock.js';
 import type { Site } from '../site.js';
 
 const mostReasons = 3;
@@ -24,13 +25,15 @@ const meanings: Partial<Record<Phase, string>> = {
 };
 
 export async function runPage(run: RunFolder, summary: RunSummary, site: Site): Promise<Page> {
-  const { name, kind, phase, createdAt, endedAt, scheduled, failedJob, warnings } = summary;
-  const notes = summary.notes.map((note) => html`<p class="quiet note">${note}</p>`);
+  const { name, kind, phase, createdAt, endedAt, scheduled, failedJob, warnings, notes, workDir } = summary;
+  const note = (text: string): Content => html`<p class="quiet note">${text}</p>`;
+  // Nearly every sweep says where its frozen code is, which is no news.
+  const isFootnote = (text: string): boolean => workDir !== undefined && text.endsWith(workDir);
   const pages = pagesOf[kind];
   const details = [
     kind,
     `started ${formatTime(createdAt)}`,
-    scheduled ? scheduleText(scheduled) : endedAt && `took ${formatDuration(msOpen(run))}`,
+    scheduled ? scheduleText(scheduled) : endedAt && `took ${formatDuration(runClock(run)(Date.parse(endedAt)))}`,
     ...usageText(summary),
     summary.code && `commit ${formatCommit(summary.code)}`,
   ];
@@ -48,7 +51,7 @@ export async function runPage(run: RunFolder, summary: RunSummary, site: Site): 
           reasonsToWait(summary),
           pages.notices?.(summary, site),
           warnings.map((warning) => notice('warn', warning)),
-          !endedAt && notes,
+          notes.filter((text) => !isFootnote(text)).map(note),
         ],
       }),
       // The cause is most often in this log.
@@ -56,20 +59,9 @@ export async function runPage(run: RunFolder, summary: RunSummary, site: Site): 
       usagePanel(summary),
       await pages.panels(run, summary, site),
       amendmentsPanel(summary),
-      endedAt && notes,
+      notes.filter(isFootnote).map(note),
     ],
   };
-}
-
-/** The time between an end and a retry is not the run's. */
-function msOpen({ record, journal }: RunFolder): number {
-  let [phase, since, total] = ['running' as Phase, Date.parse(record.createdAt), 0];
-  for (const event of journal.events()) {
-    const at = Date.parse(event.at ?? '') || since;
-    if (!hasEnded(phase)) total += at - since;
-    [phase, since] = [nextPhase(phase, event) ?? phase, at];
-  }
-  return total;
 }
 
 /** The button is there only if the command would do something. */

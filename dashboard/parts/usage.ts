@@ -1,4 +1,3 @@
-import { formatPercent } from '../../domain/format.js';
 import { formatHours, msPerHour } from '../../domain/usage.js';
 import type { CommonSummary } from '../../kinds/kind.js';
 import { formatDuration, formatTime } from '../format.js';
@@ -29,5 +28,5 @@ export function usagePanel({ usage, budget, createdAt, endedAt }: CommonSummary)
     ...hours('Job hours', usage.jobHours, budget.jobHours),
     ...(budget.until === undefined ? [] : [time(budget.until)]),
   ];
-  return panel('Usage', meters(limits), { note: `${formatPercent(budget.shareUsed)} of the budget` });
+  return panel('Usage', meters(limits), { note: `${Math.floor(100 * budget.shareUsed)}% of the budget` });
 }

@@ -12,6 +12,7 @@ import { tellingFirst } from '../kind.js';
 import { empty, legend, panel } from '../parts/blocks.js';
 import { metricNames } from '../parts/metric-columns.js';
 import { multiples } from '../parts/multiples.js';
+import { runClock } from '../run-clock.js';
 import type { Site } from '../site.js';
 import { bestSoFarChart, pointsLegend } from './charts/best-so-far.js';
 import { importanceChart, parameterChart } from './charts/parameters.js';
@@ -54,8 +55,8 @@ export async function sweepPanels(run: SweepRun, summary: CommonSummary & SweepS
 }
 
 function bestSoFarPanel(run: SweepRun, metric: Goal, ranked: readonly Point[], span: 8 | 12): Html {
-  const [dots, startedAt] = [samplePoints(ranked, most.dots), Date.parse(run.record.createdAt)];
-  const chart = dots.length > 0 && bestSoFarChart(dots, records(ranked, metric), startedAt, widths[span]);
+  const dots = samplePoints(ranked, most.dots);
+  const chart = dots.length > 0 && bestSoFarChart(dots, records(ranked, metric), runClock(run), widths[span]);
   return panel('Best so far', chart || empty(`No trial has finished with a value of ${metric.name}.`), {
     span,
     note: html`${metric.name} over time${sampleNote(dots, ranked)}${legend(pointsLegend(dots, 'record'))}`,

@@ -5,6 +5,7 @@ import type { RunFolder } from '../../store/run-folder.js';
 import { html, type Html } from '../html.js';
 import { empty, legend, panel } from '../parts/blocks.js';
 import { isFailure } from '../parts/table.js';
+import { runClock } from '../run-clock.js';
 import type { Site } from '../site.js';
 import { timelineChart, timelineLegend } from './charts/timeline.js';
 import { placeInSlots, type JobHistory } from './slots.js';
@@ -36,7 +37,7 @@ export function timelinePanel(
   // Those from before the jobs that are drawn would only squeeze them.
   const shown = marks.filter(({ at }) => at >= (jobs.length >= mostJobs ? (placed[0]?.queuedAt ?? 0) : 0));
   const keys = { ...timelineLegend(placed), ...(shown.length > 0 && { amended: 'other line' }) };
-  return panel('Timeline', timelineChart(placed, Date.parse(run.record.createdAt), shown), {
+  return panel('Timeline', timelineChart(placed, runClock(run), shown), {
     note: html`${jobs.length >= mostJobs && `The last ${jobs.length} jobs`}${legend(keys)}`,
   });
 }

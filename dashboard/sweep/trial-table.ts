@@ -6,7 +6,6 @@ import { versionsOf } from '../../store/code/versions.js';
 import { perRun } from '../../store/run-folder.js';
 import type { Cell, Column, TableData } from '../explore/rows.js';
 import { shorten } from '../format.js';
-import { formatCommit } from '../parts/code.js';
 import { metricColumns } from '../parts/metric-columns.js';
 import { durationCell, numberCell, numeric, outcomeCells } from '../parts/table.js';
 import type { Site } from '../site.js';
@@ -77,15 +76,11 @@ const knownCode = perRun(() => new WeakMap<object, string>());
 function codeOf(run: SweepRun, { key, result }: Trial): string {
   const known = result && knownCode(run).get(result);
   if (known !== undefined) return known;
-  const {
-    id = '',
-    commit,
-    dirty,
-  } = run
-    .attempts(run.jobKeys(key).at(-1) ?? key)
-    .at(-1)
-    ?.note('code') ?? {};
-  const text = commit === undefined ? id : `${id} (${formatCommit({ commit, dirty })})`;
+  const text =
+    run
+      .attempts(run.jobKeys(key).at(-1) ?? key)
+      .at(-1)
+      ?.note('code')?.id ?? '';
   if (result) knownCode(run).set(result, text);
   return text;
 }

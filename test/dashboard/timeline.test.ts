@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { runClock } from '../../dashboard/run-clock.js';
 import { timelineChart, timelineLegend } from '../../dashboard/sweep/charts/timeline.js';
 import { placeInSlots } from '../../dashboard/sweep/slots.js';
 
@@ -26,7 +27,7 @@ test('a pruned job is told from a cancelled one, and the legend names only what 
 test('a job that failed at once can be seen among long ones', () => {
   const brief = { ...attempt('a', 1, 0, 0), startedAt: 0, state: 'failed' };
   const long = { ...attempt('b', 1, 0, 1e7), startedAt: 0 };
-  const { markup } = timelineChart(placeInSlots([{ attempts: [brief, long] }], 1e7), 0);
+  const { markup } = timelineChart(placeInSlots([{ attempts: [brief, long] }], 1e7), (moment) => moment);
   const last = markup.match(/<rect[^>]*>/g).at(-1);
   expect(last).toContain('var(--bad)');
   expect(Number(/ width="(.*?)"/.exec(last)[1])).toBeGreaterThan(2);
@@ -44,4 +45,16 @@ test('no two jobs share a slot at once, and there are only as many slots as ther
     expect(Math.max(...placed.map(({ slot }) => slot))).toBe(Math.max(...crowds.map(({ length }) => length)));
   };
   fc.assert(fc.property(spans, holds), { seed: 1 });
+});
+
+test("a run's clock stands still from its end to a retry, and goes on through a pause", () => {
+  const at = (minutes) => new Date(60_000 * minutes).toISOString();
+  const events = [
+    { type: 'end', state: 'failed', at: at(2) },
+    { type: 'retry', at: at(12) },
+    { type: 'pause', at: at(13) },
+    { type: 'resume', at: at(14) },
+  ];
+  const clock = runClock({ record: { createdAt: at(0) }, journal: { events: () => events } });
+  expect([1, 5, 12, 15].map((minutes) => clock(60_000 * minutes) / 60_000)).toEqual([1, 2, 2, 5]);
 });

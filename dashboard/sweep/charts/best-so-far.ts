@@ -2,16 +2,12 @@ import * as Plot from '@observablehq/plot';
 import { colours, draw, type Legend } from '../../charts/plot.js';
 import { elapsedScale, extent, metricScale } from '../../charts/scales.js';
 import type { Html } from '../../html.js';
+import type { Clock } from '../../run-clock.js';
 import { titleOf, type Point } from '../points.js';
 
 /** Every trial's score at its end, and the staircase of those that set a record. */
-export function bestSoFarChart(
-  points: readonly Point[],
-  records: readonly Point[],
-  runStartedAt: number,
-  width: number,
-): Html {
-  const x = ({ endedAt }: Point): number => Math.max(0, endedAt - runStartedAt);
+export function bestSoFarChart(points: readonly Point[], records: readonly Point[], clock: Clock, width: number): Html {
+  const x = ({ endedAt }: Point): number => Math.max(0, clock(endedAt));
   const [, end] = extent([...points, ...records].map(x));
   const steps = records.map((point) => [x(point), point.value]);
   const dots = { x, y: 'value', title: titleOf, href: 'href' };

@@ -3,6 +3,7 @@ import { colours, draw, widths, type Legend, type Tone } from '../../charts/plot
 import { elapsedScale, everyNth, extent, plainAxis } from '../../charts/scales.js';
 import { formatDuration } from '../../format.js';
 import type { Html } from '../../html.js';
+import type { Clock } from '../../run-clock.js';
 import type { Placed } from '../slots.js';
 
 const tones: Record<Placed['state'], Tone> = {
@@ -42,17 +43,17 @@ export interface Moment {
   title: string;
 }
 
-export function timelineChart(placed: readonly Placed[], runStartedAt: number, moments: readonly Moment[] = []): Html {
-  const rules = moments.map((moment) => ({ ...moment, at: moment.at - runStartedAt }));
+export function timelineChart(placed: readonly Placed[], clock: Clock, moments: readonly Moment[] = []): Html {
+  const rules = moments.map((moment) => ({ ...moment, at: clock(moment.at) }));
   const marginTop = rules.length > 0 ? 20 : 4;
   const bars = placed.map(({ job, attempt, state, slot, href, queuedAt, endedAt, startedAt = endedAt }) => ({
     slot,
     href,
     isRestart: attempt > 1,
     hasRun: state !== 'waiting',
-    queued: queuedAt - runStartedAt,
-    started: startedAt - runStartedAt,
-    ended: endedAt - runStartedAt,
+    queued: clock(queuedAt),
+    started: clock(startedAt),
+    ended: clock(endedAt),
     colour: colours[tones[state]],
     opacity: state === 'pruned' ? 0.55 : 0.85,
     title: `${job}, attempt ${attempt}: ${state}. Queued for ${formatDuration(startedAt - queuedAt)}, ran for ${formatDuration(endedAt - startedAt)}.`,
