@@ -1,7 +1,7 @@
 import type { RunSummary } from '../../kinds/summary.js';
 import type { Page } from '../document.js';
-import type { RichCell, Row } from '../explore/rows.js';
-import { formatAgo, formatCount, listCounts, shorten } from '../format.js';
+import type { Row } from '../explore/rows.js';
+import { formatAgo, formatCount, formatTime, listCounts, shorten } from '../format.js';
 import { html } from '../html.js';
 import { pagesOf } from '../kinds.js';
 import { badge, panel } from '../parts/blocks.js';
@@ -56,8 +56,7 @@ function runRow(summary: RunSummary, site: Site): Row {
   const { share, progress, best, failures } = pagesOf[kind].glance(summary);
   const lacksController = endedAt === undefined && controller === 'absent';
   const logUrl = failedJob && site.logUrl(name, failedJob.job);
-  const ago = (time: string): RichCell => ({ text: formatAgo(time), key: -Date.parse(time) });
-  const seen = lastSeen === undefined ? { text: 'never' } : ago(lastSeen);
+  const seen = lastSeen === undefined ? { text: 'never' } : { text: formatAgo(lastSeen), key: -Date.parse(lastSeen) };
   const failuresUrl = site.runUrl(name) + (pagesOf[kind].showsJobs ? '' : '&filter=state%3Dfailed#table');
   return [
     { text: name, href: site.runUrl(name) },
@@ -67,7 +66,7 @@ function runRow(summary: RunSummary, site: Site): Row {
     best ?? '',
     { ...seen, remark: lacksController ? 'no controller' : undefined },
     { text: formatCount(failures), key: failures, href: failures > 0 ? failuresUrl : undefined },
-    ago(createdAt),
+    { text: formatTime(createdAt), key: Date.parse(createdAt) },
     phase === 'failed' && reason ? { text: shorten(reason, 300), href: logUrl } : '',
   ];
 }

@@ -1,4 +1,5 @@
 import { columns, formatParams, labelled } from '../../domain/format.js';
+import { hasEndedEarly } from '../../domain/lifecycle.js';
 import { kindOf } from '../../domain/spec/step-specs.js';
 import { inOrder, stepsBefore } from '../../domain/spec/step-order.js';
 import { mainJobs } from '../../domain/spec/step-results.js';
@@ -82,20 +83,21 @@ export function summarizeCampaign(campaign: CampaignRun, glance: Glance): Campai
   };
 }
 
-export function describeCampaign({ steps, failedStep }: CommonSummary & CampaignSummary): Description {
+export function describeCampaign({ steps, failedStep, phase }: CommonSummary & CampaignSummary): Description {
   const open = steps.filter(({ state, awaitsApproval }) => state === 'running' || state === 'paused' || awaitsApproval);
   const ended = steps.filter(({ state }) => !['waiting', 'running', 'paused'].includes(state));
+  // A campaign that ends early skips all that is left, which is no progress.
+  const done = ended.filter(({ state }) => state !== 'skipped' || !hasEndedEarly(phase)).length;
   const counts: Record<string, number> = {};
   for (const { state } of ended) counts[state] = (counts[state] ?? 0) + 1;
   const news = open.map(({ name, progress }) => (progress ? `${name}: ${progress}` : `${name} waits for approval`));
   const last = steps.findLast(({ result }) => result !== undefined);
   const log = failedStep?.logTail ? failedStep.logTail.split('\n').map((line) => `| ${line}`) : undefined;
   return {
-    share: (ended.length + open.reduce((sum, { share = 0 }) => sum + share, 0)) / steps.length,
-    progress: [
-      `${ended.length}/${steps.length} steps${ended.length > 0 ? `: ${describeCounts(counts)}` : ''}`,
-      ...news,
-    ].join('; '),
+    share: (done + open.reduce((sum, { share = 0 }) => sum + share, 0)) / steps.length,
+    progress: [`${done}/${steps.length} steps${ended.length > 0 ? `: ${describeCounts(counts)}` : ''}`, ...news].join(
+      '; ',
+    ),
     best: last && `${last.name}: ${last.result}`,
     details: [
       ...labelled('steps', columns(treeOf(steps))),

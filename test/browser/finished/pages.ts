@@ -11,7 +11,7 @@ test('the list has each run with its kind, state, progress and best result', asy
     ['barren', 'eval', 'failed', '0 of 0 models', ''],
     ['broken', 'job', 'failed', 'job failed', 'loss 0.5'],
     ['budget', 'probe-train', 'completed', 'probe succeeded, train succeeded', 'trained 500'],
-    ['chain', 'campaign', 'failed', expect.stringMatching(/^3\/3 steps/), 'first: loss=0.5'],
+    ['chain', 'campaign', 'failed', expect.stringMatching(/^2\/3 steps/), 'first: loss=0.5'],
     ['chain.first', 'job', 'completed', 'job succeeded', 'loss 0.5'],
     ['chain.last', 'job', 'failed', 'job failed', ''],
     ['crashes', 'zoo', 'completed', '48 of 48 games, 4 models', expect.stringMatching(/_003, Elo \d+$/)],
