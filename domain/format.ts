@@ -4,7 +4,7 @@ import { pythonStr } from './python.js';
 import { flatten, type Params } from './values.js';
 
 export function formatNumber(value: number): string {
-  return Number.isInteger(value) ? String(value) : String(Number(value.toPrecision(6)));
+  return Number.isSafeInteger(value) ? String(value) : String(Number(value.toPrecision(6)));
 }
 
 /** Only all reads as 100%, and only none as 0%. */

@@ -20,9 +20,14 @@ export function continuumOf({ name, law, log, min, max }: Numbers): Continuum {
   return {
     low,
     high,
-    quantile: (probability) => clamp(Math.exp(base.quantile(probability)), low, high),
+    quantile: withExactBounds(low, high, (probability) => Math.exp(base.quantile(probability))),
     cdf: (x) => (x > 0 ? base.cdf(Math.log(x)) : 0),
   };
+}
+
+/** A model often asks for the very end of a range, which should be 0.003 and not 0.002999999999999999. */
+function withExactBounds(low: number, high: number, quantile: Continuum['quantile']): Continuum['quantile'] {
+  return (probability) => (probability <= 0 ? low : probability >= 1 ? high : clamp(quantile(probability), low, high));
 }
 
 function lawContinuum(law: Law): Continuum {
@@ -31,7 +36,7 @@ function lawContinuum(law: Law): Continuum {
       return {
         low: law.min,
         high: law.max,
-        quantile: (probability) => Math.min(law.min + probability * (law.max - law.min), law.max),
+        quantile: withExactBounds(law.min, law.max, (probability) => law.min + probability * (law.max - law.min)),
         cdf: (x) => clamp((x - law.min) / (law.max - law.min), 0, 1),
       };
     case 'normal':

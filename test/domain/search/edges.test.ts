@@ -1,5 +1,6 @@
 import { formatPythonJson } from '../../../domain/json.js';
 import { edgesOf } from '../../../domain/search/edges.js';
+import { Space } from '../../../domain/search/space/space.js';
 import { parseSpec } from '../../../domain/spec/index.js';
 
 const textOf = (range, name) => `method: random\ncommand: x\nparameters: {${name}: ${range}}`;
@@ -42,4 +43,9 @@ test('a winner near a bound is on the edge only if nothing beyond it was tried, 
   expect(setsFor('{min: 1.0, max: 2.0}', 1.9, [1.2, 1.9])).toEqual(['parameters.x.max=2.5']);
   expect(setsFor('{min: 1.0, max: 2.0}', 1.9, [1.97, 1.9])).toEqual([]);
   expect(setsFor('{values: [1, 2, 3]}', 3n, [], 'seed')).toEqual([]);
+});
+
+test('the ends of a range are its bounds as they were written', () => {
+  const space = new Space(searchOf('{distribution: log_uniform_values, min: 0.003, max: 0.2}', 'x'));
+  expect([space.paramsAt([0]), space.paramsAt([1])]).toEqual([{ x: 0.003 }, { x: 0.2 }]);
 });
