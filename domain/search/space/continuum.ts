@@ -27,6 +27,7 @@ export function continuumOf({ name, law, log, min, max }: Numbers): Continuum {
 
 /** A model often asks for the very end of a range, which should be 0.003 and not 0.002999999999999999. */
 function withExactBounds(low: number, high: number, quantile: Continuum['quantile']): Continuum['quantile'] {
+  if (high === Infinity) return quantile;
   return (probability) => (probability <= 0 ? low : probability >= 1 ? high : clamp(quantile(probability), low, high));
 }
 
