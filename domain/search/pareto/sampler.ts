@@ -4,11 +4,14 @@ import { firstAdmitted } from '../guided.js';
 import type { Observation, Sampler } from '../sampler.js';
 import type { Search } from '../sequences.js';
 import type { Position } from '../space/space.js';
+import { parzenEstimator } from '../tpe/model.js';
 import { affordable, bestFirst, breach, leadersOf, resultsOf } from './results.js';
 import { scoreOf } from './score.js';
 
 const leastResults = 5;
 const mostPending = 32;
+/** A process can be sure of a trend that is wrong. From here, every other trial only looks near the best fronts. */
+const firstParzenTurn = 50;
 
 /**
  * Bayesian optimisation for several metrics, or under constraints: where a trial is expected to add the most
@@ -29,10 +32,17 @@ export function tradeOffSampler(search: Search): Sampler {
           .slice(-mostPending)
           .map(({ params }) => space.locate(params))
           .filter((position) => position !== undefined);
+      const random = new Random(seed, 'trade-off', history.length);
+      if (results[0]!.losses.length > 1 && history.length >= firstParzenTurn && history.length % 2 === 0) {
+        const byFront = ranked.flatMap((front, rank) =>
+          front.map(({ position }) => ({ position, loss: rank + random.uniform() })),
+        );
+        const evidence = { results: byFront, failures: placed('failed'), running: placed('running') };
+        const params = firstAdmitted(search, parzenEstimator(space, evidence, random));
+        if (params) return params;
+      }
       const score = scoreOf(space, affordable(results, ranked), placed('running'), placed('failed'));
       if (score === undefined) return undefined;
-
-      const random = new Random(seed, 'trade-off', history.length);
       const candidates = maximize(space, score, leadersOf(ranked, random), random);
       return firstAdmitted(
         search,

@@ -68,3 +68,9 @@ test.each([
   expect(new Set(points.map(String)).size).toBe(13);
   expect(points.flat().every((x) => x >= 0 && x <= 1)).toBe(true);
 });
+
+test('later in a search, every other trial is drawn near the best fronts', () => {
+  const history = runTrials(createSampler(cube('sobol'), 1), 60, ({ x, y }) => scored(x + 4 * y, 1 - x + 4 * y));
+  const drawn = Array.from({ length: 9 }, (_, seed) => createSampler(cube('bayes'), seed).suggest(history).y);
+  expect(drawn.sort()[4]).toBeLessThan(0.15);
+});
