@@ -1,6 +1,6 @@
 import { lookUp } from '../../domain/values.js';
 import type { SweepRun } from '../../kinds/sweep/plan-trial.js';
-import type { TrialRow } from '../../kinds/sweep/summary.js';
+import type { TrialRow } from '../../kinds/sweep/rows.js';
 import { widths } from '../charts/plot.js';
 import { everyNth } from '../charts/scales.js';
 import type { Row } from '../explore/rows.js';

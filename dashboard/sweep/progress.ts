@@ -2,7 +2,7 @@ import { unitOf } from '../../domain/jobs/keys.js';
 import type { SweepRun } from '../../kinds/sweep/plan-trial.js';
 import { stageKey } from '../../kinds/sweep/rules/stage-keys.js';
 import { measuresOf } from '../../kinds/sweep/rules/stage-metrics.js';
-import { measureCells, type TrialRow } from '../../kinds/sweep/summary.js';
+import { measureCells, type TrialRow } from '../../kinds/sweep/rows.js';
 import { follow } from '../follow.js';
 import type { Site } from '../site.js';
 

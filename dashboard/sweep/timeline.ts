@@ -1,5 +1,5 @@
 import type { CommonSummary } from '../../kinds/kind.js';
-import type { TrialRow } from '../../kinds/sweep/summary.js';
+import type { TrialRow } from '../../kinds/sweep/rows.js';
 import { attemptHistory } from '../../store/attempt-history.js';
 import type { RunFolder } from '../../store/run-folder.js';
 import { html, type Html } from '../html.js';

@@ -1,7 +1,7 @@
 import { lookUp } from '../../domain/values.js';
 import type { SweepRun } from '../../kinds/sweep/plan-trial.js';
 import type { Trial } from '../../kinds/sweep/rules/trial.js';
-import type { TrialRow } from '../../kinds/sweep/summary.js';
+import type { TrialRow } from '../../kinds/sweep/rows.js';
 import { versionsOf } from '../../store/code/versions.js';
 import { perRun } from '../../store/run-folder.js';
 import type { Cell, Column, TableData } from '../explore/rows.js';

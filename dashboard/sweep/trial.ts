@@ -1,7 +1,7 @@
 import type { SweepRun } from '../../kinds/sweep/plan-trial.js';
 import { meanNote, rankingOf, rankPoints, type RankedPoint } from '../../kinds/sweep/rules/ranking.js';
 import { stageKey } from '../../kinds/sweep/rules/stage-keys.js';
-import { trialRows, type TrialRow } from '../../kinds/sweep/summary.js';
+import { trialRows, type TrialRow } from '../../kinds/sweep/rows.js';
 import { readTrials } from '../../kinds/sweep/trials.js';
 import { liveJobs } from '../../store/live-jobs.js';
 import { formatDuration, formatNumber, outOf } from '../format.js';

@@ -3,7 +3,7 @@ import { liveJobs } from '../../store/live-jobs.js';
 import { columnsOf, type Cells, type Table } from '../table.js';
 import type { SweepRun } from './plan-trial.js';
 import { rankingOf, rankPoints, type Ranking } from './rules/ranking.js';
-import { measureCells, trialRows, type TrialRow } from './summary.js';
+import { measureCells, trialRows, type TrialRow } from './rows.js';
 import { TrialMetrics } from './trial-metrics.js';
 import { readTrials } from './trials.js';
 

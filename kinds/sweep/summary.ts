@@ -4,50 +4,18 @@ import { mean } from '../../domain/math/statistics.js';
 import { distinctWarnings } from '../../domain/metrics/stats.js';
 import { parameterImportance, type Importance } from '../../domain/search/importance.js';
 import type { Metric, SweepSpec } from '../../domain/spec/sweep.js';
-import { usageCells, type UsageCells } from '../../domain/usage.js';
 import type { Params } from '../../domain/values.js';
 import type { LiveJob } from '../../store/live-jobs.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import { usageByUnit } from '../../store/usage.js';
 import { edgeNotes } from './edges.js';
+import { trialRows, type TrialRow, type TrialState } from './rows.js';
 import { observationsOf } from './rules/observations.js';
 import { expectedTrials, planAfter } from './rules/plan.js';
 import { rankingOf, rankPoints, type PointScore } from './rules/ranking.js';
-import type { TrialMeasures } from './rules/stage-metrics.js';
-import { isFeasible, searchTrials, type Trial, type TrialEnd, type TrialResult } from './rules/trial.js';
+import { searchTrials, type Trial } from './rules/trial.js';
 import { describeSources } from './sources/describe.js';
 import type { SourceReport } from './sources/frozen.js';
 import { readTrials } from './trials.js';
-
-export type TrialState = 'pending' | 'running' | TrialEnd;
-
-export interface TrialRow extends UsageCells {
-  trial: string;
-  state: TrialState;
-  params: Params;
-  /** What `${seed}` gave it, in a sweep with repeats. */
-  seed?: number;
-  /** It runs one of the best points again, with a new seed. */
-  confirms?: boolean;
-  value: number | null;
-  /** Each of the sweep's `metrics`, by name. */
-  values?: Record<string, number>;
-  /** Whether it keeps the sweep's `constraints`. Absent if there are none, or it has not been judged. */
-  feasible?: boolean;
-  /** Of the report that gave `value`. */
-  step: number | null;
-  /** The metric's last report was NaN or infinite. */
-  diverged: boolean;
-  /** The last value of each. */
-  metrics: Record<string, number>;
-  /** Each metric at `step`. Absent until the trial has a score. */
-  atBest?: Record<string, number>;
-  /** Its `${trial_dir}`. */
-  dir: string;
-  reason: string | null;
-  startedAt?: number;
-  endedAt?: number;
-}
 
 export type BestPoint = PointScore & { params: Params };
 
@@ -73,52 +41,6 @@ export interface SweepSummary {
   failures: { trial: string; reason: string | null }[];
   warnings: string[];
   notes: string[];
-}
-
-export function trialRows(run: RunFolder<SweepSpec>, jobs: readonly LiveJob[]): TrialRow[] {
-  const running = new Set(jobs.filter(({ state }) => state !== 'waiting').map(({ job }) => unitOf(job)));
-  const reasons = new Map(jobs.map(({ job, reason }) => [unitOf(job), reason]));
-  const [jobsDir, usage] = [run.path('jobs'), usageByUnit(run, jobs)];
-  return readTrials(run).map(({ key, params, repeat, confirms, round, result }) => {
-    const hasBegun = (): boolean =>
-      running.has(key) ||
-      (round === 1 &&
-        run
-          .jobKeys(key)
-          .some((job) =>
-            run.attempts(job).some((files) => files.verdict()?.withdrawn === undefined && files.verdict()),
-          ));
-    return {
-      trial: key,
-      state: result?.state ?? (hasBegun() ? 'running' : 'pending'),
-      params,
-      seed: run.spec.repeats > 1 || run.spec.confirm || confirms ? repeat : undefined,
-      confirms,
-      ...measureCells(result),
-      ...(run.spec.metrics && { values: result?.values ?? {} }),
-      dir: `${jobsDir}/${key}/out`,
-      reason: (result ? (result.reason ?? describeBreaches(run.spec, result)) : reasons.get(key)) ?? null,
-      ...usageCells(usage.get(key)),
-      startedAt: result?.startedAt,
-      endedAt: result?.endedAt || undefined,
-    };
-  });
-}
-
-export function measureCells(
-  measures: TrialMeasures | undefined,
-): Pick<TrialRow, 'value' | 'values' | 'feasible' | 'step' | 'diverged' | 'metrics' | 'atBest'> {
-  const { value = null, values, violations, step = null, stat, metrics = {}, atBest } = measures ?? {};
-  const feasible = violations && isFeasible({ violations });
-  return {
-    value,
-    values,
-    feasible,
-    step,
-    diverged: stat !== undefined && !Number.isFinite(stat.last),
-    metrics,
-    atBest,
-  };
 }
 
 export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob[]): SweepSummary {
@@ -168,14 +90,8 @@ function totalTrials(run: RunFolder<SweepSpec>, isOver: boolean): number | undef
   const [{ spec }, events, trials] = [run, run.journal.events(), readTrials(run)];
   const end = isOver ? events.findLast(({ type }) => type === 'end') : undefined;
   const made = searchTrials(trials);
-  const planned = expectedTrials(
-    spec,
-    planAfter(
-      spec,
-      events.filter((event) => event !== end),
-    ),
-    run.revision > 1 ? made : undefined,
-  );
+  const untilEnd = events.filter((event) => event !== end);
+  const planned = expectedTrials(spec, planAfter(spec, untilEnd), run.revision > 1 ? made : undefined);
   if (planned === undefined) return undefined;
   const { top = 0, seeds = 0 } = spec.confirm ?? {};
   const toConfirm = isOver ? 0 : Math.min(top, Math.ceil(planned / spec.repeats)) * seeds;
@@ -194,12 +110,6 @@ function bestPoints(run: RunFolder<SweepSpec>): BestPoint[] {
   const ranking = rankingOf(run.spec);
   const best = ranking ? rankPoints(readTrials(run), ranking).filter(({ isBest }) => isBest) : [];
   return best.map(({ score, trials }) => ({ ...score, params: (trials[0] as Trial).params }));
-}
-
-/** Such as `breaks memory_gb <= 40`. */
-function describeBreaches({ constraints = [] }: SweepSpec, { violations = [] }: TrialResult): string | undefined {
-  const broken = constraints.filter((_, index) => (violations[index] ?? 0) > 0);
-  return broken.length > 0 ? `breaks ${broken.join(', and ')}` : undefined;
 }
 
 /** The work that is left at the pace of the recent trials, shared among the slots. */
