@@ -1,5 +1,6 @@
 const typescript = {
   transform: { '\\.ts$': '@swc/jest' },
+  testEnvironment: '<rootDir>/test/support/environment.js',
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   roots: ['<rootDir>/test'],

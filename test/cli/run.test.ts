@@ -135,9 +135,10 @@ test('values stay text in a terminal and in a spreadsheet', async () => {
   });
   const { stdout } = await lab.cli(['run', spec]);
   expect(stdout).toContain('text==1+1,"\ufffd\n');
+  const [{ seconds }] = await lab.json('export', name);
   expect((await lab.cli(['export', name, '--format', 'csv'])).stdout).toBe(
-    `trial,state,value,n,text,reason,loss,metrics.state,step,diverged,dir,last.loss,last.state\n` +
-      `trial-0001,completed,-1,-5,"'=1+1,""\ufffd",,-1,2,,False,${runDir}/jobs/trial-0001/out,-1,2`,
+    `trial,state,value,n,text,reason,loss,metrics.state,step,diverged,dir,seconds,gpuHours,commit,last.loss,last.state\n` +
+      `trial-0001,completed,-1,-5,"'=1+1,""\ufffd",,-1,2,,False,${runDir}/jobs/trial-0001/out,${seconds},0,,-1,2`,
   );
   expect((await lab.json('export', name))[0].params.text).toBe(text);
 });
@@ -168,6 +169,6 @@ test('a run that is typed again without its --set is told what that was', async 
   await lab.json('run', spec, '--set', 'parameters.n={values: [7]}');
   const { exitCode, stderr } = await lab.cli(['run', spec]);
   expect(exitCode).toBe(2);
-  expect(stderr).toContain(`It was started with --set 'parameters.n={values: [7]}'\n`);
+  expect(stderr).toContain(`It was given --set 'parameters.n={values: [7]}'\n`);
   expect(stderr).toContain(`"longhaul wait ${name}" follows it`);
 });

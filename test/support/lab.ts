@@ -36,7 +36,10 @@ export class Lab {
   constructor(env = {}) {
     this.dir = realpathSync(mkdtempSync(join(tmpdir(), 'longhaul-test-')));
     this.home = join(this.dir, 'home');
-    const outside = Object.entries(process.env).filter(([name]) => !/^(TEMPORAL|LONGHAUL|WANDB)_/.test(name));
+    // Nothing here reaches another host, and reading extra certificates would slow every start of Node.
+    const outside = Object.entries(process.env).filter(
+      ([name]) => !/^(TEMPORAL|LONGHAUL|WANDB|NODE_EXTRA)_/.test(name),
+    );
     this.env = {
       ...Object.fromEntries(outside),
       LONGHAUL_HOME: this.home,
