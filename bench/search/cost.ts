@@ -50,7 +50,9 @@ export async function reportCost(): Promise<void> {
 
 export function reportWidth(): void {
   const timesOf = (method: WrittenSearch['method'], disturb = (history: Observation[]) => history): number[] =>
-    widths.map(bowlOf).map((problem) => mean(suggestionTimes(method, disturb(randomHistory(200, problem)), problem, 4)));
+    widths
+      .map(bowlOf)
+      .map((problem) => mean(suggestionTimes(method, disturb(randomHistory(200, problem)), problem, 4)));
   const times = Object.entries({
     tpe: timesOf('tpe'),
     bayes: timesOf('bayes'),
@@ -96,7 +98,12 @@ function withUnfinished(history: Observation[]): Observation[] {
   return [...ended, ...running];
 }
 
-function suggestionTimes(method: WrittenSearch['method'], earlier: Observation[], problem = bowl, count = 12): number[] {
+function suggestionTimes(
+  method: WrittenSearch['method'],
+  earlier: Observation[],
+  problem = bowl,
+  count = 12,
+): number[] {
   const sampler = createSampler(specFor(method, problem.parameters), 0);
   const history = [...earlier];
   return Array.from({ length: count }, () =>

@@ -20,7 +20,8 @@ test("a lucky seed wins nowhere: not in status, Temporal's query, the target or 
   expect((await lab.cli(['status', name])).stdout).toContain('loss=2 (mean of 2) in trial-0003');
   const report = readFileSync((await lab.json('report', name)).file, 'utf8');
   expect(report).toContain('trial-0003: 2 (mean of 2)');
-  expect(report).not.toContain('trial-0001: 0');
+  // Only the lucky trial's own curve has its value.
+  expect(report.replace(/<path class="line".*/g, '')).not.toContain('trial-0001: 0');
 });
 
 test('twenty failures in a row end a sweep, and retry goes on to the untried points', async () => {
