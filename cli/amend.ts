@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../domain/errors.js';
 import { hasEnded } from '../domain/lifecycle.js';
 import { differenceLines } from '../domain/spec/overrides.js';
@@ -12,7 +11,7 @@ import { installedBuild } from '../workers/bundle.js';
 import { isServing, readState } from '../workers/service/state.js';
 import { answer, say, type JsonOption } from './output.js';
 import { checkStart } from './running/check-start.js';
-import { hasReachedParts, withWorkflowTold } from './steer.js';
+import { takesEffect, withWorkflowTold } from './steer.js';
 
 export interface AmendOptions extends JsonOption {
   set?: string[];
@@ -20,8 +19,6 @@ export interface AmendOptions extends JsonOption {
   env?: boolean;
   dryRun?: boolean;
 }
-
-const patienceMs = 60_000;
 
 export async function amend(name: string, file: string | undefined, options: AmendOptions): Promise<void> {
   const home = new Home();
@@ -48,8 +45,7 @@ export async function amend(name: string, file: string | undefined, options: Ame
     return amended;
   };
   const amended = await (dryRun ? record() : withWorkflowTold(home, run, record));
-  for (const giveUpAt = Date.now() + patienceMs; !dryRun && !hasReachedParts(run) && Date.now() < giveUpAt;)
-    await sleep(100);
+  if (!dryRun) await takesEffect(run);
 
   for (const warning of amended.warnings) say(`Warning: ${warning}`);
   answer(options, { name, dryRun, ...amended }, () => textOf(name, amended, options));

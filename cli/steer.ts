@@ -23,11 +23,7 @@ export interface Steer {
 const patienceMs = 60_000;
 
 /** Records a request in the run's folder, where it holds whatever happens next, and sees that a workflow acts on it. */
-export async function steer(
-  name: string,
-  options: JsonOption,
-  { request, until = hasReachedParts }: Steer,
-): Promise<void> {
+export async function steer(name: string, options: JsonOption, { request, until }: Steer): Promise<void> {
   const home = new Home();
   const run = home.getRun(name);
   const isOver = (): boolean => hasEnded(run.journal.controls().phase);
@@ -35,8 +31,7 @@ export async function steer(
   if (request.type === 'cancel' && !isOver() && isServiceUp(home))
     await withController(home, (controller) => controller.cancel(name)).catch(() => undefined);
   await withWorkflowTold(home, run, () => recordRequest(run, request), request.type === 'cancel');
-  for (const giveUpAt = Date.now() + patienceMs; !until(run) && Date.now() < giveUpAt;) await sleep(100);
-  if (!until(run)) say(`It is not all done yet. "longhaul wait ${name}" follows the run.`);
+  if (!(await takesEffect(run, until))) say(`It is not all done yet. "longhaul wait ${name}" follows the run.`);
   const summary = summarize(run);
   answer(options, summary, () => plainText(summary));
 }
@@ -66,6 +61,12 @@ export async function withWorkflowTold<T>(
   return recorded;
 }
 
-export function hasReachedParts(run: RunFolder): boolean {
+/** Waits a while for what was asked to be done, and says whether it is. */
+export async function takesEffect(run: RunFolder, isDone = hasReachedParts): Promise<boolean> {
+  for (const giveUpAt = Date.now() + patienceMs; !isDone(run) && Date.now() < giveUpAt;) await sleep(100);
+  return isDone(run);
+}
+
+function hasReachedParts(run: RunFolder): boolean {
   return hasEnded(run.journal.controls().phase) || (handlerOf(run).parts?.areTold(run) ?? true);
 }

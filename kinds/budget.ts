@@ -34,6 +34,11 @@ function spendingOf(run: RunFolder, jobs?: readonly LiveJob[], now = Date.now())
   };
 }
 
+function shareOfBudget(run: RunFolder, jobs?: readonly LiveJob[]): number {
+  const spending = spendingOf(run, jobs);
+  return spending ? shareUsed(spending) : 0;
+}
+
 /** How many more trials, models or pairs may start. */
 export function admit(run: RunFolder, demand: Demand): number {
   const spending = spendingOf(run);
@@ -61,8 +66,7 @@ export function checkUntilIsAhead({ spec }: RunFolder): void {
 /** What a new budget does to the jobs that are live, if they have used it up. */
 export function budgetEffects(run: RunFolder): string[] {
   const jobs = liveJobs(run);
-  const spending = jobs.length > 0 && spendingOf(run, jobs);
-  const share = spending ? shareUsed(spending) : 0;
+  const share = jobs.length > 0 ? shareOfBudget(run, jobs) : 0;
   if (share < 1) return [];
   const ended =
     share >= hardLimit
@@ -79,8 +83,7 @@ export function budgetDeadline({ spec, record }: RunFolder): number | undefined 
 
 /** Calls off what has not begun once the budget is used up, and everything at its hard limit. */
 export async function enforceBudget(run: RunFolder, live: readonly AttemptFiles[]): Promise<void> {
-  const spending = live.length > 0 && spendingOf(run);
-  const share = spending ? shareUsed(spending) : 0;
+  const share = live.length > 0 ? shareOfBudget(run) : 0;
   if (share < 1) return;
   const used = usageByUnit(run);
   for (const unit of new Set(live.map(({ key }) => unitOf(key))))

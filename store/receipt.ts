@@ -55,7 +55,8 @@ export async function digestOutputs(run: RunFolder, key: string): Promise<void> 
 
 /** The receipt only gathers facts that were each written once, so writing it again changes nothing. */
 export function writeReceipt(run: RunFolder, factsAt?: (endedAt: number) => ReceiptFacts | undefined): void {
-  const succeeded = run.jobKeys().flatMap((key) => {
+  const usage = new Map(run.jobKeys().map((key) => [key, usageOfJob(run, key)]));
+  const succeeded = [...usage.keys()].flatMap((key) => {
     const verdict = latestVerdict(run, key);
     return verdict?.outcome === 'succeeded' ? [{ key, ...verdict }] : [];
   });
@@ -79,7 +80,7 @@ export function writeReceipt(run: RunFolder, factsAt?: (endedAt: number) => Rece
     startedAt: run.record.createdAt,
     notes: run.spec.notes,
     amendments: amendments.length > 0 ? amendments : undefined,
-    usage: totalUsage(run.jobKeys().map((key) => usageOfJob(run, key))),
+    usage: totalUsage(usage.values()),
     lockSha256: lock?.digest,
     inputs: Object.fromEntries(lock?.files ?? []),
     ...facts,
@@ -87,7 +88,7 @@ export function writeReceipt(run: RunFolder, factsAt?: (endedAt: number) => Rece
       key,
       argv,
       attempts: run.attempts(key).length,
-      ...usageCells(usageOfJob(run, key)),
+      ...usageCells(usage.get(key)),
       startedAt: startedAt === undefined ? undefined : time(startedAt),
       endedAt: time(endedAt),
       metrics: lastValues(metrics),
