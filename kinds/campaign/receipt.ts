@@ -8,7 +8,7 @@ import { hashText } from '../../store/digests/hash.js';
 import { unlessAbsent } from '../../store/files.js';
 import { readReceipt } from '../../store/receipt.js';
 import type { RunFolder } from '../../store/run-folder.js';
-import { roundPath } from '../../store/units.js';
+import { resultPath } from '../../store/scoring.js';
 import { usageOfRun } from '../../store/usage.js';
 import type { CampaignRun, Input } from './decisions.js';
 import { planOf, startedSteps } from './steps.js';
@@ -74,5 +74,5 @@ function linksOf(campaign: CampaignRun): Link[] {
 
 function recordsOfTrial(run: RunFolder | undefined, trial: string | undefined): string[] {
   if (run?.spec.kind !== 'sweep' || trial === undefined) return [];
-  return [run.jobPath(trial, 'trial.json'), roundPath(run, trial, 'result')];
+  return [run.jobPath(trial, 'trial.json'), resultPath(run, trial)];
 }
