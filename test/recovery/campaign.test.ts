@@ -137,6 +137,22 @@ test('tune, train, rate, approve and test: each job runs once, with the right va
     expect.stringMatching(/out\/peak.txt has changed/),
     expect.stringMatching(/^step train differs/),
   ]);
+
+  const hoursOf = async (run) => (await lab.json('status', run)).usage.jobHours;
+  const hours = await Promise.all(['tune', 'train', 'rate', 'test'].map((step) => hoursOf(`${name}.${step}`)));
+  expect(await hoursOf(name)).toBeCloseTo(
+    hours.reduce((one, other) => one + other),
+    9,
+  );
+
+  const saved = (trial) => join(runDir, `steps/tune/jobs/trial-000${trial}/out/model`);
+  for (const trial of [1, 2]) writeFileSync(saved(trial), 'x');
+  await lab.json('clean', name, '--keep-best', '1');
+  expect([existsSync(saved(1)), existsSync(saved(2))]).toEqual([false, true]);
+  expect((await lab.cli(['rm', `${name}.tune`, '--yes'])).stderr).toContain(`is a step of ${name}`);
+  await lab.json('rm', name, '--yes');
+  expect(existsSync(runDir)).toBe(false);
+  expect((await lab.cli(['status', `${name}.tune`])).stderr).toContain('There is no run named');
 });
 
 test('a failed step stops only what depends on it, and retry goes on from there, with the zoo that follows it', async () => {

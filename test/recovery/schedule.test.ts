@@ -32,8 +32,15 @@ test('ticks never overlap, and evaluate each model once through kills of the ser
   await untilStatus(name, 'all three have results', ({ counts }) => counts.completed === 3);
   await untilATickHasPassed(name);
 
-  await lab.json('unschedule', name);
   expect(ledger.starts()).toEqual(['m1', 'm2', 'm3']);
+
+  await lab.json('amend', name, '--set', 'retries=2');
+  putModel(project, 'm4', 4);
+  await untilStatus(name, 'a tick has taken the fourth', ({ counts }) => counts.completed === 4);
+  expect(project.read('jobs/model-0004/attempt-1.sh')).toContain('# launch: {"revision":2,');
+
+  await lab.json('unschedule', name);
+  expect(ledger.starts()).toEqual(['m1', 'm2', 'm3', 'm4']);
   expect((await lab.json('status', name)).scheduled).toBeUndefined();
 });
 
