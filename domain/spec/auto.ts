@@ -14,8 +14,8 @@ interface Circumstances {
 
 /** So many trials must be cheap ones, for which a Gaussian process would be the slowest step. */
 const manyTrials = 2000;
-/** Eager stopping would use up so few trials before the first had finished. */
-const fewTrials = 50;
+/** Eager stopping would use up so few trials with most of the budget left. */
+const few = { points: 50, cap: 500 };
 /** The grace that all trials get adds up to this many trainings. */
 const trainingsOfGrace = 10;
 const mostGrace = 0.33;
@@ -36,7 +36,7 @@ function stoppingFor(search: SearchSpec, sweep: Circumstances): EarlyTerminate |
   if (repeats > 1 || stages.length > 1 || metrics.length > 1 || constraints.length > 0) return undefined;
   const points = readLeaves(search).leaves.reduce((all, { dimension }) => all * Number(dimension.size ?? Infinity), 1);
   const trials = Math.min(run_cap, points);
-  const isLimitedByTime = trials === Infinity || (budget !== undefined && trials > fewTrials);
+  const isLimitedByTime = trials === Infinity || (budget !== undefined && points > few.points && run_cap >= few.cap);
   if (isLimitedByTime) return { type: 'forecast' };
   return { type: 'forecast', grace: Math.min(mostGrace, Number((trainingsOfGrace / trials).toPrecision(2))) };
 }

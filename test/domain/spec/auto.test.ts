@@ -12,6 +12,7 @@ test.each([
   ['budget: 4h, run_cap: 5000', 'bayes', eager],
   ['run_cap: 12', 'bayes', patient(0.33)],
   ['run_cap: 12, budget: 4h', 'bayes', patient(0.33)],
+  ['run_cap: 100, budget: 4h', 'bayes', patient(0.1)],
   ['run_cap: 100', 'bayes', patient(0.1)],
   ['run_cap: 5000', 'tpe', patient(0.002)],
   ['parameters: {x: {min: 1, max: 40}}', 'bayes', patient(0.25)],

@@ -42,17 +42,16 @@ function race(settings, seed, winner, other, summary = 'best') {
 const plain = (length) => (random) => curveOf(length, settling(0.3 + 2 * random.uniform()));
 const noisy = (make, size) => (random) => make(random).map((loss) => loss + size * random.normal());
 
+const warmingUp = (end) => (done) => (done < 0.25 ? 3 : end + (3 - end) * Math.exp(-8 * (done - 0.25)));
+const slowStarters = [
+  ['after a flat warm-up', () => curveOf(30, warmingUp(0)), plain(30)],
+  ['when it takes off late', () => curveOf(30, (done) => 3 / (1 + Math.exp(12 * (done - 0.6)))), plain(30)],
+  ['when it is slow and steady', () => curveOf(30, (done) => 4 * (1 - done)), plain(30)],
+  ['when every batch reports, with noise', noisy(() => curveOf(200, settling(0)), 0.1), noisy(plain(200), 0.1)],
+];
+
 describe('with a grace, the winner finishes and time is saved', () => {
-  test.each([
-    [
-      'after a flat warm-up',
-      () => curveOf(30, (done) => (done < 0.25 ? 3 : 3 * Math.exp(-8 * (done - 0.25)))),
-      plain(30),
-    ],
-    ['when it takes off late', () => curveOf(30, (done) => 3 / (1 + Math.exp(12 * (done - 0.6)))), plain(30)],
-    ['when it is slow and steady', () => curveOf(30, (done) => 4 * (1 - done)), plain(30)],
-    ['when every batch reports, with noise', noisy(() => curveOf(200, settling(0)), 0.1), noisy(plain(200), 0.1)],
-  ])('%s', (_, winner, other) => {
+  test.each(slowStarters)('%s', (_, winner, other) => {
     const races = seeds.map((seed) => race(patient, seed, winner, other));
     expect(races.filter(({ finished }) => !finished)).toEqual([]);
     expect(mean(races.map(({ spent }) => spent))).toBeLessThan(0.75);
@@ -83,6 +82,36 @@ describe('with no grace', () => {
     expect(races.filter(({ finished, spent }) => !finished || spent > 1 / 3)).toEqual([]);
   });
 
+  /** The winner comes 60th, when the first trainings have finished. */
+  const laterRace = (seed, winner, other) => {
+    const random = new Random(seed);
+    const curves = Array.from({ length: 80 }, (_, index) => (index === 60 ? winner(random) : other(random)));
+    const cut = replay(eager, curves);
+    return {
+      finished: cut[60].length === curves[60].length,
+      spent: mean(cut.map(({ length }) => length)) / curves[0].length,
+    };
+  };
+
+  test.each(slowStarters)('a later winner finishes for a third of the reports, %s', (_, winner, other) => {
+    const races = seeds.map((seed) => laterRace(seed, winner, other));
+    expect(races.filter(({ finished, spent }) => !finished || spent > 1 / 3)).toEqual([]);
+  });
+
+  test('where every trial warms up, all are waited for', () => {
+    const other = (random) => curveOf(30, warmingUp(0.3 + 2 * random.uniform()));
+    const [winner, others] = [noisy(() => curveOf(30, warmingUp(0)), 0.005), noisy(other, 0.005)];
+    expect(seeds.filter((seed) => !laterRace(seed, winner, others).finished)).toEqual([]);
+  });
+
+  test('trials that never learn are not all waited for', () => {
+    const curves = Array.from({ length: 200 }, (_, index) =>
+      curveOf(30, index % 2 ? () => 4 + index / 1000 : settling(1 + index / 100)),
+    );
+    const dead = replay(eager, curves).filter((_, index) => index % 2);
+    expect(mean(dead.map(({ length }) => length))).toBeLessThan(3);
+  });
+
   const rule = createStoppingRule(eager);
   const leader = curveOf(32, settling(1));
   const judge = (curve, others = [leader]) => rule.judge(curve, others, { finished: others.slice(0, 1), running: [] });
@@ -93,13 +122,13 @@ describe('with no grace', () => {
   });
 
   test('once a slow starter leads, others as slow go on', () => {
-    const quick = [[2, 2], [2.1], [2.2], [2.3]];
-    expect(judge([4], [leader, ...quick])).toMatchObject({ band: 1, value: 4 });
-    expect(judge([4], [curveOf(32, (done) => 5 - 5 * done), ...quick])).toBeUndefined();
+    const others = [[2, 2], [2.1], [2.2], [2.3], Array(10).fill(3)];
+    expect(judge([4], [leader, ...others])).toMatchObject({ band: 1, value: 4 });
+    expect(judge([4], [curveOf(32, (done) => 5 - 5 * done), ...others])).toBeUndefined();
   });
 
   test('where a training is thousands of reports, the first few decide nothing', () => {
-    const long = [curveOf(10_000, settling(1))];
+    const long = [curveOf(10_000, settling(1)), Array(3000).fill(8)];
     expect(judge(Array(100).fill(9), long)).toBeUndefined();
     expect(judge(Array(128).fill(9), long)).toMatchObject({ band: 128 });
   });
