@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import { mean, median, sum } from '../../domain/math/statistics.js';
 import { parameterImportance } from '../../domain/search/importance.js';
 import { createSampler, type Observation } from '../../domain/search/index.js';
-import type { SearchSpec, WrittenSearch } from '../../domain/spec/search.js';
+import type { WrittenSearch } from '../../domain/spec/search.js';
 import type { Params } from '../../domain/values.js';
 import { cube, overVector, specFor, type Problem } from './problem.js';
 import { figure, printTable, printTarget, sourcePath } from './report.js';
@@ -16,7 +16,7 @@ const bowl = bowlOf(10);
 
 export async function reportCost(): Promise<void> {
   const histories = sizes.map((size) => randomHistory(size));
-  const timesOf = (method: SearchSpec['method'], disturb = (history: Observation[]) => history): number[][] =>
+  const timesOf = (method: WrittenSearch['method'], disturb = (history: Observation[]) => history): number[][] =>
     histories.map((history) => suggestionTimes(method, disturb(history)));
   const times = {
     random: timesOf('random'),
@@ -24,7 +24,8 @@ export async function reportCost(): Promise<void> {
     tpe: timesOf('tpe'),
     bayes: timesOf('bayes'),
     'bayes, a fifth failed and 100 running': timesOf('bayes', withUnfinished),
-    'auto, most stopped early': histories.map((history) => suggestionTimes('auto', withCurves(history))),
+    'auto, most stopped early': timesOf('auto', withCurves),
+    'auto, two metrics': timesOf('auto', withTwoMetrics),
   };
   const spec = specFor('random', bowl.parameters);
   const importance = histories.map((history) => cpuMilliseconds(() => parameterImportance(spec, history)));
@@ -57,12 +58,15 @@ export function reportWidth(): void {
     tpe: timesOf('tpe'),
     bayes: timesOf('bayes'),
     'auto, most stopped early': timesOf('auto', withCurves),
+    'auto, two metrics': timesOf('auto', withTwoMetrics),
   });
   printTable(
     'CPU ms for a suggestion after 200 trials: mean of 4',
     ['Parameters', ...widths.map(String)],
     times.map(([name, byWidth]) => [name, ...byWidth.map(figure)]),
   );
+  const slowest = Math.max(...times.flatMap(([, byWidth]) => byWidth));
+  printTarget(`a suggestion takes under 1 s at any width (slowest: ${figure(slowest)} ms)`, slowest < 1000);
   const growth = Math.max(...times.map(([, [narrow = NaN, wide = NaN]]) => wide / narrow));
   printTarget(`ten times the parameters cost ten times or less (${figure(growth)} times)`, growth <= 10);
 }
@@ -87,6 +91,11 @@ function withCurves(history: Observation[]): Observation[] {
   });
 }
 
+/** The second metric gets worse as the first parameter nears its best. */
+function withTwoMetrics(history: Observation[]): Observation[] {
+  return history.map((trial) => ({ ...trial, losses: [trial.loss ?? 0, -Number(trial.params.x0)] }));
+}
+
 function withUnfinished(history: Observation[]): Observation[] {
   const ended = history.map((trial): Observation =>
     Number(trial.params.x0) > 0.8 ? { params: trial.params, state: 'failed' } : trial,
@@ -106,9 +115,16 @@ function suggestionTimes(
 ): number[] {
   const sampler = createSampler(specFor(method, problem.parameters), 0);
   const history = [...earlier];
-  return Array.from({ length: count }, () =>
-    cpuMilliseconds(() => history.push(evaluate(sampler.suggest(history)!, problem))),
-  );
+  const hasTwoMetrics = earlier[0]?.losses !== undefined;
+  const addTrial = (): void => {
+    const trial = evaluate(sampler.suggest(history)!, problem);
+    history.push(...(hasTwoMetrics ? withTwoMetrics([trial]) : [trial]));
+  };
+  return Array.from({ length: count }, () => {
+    // Every other trial is then a leap, which costs nothing.
+    if (hasTwoMetrics) addTrial();
+    return cpuMilliseconds(addTrial);
+  });
 }
 
 function cpuMilliseconds(work: () => unknown): number {

@@ -14,8 +14,9 @@ export interface Candidate {
 const drawsOfEach = 150;
 const climbsOfEach = 2;
 const sweeps = 20;
-/** A move costs as much as there are axes, so beyond 50 of them a climb moves along only some. */
-const mostMovesTimesAxes = 50_000;
+/** A score costs as much as there are axes, so where they are many, fewer points are drawn and fewer axes climbed. */
+const mostDrawsTimesAxes = 15_000;
+const mostMovesTimesAxes = 16_000;
 
 /**
  * Positions in falling order of `score`. It scores a scatter of points over the space and around `leaders`, and climbs
@@ -31,8 +32,9 @@ export function maximize(space: Space, score: Score, leaders: readonly Position[
   // An axis that is off needs a coordinate, in case a move switches it on.
   const filled = (position: Position): Position => position.map((x) => (Number.isNaN(x) ? random.uniform() : x));
 
-  const far = rateMany(drawsOfEach, () => random.uniforms(space.axes.length));
-  const near = rateMany(drawsOfEach, () => mutate(filled(random.pick(leaders)), random));
+  const draws = Math.min(drawsOfEach, Math.ceil(mostDrawsTimesAxes / space.axes.length));
+  const far = rateMany(draws, () => random.uniforms(space.axes.length));
+  const near = rateMany(draws, () => mutate(filled(random.pick(leaders)), random));
   const starts = [...far.slice(0, climbsOfEach), ...near.slice(0, climbsOfEach), rate(filled(leaders[0]!))];
   const peaks = starts.map((start) => climb(space, rate, start, random));
   return [...peaks, ...near, ...far].sort(bestFirst);

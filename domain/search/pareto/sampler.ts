@@ -4,14 +4,14 @@ import { firstAdmitted } from '../guided.js';
 import type { Observation, Sampler } from '../sampler.js';
 import type { Search } from '../sequences.js';
 import type { Position } from '../space/space.js';
-import { parzenEstimator } from '../tpe/model.js';
 import { affordable, bestFirst, breach, leadersOf, resultsOf } from './results.js';
 import { scoreOf } from './score.js';
 
 const leastResults = 5;
 const mostPending = 32;
-/** A process can be sure of a trend that is wrong. From here, every other trial only looks near the best fronts. */
-const firstParzenTurn = 50;
+/** A process can be sure of a trend that is wrong. From here, every other trial is a leap that no model has chosen. */
+const firstLeap = 44;
+const leapsTried = 20;
 
 /**
  * Bayesian optimisation for several metrics, or under constraints: where a trial is expected to add the most
@@ -33,12 +33,9 @@ export function tradeOffSampler(search: Search): Sampler {
           .map(({ params }) => space.locate(params))
           .filter((position) => position !== undefined);
       const random = new Random(seed, 'trade-off', history.length);
-      if (results[0]!.losses.length > 1 && history.length >= firstParzenTurn && history.length % 2 === 0) {
-        const byFront = ranked.flatMap((front, rank) =>
-          front.map(({ position }) => ({ position, loss: rank + random.uniform() })),
-        );
-        const evidence = { results: byFront, failures: placed('failed'), running: placed('running') };
-        const params = firstAdmitted(search, parzenEstimator(space, evidence, random));
+      if (results[0]!.losses.length > 1 && history.length >= firstLeap && history.length % 2 === 0) {
+        const leaps = Array.from({ length: leapsTried }, () => leapFrom(random.pick(ranked[0]!).position, random));
+        const params = firstAdmitted(search, leaps);
         if (params) return params;
       }
       const score = scoreOf(space, affordable(results, ranked), placed('running'), placed('failed'));
@@ -50,4 +47,12 @@ export function tradeOffSampler(search: Search): Sampler {
       );
     },
   };
+}
+
+/** Moves one parameter to the other half of its range, most often near the end, where models have seen the least. */
+function leapFrom(position: Position, random: Random): Position {
+  const filled = position.map((x) => (Number.isNaN(x) ? random.uniform() : x));
+  const axis = Math.floor(random.uniform() * filled.length);
+  const fromEnd = random.uniform() ** 2 / 2;
+  return filled.with(axis, filled[axis]! < 0.5 ? 1 - fromEnd : fromEnd);
 }

@@ -69,8 +69,14 @@ test.each([
   expect(points.flat().every((x) => x >= 0 && x <= 1)).toBe(true);
 });
 
-test('later in a search, every other trial is drawn near the best fronts', () => {
+test('later in a search, every other trial moves one parameter of a point on the front far away', () => {
   const history = runTrials(createSampler(cube('sobol'), 1), 60, ({ x, y }) => scored(x + 4 * y, 1 - x + 4 * y));
-  const drawn = Array.from({ length: 9 }, (_, seed) => createSampler(cube('bayes'), seed).suggest(history).y);
-  expect(drawn.sort()[4]).toBeLessThan(0.15);
+  const [front] = paretoFronts(history, ({ losses }) => losses);
+  for (let seed = 0; seed < 9; seed++) {
+    const leap = createSampler(cube('bayes'), seed).suggest(history);
+    const moves = front.map(({ params }) => [...'xyz'].filter((name) => Math.abs(params[name] - leap[name]) > 1e-9));
+    const from = moves.findIndex(({ length }) => length === 1);
+    const [name] = moves[from];
+    expect(leap[name] < 0.5).not.toBe(front[from].params[name] < 0.5);
+  }
 });
