@@ -26,8 +26,9 @@ export function best(name: string, options: BestOptions): void {
     throw new UserError(
       `${run.name} is of kind ${run.spec.kind}, which has no winner. "longhaul export" gives its results.`,
     );
+  const wanted = 'constraints' in run.spec && run.spec.constraints ? 'a score and keeps the constraints' : 'a score';
   if (ranked.length === 0)
-    throw new NoWinner(`Nothing in ${run.name} has a score. "longhaul status ${run.name}" says how it stands.`);
+    throw new NoWinner(`Nothing in ${run.name} has ${wanted}. "longhaul status ${run.name}" says how it stands.`);
   if (!hasEnded(run.journal.controls().phase)) say(`${run.name} has not ended, so its winner may change.`);
 
   const winners =

@@ -10,6 +10,9 @@ import { describeSources } from './sources/describe.js';
 import { nextTrials } from './suggest.js';
 import { howToShare } from './summary.js';
 
+const seedNote =
+  'These values are examples, and the run will draw others. With "seed: 1" in the spec, both draw the same.';
+
 export async function previewSweep(run: SweepRun, most: number): Promise<Preview> {
   const { spec } = run;
   const plan = planAfter(spec, []);
@@ -20,7 +23,7 @@ export async function previewSweep(run: SweepRun, most: number): Promise<Preview
       planWithValues(run, stageKey(trial.key, stage) + (stage.forEach ? '/0' : ''), trial, stage.forEach ?? ''),
     ),
   );
-  const { method, early_terminate: stopping } = spec.search;
+  const { method, seed, shuffle, early_terminate: stopping } = spec.search;
   const bands = stopping && createStoppingRule(stopping).bands();
   const facts = {
     trials: total ?? null,
@@ -30,11 +33,12 @@ export async function previewSweep(run: SweepRun, most: number): Promise<Preview
     grace: stopping?.grace,
     bands: bands?.length ? bands : undefined,
   };
+  const isUnseeded = seed === undefined && (method !== 'grid' || shuffle);
   const { notes, warnings } = describeSources(run);
   return {
     jobs: jobs.slice(0, most),
     warnings: [...warningsOf(run, total), ...searchWarnings(spec.search), ...warnings],
-    notes: [...notes, ...(spec.takesTurns ? [howToShare(run)] : [])],
+    notes: [...notes, ...(isUnseeded ? [seedNote] : []), ...(spec.takesTurns ? [howToShare(run)] : [])],
     facts,
     showsParams: true,
   };

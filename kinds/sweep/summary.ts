@@ -10,12 +10,14 @@ import type { RunFolder } from '../../store/run-folder.js';
 import { edgeNotes } from './edges.js';
 import { trialRows, type TrialRow, type TrialState } from './rows.js';
 import { observationsOf } from './rules/observations.js';
-import { expectedTrials, planAfter } from './rules/plan.js';
+import { expectedTrials, planAfter, type SweepPlan } from './rules/plan.js';
 import { rankingOf, rankPoints, type PointScore } from './rules/ranking.js';
 import { searchTrials, type Trial } from './rules/trial.js';
 import { describeSources } from './sources/describe.js';
 import type { SourceReport } from './sources/frozen.js';
 import { readTrials } from './trials.js';
+
+const mostPointsForImportance = 600;
 
 export type BestPoint = PointScore & { params: Params };
 
@@ -50,7 +52,8 @@ export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob
   const counts = { pending: 0, running: 0, completed: 0, failed: 0, pruned: 0, cancelled: 0 };
   for (const { state } of rows) counts[state]++;
   const isOver = hasEnded(run.journal.controls().phase);
-  const total = totalTrials(run, isOver);
+  const total = totalTrials(run, { ...plan, cap: plan.asked }, isOver);
+  const toRun = plan.cap === plan.asked ? total : totalTrials(run, plan, isOver);
   const concurrency = plan.concurrency ?? run.record.concurrency;
   const best = bestPoints(run);
   const { sources, notes, warnings } = describeSources(run);
@@ -64,7 +67,7 @@ export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob
     best: best[0],
     front: metrics && best,
     infeasible: constraints && rows.filter(({ state, feasible }) => state === 'completed' && feasible === false).length,
-    secondsLeft: total === undefined || isOver ? undefined : estimateSecondsLeft(rows, jobs, total, concurrency),
+    secondsLeft: toRun === undefined || isOver ? undefined : estimateSecondsLeft(rows, jobs, toRun, concurrency),
     learnFrom: sources,
     warnings: distinctWarnings([
       { warnings },
@@ -85,13 +88,11 @@ export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob
   };
 }
 
-/** How many trials were asked for. An early end lowers the cap, but only for what is asked after it. */
-function totalTrials(run: RunFolder<SweepSpec>, isOver: boolean): number | undefined {
-  const [{ spec }, events, trials] = [run, run.journal.events(), readTrials(run)];
-  const end = isOver ? events.findLast(({ type }) => type === 'end') : undefined;
+/** How many trials there are to be, with those that confirm the best. */
+function totalTrials(run: RunFolder<SweepSpec>, plan: SweepPlan, isOver: boolean): number | undefined {
+  const [{ spec }, trials] = [run, readTrials(run)];
   const made = searchTrials(trials);
-  const untilEnd = events.filter((event) => event !== end);
-  const planned = expectedTrials(spec, planAfter(spec, untilEnd), run.revision > 1 ? made : undefined);
+  const planned = expectedTrials(spec, plan, run.revision > 1 ? made : undefined);
   if (planned === undefined) return undefined;
   const { top = 0, seeds = 0 } = spec.confirm ?? {};
   const toConfirm = isOver ? 0 : Math.min(top, Math.ceil(planned / spec.repeats)) * seeds;
@@ -103,7 +104,11 @@ export function howToShare({ name }: RunFolder): string {
 }
 
 export function importanceOf(run: RunFolder<SweepSpec>): Importance[] {
-  return parameterImportance(run.spec.search, observationsOf(readTrials(run), run.spec));
+  const trials = readTrials(run);
+  // The forest takes only a sample, and a long sweep's points are not worth observing to be thrown away.
+  const every = Math.ceil(trials.length / run.spec.repeats / mostPointsForImportance);
+  const sample = trials.filter(({ point }) => point % every === 0);
+  return parameterImportance(run.spec.search, observationsOf(sample, run.spec).flat());
 }
 
 function bestPoints(run: RunFolder<SweepSpec>): BestPoint[] {

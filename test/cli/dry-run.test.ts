@@ -39,3 +39,11 @@ test('a command does not run a batch script with its #SBATCH lines ignored', asy
   expect(await lab.cli(['run', spec])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(remedy) });
   expect(existsSync(runDir)).toBe(false);
 });
+
+test('a dry run says so if the run will draw other values', async () => {
+  const sweep = { command: ['/bin/true'], method: 'random', run_cap: 2, parameters: { x: { min: 0.5, max: 1.5 } } };
+  const notesOf = async (keys) =>
+    (await lab.json('run', lab.project({ ...sweep, ...keys }).spec, '--dry-run')).notes.join();
+  expect(await notesOf({})).toContain('the run will draw others');
+  expect(await notesOf({ seed: 1 })).not.toContain('draw');
+});

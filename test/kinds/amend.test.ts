@@ -179,3 +179,18 @@ test('a notify command that is added hears nothing of the past', async () => {
   await run.journal.append({ type: 'end', state: 'completed' });
   expect(unsentNotices(run)).toEqual(['ended-3']);
 });
+
+test('a sweep that was stopped keeps its total through a retry, and counts anew when it is extended', async () => {
+  const { run } = await start({ ...sweep, ...gridOf(40) });
+  await suggestTrials(run, 2);
+  for (const key of ['trial-0001', 'trial-0002'])
+    await recordResult(run, key, 1, { state: 'failed', metrics: {}, endedAt: 1 });
+  await run.journal.append({ type: 'end', state: 'stopped', trials: 2 });
+  const totals = [summarize(run).total];
+  await recordRequest(run, { type: 'retry', argument: '1' });
+  totals.push(summarize(run).total);
+  await run.journal.append({ type: 'end', state: 'completed' });
+  totals.push(summarize(run).total);
+  await recordRequest(run, { type: 'extend', argument: '3' });
+  expect([...totals, summarize(run).total]).toEqual([40, 40, 40, 5]);
+});

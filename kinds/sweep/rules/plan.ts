@@ -9,6 +9,8 @@ import type { Trial } from './trial.js';
 export interface SweepPlan {
   /** The number of the last trial to make. Absent if the sweep goes on until it is stopped. */
   cap?: number;
+  /** The cap as it was last asked for. An early end lowers `cap`, but not this. */
+  asked?: number;
   concurrency?: number;
   /** The keys of the points that users added, in order. */
   added: string[];
@@ -21,7 +23,7 @@ export function planAfter(spec: SweepSpec, events: readonly (RunEvent & { at?: s
   const metric = ranking && { ...ranking, target: spec.metric?.target };
   const rules: SweepRules = { metric, maxInitialFailures, maxFailuresInARow };
   const concurrency = chosenConcurrency(events) ?? (spec.takesTurns ? 1 : spec.concurrency);
-  const plan: SweepPlan = { cap: spec.runCap, concurrency, added: [], rules };
+  const plan: SweepPlan = { cap: spec.runCap, asked: spec.runCap, concurrency, added: [], rules };
   let lastEnd: Extract<RunEvent, { type: 'end' }> | undefined;
   /** The cap, but for an early end. */
   let granted = plan.cap;
@@ -38,15 +40,20 @@ export function planAfter(spec: SweepSpec, events: readonly (RunEvent & { at?: s
     if (lastEnd?.state === 'completed' && lastEnd.trials !== undefined && metric) metric.target = undefined;
   };
   for (const event of events) {
-    if (event.type === 'extend') grow(event.trials);
+    if (event.type === 'extend') {
+      grow(event.trials);
+      plan.asked = plan.cap;
+    }
     if (event.type === 'add') {
       grow(spec.repeats);
+      plan.asked &&= plan.asked + spec.repeats;
       plan.added.push(event.key);
     }
     if (amends(event, 'run_cap')) granted = spec.runCap && spec.runCap + plan.added.length * spec.repeats;
     if (amends(event, 'metric', 'metrics') && metric) metric.target = spec.metric?.target;
     if (amends(event, ...spaceKeys)) overruleFailures();
-    if (amends(event, ...resumedBy) && (event.goesOn || event.changed.includes('run_cap'))) plan.cap = granted;
+    if (amends(event, ...resumedBy) && (event.goesOn || event.changed.includes('run_cap')))
+      plan.asked = plan.cap = granted;
     if (event.type === 'end') {
       if (event.trials !== undefined) {
         plan.cap = event.trials;
