@@ -107,8 +107,10 @@ export function importanceOf(run: RunFolder<SweepSpec>): Importance[] {
   const trials = readTrials(run);
   // The forest takes only a sample, and a long sweep's points are not worth observing to be thrown away.
   const every = Math.ceil(trials.length / run.spec.repeats / mostPointsForImportance);
-  const sample = trials.filter(({ point }) => point % every === 0);
-  return parameterImportance(run.spec.search, observationsOf(sample, run.spec).flat());
+  const sample = trials
+    .filter(({ point }) => point % every === 0)
+    .map((trial) => ({ ...trial, point: trial.point / every }));
+  return parameterImportance(run.spec.search, observationsOf(sample, run.spec));
 }
 
 function bestPoints(run: RunFolder<SweepSpec>): BestPoint[] {
