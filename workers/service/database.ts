@@ -1,10 +1,13 @@
 import { renameSync, rmSync, statSync } from 'node:fs';
-import sqlite from 'node-sqlite3-wasm';
+import { setFlagsFromString } from 'node:v8';
+import type Sqlite from 'node-sqlite3-wasm';
 import { messageOf } from '../../domain/errors.js';
+import { lazy } from '../../domain/lazy.js';
 import { exists } from '../../store/files.js';
 import type { Home } from '../../store/home.js';
 import { servicePath } from './state.js';
 
+const sqlite = lazy<typeof Sqlite>('node-sqlite3-wasm');
 const databaseFile = 'temporal.db';
 
 /** SQLite's and Temporal's words for contents that are wrong. A full disk, a lock or a permission has others. */
@@ -45,7 +48,9 @@ export function findDamage(home: Home): string | undefined {
 function checkIntegrity(path: string): string | undefined {
   // This build of SQLite locks with a folder, which a check that was killed has left behind.
   rmSync(`${path}.lock`, { recursive: true, force: true });
-  const database = new sqlite.Database(path, { readOnly: true });
+  // Optimising SQLite's WebAssembly would take several times as long as the one check that it makes.
+  setFlagsFromString('--liftoff-only');
+  const database = new (sqlite().Database)(path, { readOnly: true });
   try {
     // It has no shared memory, so only in this mode does it read the write-ahead log.
     database.exec('PRAGMA locking_mode = EXCLUSIVE');
