@@ -8,7 +8,7 @@ const passing = [0.75, 0.5, 0.67];
 const lookAhead = 1.5;
 /** A forecast allows for this many times the gain that the last doubling suggests. */
 const optimism = 1.4;
-/** In this share of a training a forecast is mostly noise, so it stops no trial that is ahead of where the leader was. */
+/** In this share of a training a forecast is mostly noise, so it stops no trial that has kept up with the leader. */
 const earlyShare = 0.125;
 /** Until a trial has finished, a training is taken to have at least this many reports. */
 const leastLength = 16;
@@ -39,7 +39,7 @@ export function eagerVerdict(progress: Progress, curve: Curve, field: Field): Ve
   if (screened || curve.length < 2 * first || (!isSafe && finished.length === 0)) return screened;
   const isEarly =
     curve.length <= (finished.length === 0 ? leader.length : Math.min(leader.length, earlyShare * length));
-  if (isEarly && progress.level(curve) < progress.level(leader, curve.length)) return undefined;
+  if (isEarly && progress.level(curve) <= progress.level(leader, curve.length)) return undefined;
   const value = progress.projected(curve, curve.length, optimism * Math.log2(length / curve.length)) - jitterOf(curve);
   return stopIfWorse({ band: curve.length, value, threshold: progress.level(leader) });
 }

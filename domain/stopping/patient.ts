@@ -3,6 +3,8 @@ import { stopIfWorse, type Curve, type Verdict } from './rule.js';
 
 /** A trial may yet gain as much as any of this many best trials did from the same point. */
 const examples = 3;
+/** Or this many times as much. A trial on the same plateau as the best would otherwise be forecast only to tie. */
+const optimism = 1.15;
 /** A curve is taking off if its later half gains this many times as fast as its earlier half. */
 const takeOff = 1.5;
 const jitters = 3;
@@ -24,7 +26,9 @@ export function patientVerdict(
   const [early, late, jitter] = [progress.gain(curve, 1, half), progress.gain(curve, half, reports), jitterOf(curve)];
   const pace = late / (reports - half);
   if (half > 1 && late > jitter && pace > (takeOff * early) / (half - 1)) return undefined;
-  const precedents = best.map((other) => progress.gain(other, Math.min(reports, other.length), other.length));
+  const precedents = best.map(
+    (other) => optimism * progress.gain(other, Math.min(reports, other.length), other.length),
+  );
   const value = progress.level(curve) - Math.max(pace * (length - reports), ...precedents) - jitters * jitter;
   return stopIfWorse({ band: reports, value, threshold: progress.level(best[0]) });
 }

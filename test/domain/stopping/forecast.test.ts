@@ -57,6 +57,14 @@ describe('with a grace, the winner finishes and time is saved', () => {
     expect(mean(races.map(({ spent }) => spent))).toBeLessThan(0.75);
   });
 
+  test.each([2.3, 2.31])('on a plateau of %d, where the best so far warmed up at 2.3', (plateau) => {
+    const rule = createStoppingRule(patient);
+    for (const end of [0.10577, 0.11335, 0.1, 1.7]) {
+      const best = [...Array(12).fill(2.3), ...Array(12).fill(end)];
+      expect(rule.judge(Array(8).fill(plateau), [best], { finished: [best], running: [] })).toBeUndefined();
+    }
+  });
+
   test('when the last value counts, and the others do better on the way but overfit', () => {
     const overfitting = (random) => {
       const end = 1 + random.uniform();
