@@ -25,14 +25,15 @@ export function edgesOf(spec: SearchSpec, best: Params, tried: readonly Params[]
     const value = lookUp(best, leaf.name);
     if (value === undefined || !isNumeric(value) || isSeedName(leaf.name)) return [];
     const others = tried.map((params) => Number(lookUp(params, leaf.name))).filter(Number.isFinite);
-    const edge = leaf.distribution.kind === 'choice' ? edgeOfList(leaf, value) : edgeOfRange(leaf, value, others);
+    const edge =
+      leaf.distribution.kind === 'choice' ? edgeOfList(leaf, value, others) : edgeOfRange(leaf, value, others);
     return edge ? { ...edge, name: leaf.name, value, key: [...leaf.specPath, edge.key].join('.') } : [];
   });
 }
 
 type Widening = Pick<Edge, 'side' | 'key' | 'wider'>;
 
-function edgeOfList({ distribution }: Leaf, value: bigint | number): Widening | undefined {
+function edgeOfList({ distribution }: Leaf, value: bigint | number, others: number[]): Widening | undefined {
   if (distribution.kind !== 'choice' || distribution.probabilities || !distribution.values.every(isNumeric))
     return undefined;
   const { values } = distribution;
@@ -48,6 +49,8 @@ function edgeOfList({ distribution }: Leaf, value: bigint | number): Widening | 
           : undefined;
   if (side === undefined) return undefined;
   const [last = 0, before = 0, third = 0] = side === 'lower' ? sorted : sorted.reverse();
+  // Until its neighbour has been tried, nothing says which way is better.
+  if (!others.includes(before)) return undefined;
   const isGeometric =
     last * third > 0 &&
     Math.abs(last / before - before / third) * Math.abs(before) < Math.abs(last - 2 * before + third);

@@ -21,6 +21,8 @@ interface PointRow {
   n: number;
   trials: string[];
   confirmed?: boolean;
+  /** In a sweep with `constraints`, whether all those seeds kept them. */
+  feasible?: boolean;
   /** The mean of the sweep's own metric, and its standard deviation. */
   value: number | null;
   sd: number | null;
@@ -46,12 +48,13 @@ export async function pointTable(run: SweepRun): Promise<Table> {
   const varies = (name: string): boolean =>
     new Set(rows.map(({ params }) => valueKey(params[name] ?? null))).size > 1 || rows.length === 1;
   const shown = new Set([...new Set(rows.flatMap(({ params }) => Object.keys(params)))].filter(varies));
-  const first = ({ params, n }: PointRow, only?: Set<string>): Cells => [
+  const first = ({ params, n, feasible }: PointRow, only?: Set<string>): Cells => [
     ...columnsOf(
       'params',
       Object.entries(params).filter(([name]) => only?.has(name) ?? true),
-      ['n', ...names],
+      ['n', 'feasible', ...names],
     ),
+    ...(run.spec.constraints ? [['feasible', feasible] satisfies Cells[number]] : []),
     ['n', BigInt(n)],
   ];
   return {
@@ -98,7 +101,7 @@ function inOrder(run: SweepRun, settings: Trial[][]): Trial[][] {
   return [...new Set([...ranked, ...settings.keys()])].map((point) => settings[point] as Trial[]);
 }
 
-function rowOf({ spec: { metric } }: SweepRun, all: readonly ExportRow[]): PointRow {
+function rowOf({ spec: { metric, constraints } }: SweepRun, all: readonly ExportRow[]): PointRow {
   const completed = all.filter(
     ({ state, value }) => state === 'completed' && (metric === undefined || Number.isFinite(value)),
   );
@@ -119,6 +122,7 @@ function rowOf({ spec: { metric } }: SweepRun, all: readonly ExportRow[]): Point
     n: seeds.length,
     trials: seeds.map(({ trial }) => trial),
     confirmed,
+    feasible: constraints && completed.length > 0 ? completed.every(({ feasible }) => feasible) : undefined,
     value,
     sd,
     metrics,

@@ -3,12 +3,12 @@ import { parameterNames } from '../../domain/search/space/leaves.js';
 import { searchWarnings } from '../../domain/spec/search-warnings.js';
 import { createStoppingRule } from '../../domain/stopping/index.js';
 import type { Preview } from '../kind.js';
+import { howToShare } from './advice.js';
 import { planWithValues, type SweepRun } from './plan-trial.js';
 import { expectedTrials, planAfter } from './rules/plan.js';
 import { stageKey } from './rules/stage-keys.js';
 import { describeSources } from './sources/describe.js';
 import { nextTrials } from './suggest.js';
-import { howToShare } from './summary.js';
 
 const seedNote =
   'These values are examples, and the run will draw others. With "seed: 1" in the spec, both draw the same.';
@@ -47,7 +47,10 @@ export async function previewSweep(run: SweepRun, most: number): Promise<Preview
 function warningsOf({ spec }: SweepRun, total: number | undefined): string[] {
   const words = spec.jobs.flatMap((job) => [...job.command, ...Object.values(job.env)]);
   const checks: [boolean, string][] = [
-    [total === undefined, 'There is no run_cap, so the sweep goes on until you stop it.'],
+    [
+      total === undefined && spec.limits === undefined,
+      'There is no run_cap or budget, so the sweep goes on until you stop it.',
+    ],
     [
       total !== undefined && total % spec.repeats !== 0,
       'run_cap counts trials and is no multiple of repeats, so the last point gets fewer.',

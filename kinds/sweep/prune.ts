@@ -50,8 +50,8 @@ async function pruneOnce(run: SweepRun): Promise<string[]> {
     if (stop === undefined) continue;
     const [band, value, threshold] = [stop.band, lossOf(stop.value, metric), lossOf(stop.threshold, metric)];
     const judged = search.early_terminate.type === 'forecast' ? 'forecast' : 'value';
-    const shown = Number.isFinite(value) ? `${judged} ${value}` : `${judged}, which was not finite,`;
-    const reason = `${search.early_terminate.type} stopped it at band ${band}: its ${shown} was worse than the threshold ${threshold}`;
+    const shown = Number.isFinite(value) ? `${judged} ${rounded(value)}` : `${judged}, which was not finite,`;
+    const reason = `${search.early_terminate.type} stopped it at band ${band}: its ${shown} was worse than the threshold ${rounded(threshold)}`;
     await recordStopOrder(run, trial.key, { state: 'pruned', reason, band, value, threshold });
     pruned.push(trial.key);
   }
@@ -64,4 +64,8 @@ async function pruneOnce(run: SweepRun): Promise<string[]> {
  */
 function isUnderWay(run: SweepRun, { key, round, confirms, result }: Trial): boolean {
   return result === undefined && round === 1 && !confirms && readStopOrder(run, key) === undefined;
+}
+
+function rounded(value: number): number {
+  return Number(value.toPrecision(10));
 }

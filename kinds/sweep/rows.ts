@@ -84,7 +84,10 @@ function hasEndedJob(run: RunFolder, trial: string): boolean {
 }
 
 /** Such as `breaks memory_gb <= 40`. */
-function describeBreaches({ constraints = [] }: SweepSpec, { violations = [] }: TrialResult): string | undefined {
+export function describeBreaches(
+  { constraints = [] }: SweepSpec,
+  { violations = [] }: TrialResult,
+): string | undefined {
   const broken = constraints.filter((_, index) => (violations[index] ?? 0) > 0);
   return broken.length > 0 ? `breaks ${broken.join(', and ')}` : undefined;
 }

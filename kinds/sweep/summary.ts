@@ -7,6 +7,7 @@ import type { Metric, SweepSpec } from '../../domain/spec/sweep.js';
 import type { Params } from '../../domain/values.js';
 import type { LiveJob } from '../../store/live-jobs.js';
 import type { RunFolder } from '../../store/run-folder.js';
+import { howToShare, nearestMiss, unfinishedSearch } from './advice.js';
 import { edgeNotes } from './edges.js';
 import { trialRows, type TrialRow, type TrialState } from './rows.js';
 import { observationsOf } from './rules/observations.js';
@@ -78,6 +79,8 @@ export function summarizeSweep(run: RunFolder<SweepSpec>, jobs: readonly LiveJob
     notes: [
       ...notes,
       ...(run.spec.takesTurns && concurrency === 1 && !isOver ? [howToShare(run)] : []),
+      ...unfinishedSearch(run, plan),
+      ...nearestMiss(run),
       ...edgeNotes(run, metrics ? undefined : best[0]?.params),
     ],
     importance: isOver ? importanceOf(run) : undefined,
@@ -97,10 +100,6 @@ function totalTrials(run: RunFolder<SweepSpec>, plan: SweepPlan, isOver: boolean
   const { top = 0, seeds = 0 } = spec.confirm ?? {};
   const toConfirm = isOver ? 0 : Math.min(top, Math.ceil(planned / spec.repeats)) * seeds;
   return Math.max(planned, made.length) + Math.max(toConfirm, trials.length - made.length);
-}
-
-export function howToShare({ name }: RunFolder): string {
-  return `Trials run one at a time. If they write no file in common, "longhaul concurrency ${name} 4" runs more, as does "concurrency: 4" in a spec.`;
 }
 
 export function importanceOf(run: RunFolder<SweepSpec>): Importance[] {

@@ -4,6 +4,7 @@ import { unsentNotices } from '../../kinds/notices.js';
 import { findModels } from '../../kinds/models/find.js';
 import { recordRequest } from '../../kinds/requests.js';
 import { summarize } from '../../kinds/summary.js';
+import { pointTable } from '../../kinds/sweep/by-point.js';
 import { position } from '../../kinds/sweep/position.js';
 import { suggestTrials } from '../../kinds/sweep/suggest.js';
 import { recordResult } from '../../kinds/sweep/trials.js';
@@ -191,6 +192,20 @@ test('a sweep that was stopped keeps its total through a retry, and counts anew 
   totals.push(summarize(run).total);
   await run.journal.append({ type: 'end', state: 'completed' });
   totals.push(summarize(run).total);
+  expect(summarize(run).notes).toContainEqual(expect.stringMatching(/38 trials short.*--trials 38$/));
   await recordRequest(run, { type: 'extend', argument: '3' });
   expect([...totals, summarize(run).total]).toEqual([40, 40, 40, 5]);
+});
+
+test('where every trial breaks a constraint, status names the nearest, and the table by point marks them', async () => {
+  const { run } = await start({ ...sweep, constraints: ['memory <= 4'] });
+  await suggestTrials(run, 3);
+  for (const [index, excess] of [9, 2, 5].entries()) {
+    const result = { state: 'completed', value: index, violations: [excess], metrics: {}, endedAt: 1 };
+    await recordResult(run, `trial-000${index + 1}`, 1, result);
+  }
+  await run.journal.append({ type: 'end', state: 'completed' });
+  expect(summarize(run).notes.join()).toContain('Even the nearest, trial-0002, breaks memory <= 4.');
+  expect(summarize(run).notes.join()).not.toContain('ended early');
+  for (const row of (await pointTable(run)).printed) expect(row).toContainEqual(['feasible', false]);
 });

@@ -193,7 +193,7 @@ test('a budget ends a trial that overruns it, and raising it runs that trial aga
   const ended = await lab.json('run', project.spec);
   expect(ended).toMatchObject({
     state: 'completed',
-    reason: 'The budget has no room for more.',
+    reason: 'The budget has no room for more. To go on, raise it with "longhaul amend".',
     counts: { cancelled: 1 },
   });
   expect(ended.budget.shareUsed).toBeGreaterThanOrEqual(1.1);
@@ -257,6 +257,6 @@ test('an eval is given its pattern and more models, and a zoo more games or less
   await lab.json('amend', zoo.name, '--set', 'budget=1s');
   expect(await lab.json('wait', zoo.name)).toMatchObject({
     state: 'completed',
-    reason: 'The budget has no room for more.',
+    reason: 'The budget has no room for more. To go on, raise it with "longhaul amend".',
   });
 });

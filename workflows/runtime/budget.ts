@@ -4,7 +4,10 @@ import type { Demand } from '../../domain/budget.js';
 import type { Conclusion } from '../../domain/lifecycle.js';
 import type { Activities } from './activities.js';
 
-export const outOfBudget: Conclusion = { state: 'completed', reason: 'The budget has no room for more.' };
+export const outOfBudget: Conclusion = {
+  state: 'completed',
+  reason: 'The budget has no room for more. To go on, raise it with "longhaul amend".',
+};
 
 /** Says what may start. Jobs that run past the budget are ended by whoever watches them. */
 export class Budget {

@@ -5,6 +5,7 @@ import { parseSpec } from '../../../domain/spec/index.js';
 
 const textOf = (range, name) => `method: random\ncommand: x\nparameters: {${name}: ${range}}`;
 const searchOf = (range, name, ...sets) => parseSpec(textOf(range, name), 'spec.yaml', sets).spec.search;
+const listed = (range) => /\[(.*)\]/.exec(range)?.[1].split(',').map(Number);
 const setsFor = (range, value, others = [], name = 'x') =>
   edgesOf(
     searchOf(range, name),
@@ -25,7 +26,7 @@ test.each([
   ['{min: 2, max: 8}', 8n, 'max=11'],
   ['{min: 2, max: 8}', 2n, 'min=1'],
 ])('%s with its best at %s is widened by %s', (range, value, set) => {
-  expect(setsFor(range, value)).toEqual([`parameters.x.${set}`]);
+  expect(setsFor(range, value, listed(range))).toEqual([`parameters.x.${set}`]);
   expect(() => searchOf(range, 'x', `parameters.x.${set}`)).not.toThrow();
 });
 
@@ -37,7 +38,11 @@ test.each([
   ['at one of two values', '{values: [16, 32]}', 32n],
   ['at a word', '{values: [a, b, c]}', 'c'],
   ['in a range with no bounds', '{distribution: normal}', 9],
-])('a winner %s is on no edge', (_, range, value) => expect(setsFor(range, value)).toEqual([]));
+])('a winner %s is on no edge', (_, range, value) => expect(setsFor(range, value, listed(range))).toEqual([]));
+
+test('a winner whose neighbour in the list has not been tried is on no edge', () => {
+  expect(setsFor('{values: [0.001, 0.01, 0.1]}', 0.001, [0.001, 0.1])).toEqual([]);
+});
 
 test('a winner near a bound is on the edge only if nothing beyond it was tried, and a seed never is', () => {
   expect(setsFor('{min: 1.0, max: 2.0}', 1.9, [1.2, 1.9])).toEqual(['parameters.x.max=2.5']);
