@@ -12,7 +12,7 @@ import { turnOf } from './turns.js';
 
 /** `bayes` or `tpe`. It has no answer on the turns that it leaves to a survey. */
 export function learningSampler(search: Search, spec: SearchSpec): Sampler {
-  const { space, seed } = search;
+  const { space, seed, tried } = search;
   const fromResults = guidedSampler(search, spec.method === 'tpe' ? parzenEstimator : gaussianProcess);
   const read = standingReader(search);
   return {
@@ -30,7 +30,9 @@ export function learningSampler(search: Search, spec: SearchSpec): Sampler {
             parzenEstimator(space, { results: standings(), failures: [], running: [] }, random),
           );
         case 'source':
-          return firstAdmitted(search, leadersOf(sources, random).slice(count / 2));
+          return leadersOf(space, sources, random)
+            .slice(count / 2)
+            .find((params) => tried.admits(params));
         case 'survey':
           return undefined;
       }

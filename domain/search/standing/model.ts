@@ -31,9 +31,9 @@ export function promisingPlaces(
   }));
   const surface = surfaceThrough(space, residuals, kernelFor(space, standings));
   const leaders = [
-    ...standings.slice(0, leaderCount).map(({ position }) => position),
+    ...standings.slice(0, leaderCount),
     ...sources.flatMap(({ leaders }, index) => (advice.trust[index]! > 0.5 ? leaders.slice(0, leaderCount) : [])),
-  ];
+  ].map(({ position }) => position);
   const draw = (): Position =>
     leaders.length > 0 && random.uniform() < nearShare
       ? random

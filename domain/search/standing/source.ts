@@ -1,6 +1,6 @@
 import type { Random } from '../../math/random.js';
 import type { Progress } from '../../stopping/progress.js';
-import type { Value } from '../../values.js';
+import type { Params, Value } from '../../values.js';
 import type { Observation } from '../sampler.js';
 import type { Dimension } from '../space/dimension.js';
 import { valueAt, type Position, type Space } from '../space/space.js';
@@ -11,7 +11,7 @@ import { kernelFor, mostTelling, surfaceThrough } from './surface.js';
 /** What an earlier search says about this space. Only its ranking is used, so the scale of its losses is no matter. */
 export interface Source {
   /** Its best points, best first, with NaN on the axes that it says nothing of. */
-  leaders: Position[];
+  leaders: Placed[];
   /** The standing that it expects. */
   predict(position: Position): number;
 }
@@ -43,17 +43,26 @@ export function sourceFrom(space: Space, trials: readonly Observation[], progres
   const surface = surfaceThrough(space, mostTelling(standings, mostPoints), kernelFor(space, standings));
   const known = new WeakMap<Position, number>();
   return {
-    leaders: scored.slice(0, Math.min(leaderCount, Math.ceil(scored.length / 3))).map(({ position }) => position),
+    leaders: scored.slice(0, Math.min(leaderCount, Math.ceil(scored.length / 3))),
     predict: (position) => known.get(position) ?? known.set(position, surface(position).mean).get(position)!,
   };
 }
 
 /** Each source's best point, then each one's second, and so on. An axis that a source says nothing of is drawn. */
-export function leadersOf(sources: readonly Source[], random: Random): Position[] {
+export function leadersOf(space: Space, sources: readonly Source[], random: Random): Params[] {
   const byRank = Array.from({ length: leaderCount }, (_, rank) =>
     sources.flatMap(({ leaders }) => leaders.slice(rank, rank + 1)),
   );
-  return byRank.flat().map((position) => position.map((x) => (Number.isNaN(x) ? random.uniform() : x)));
+  return byRank.flat().map(({ trial, position }) => {
+    const assignment = space.assignmentAt(position.map((x) => (Number.isNaN(x) ? random.uniform() : x)));
+    for (const leaf of assignment.keys()) {
+      // By way of its position, 0.012 would come back as 0.011999999999999997.
+      const value = valueAt(trial.params, leaf.path) ?? null;
+      if (leaf.dimension.type === 'continuous' && leaf.dimension.position(value) !== undefined)
+        assignment.set(leaf, Number(value));
+    }
+    return space.toParams(assignment);
+  });
 }
 
 /** Where the nearest value to a number lies, by bisection. A value that has no nearest gives NaN. */

@@ -35,6 +35,14 @@ describe.each(['bayes', 'tpe'])('%s', (method) => {
     expect(opening([survey(parameters)])).toBeLessThan(0.6 * opening([]));
   });
 
+  test("repeats a source's floats to the last digit", () => {
+    const parameters = '{x: {distribution: log_uniform_values, min: 1e-5, max: 0.1}, y: {min: 0.1, max: 0.9}}';
+    for (const x of [0.012, 3e-4, 5e-5]) {
+      const params = { x, y: 0.3 };
+      expect(sweep(1, [[{ params, ...completed(1) }]], { parameters })).toEqual([params]);
+    }
+  });
+
   test('moves a number to the nearest listed one, and draws a choice that is gone', () => {
     const earlier = [{ params: { x: 0.3, y: 7, kind: 'old' }, ...completed(1) }];
     const parameters = `{x: {values: [0.1, 0.25, 0.5]}, y: ${unit}, kind: {values: [a, b]}}`;
