@@ -4,6 +4,7 @@ import { Refusal } from '../../activities/backends/backend.js';
 import { createBackend } from '../../activities/backends/index.js';
 import { missingCommand } from '../../activities/backends/scheduler/scheduler.js';
 import { findProgram, pythonOn } from '../../activities/programs.js';
+import type { Budget } from '../../domain/budget.js';
 import { UserError } from '../../domain/errors.js';
 import { columns, formatSeconds } from '../../domain/format.js';
 import { jobEnvironment } from '../../domain/jobs/environment.js';
@@ -41,6 +42,7 @@ async function rehearse(
   if (part === undefined) checkUntilIsAhead(run);
   await handlerOf(run).takeIn?.(run, home);
   const { jobs: plans, facts = {}, warnings: own, notes = [], showsParams } = await handlerOf(run).preview(run, most);
+  const { limits: budget } = run.spec;
   const lock = lockPathOf(run.record.specPath);
   const noLock =
     pinnedPaths(run.spec).length > 0 && !existsSync(lock)
@@ -78,7 +80,7 @@ async function rehearse(
   );
   const factRows = Object.entries(facts).flatMap(([name, fact]) => (fact === undefined ? [] : [factRow(name, fact)]));
   const lines = [
-    ...columns([...(part?.lines ?? []), ...factRows], '  '),
+    ...columns([...(part?.lines ?? []), ...factRows, ...(budget ? [budgetRow(budget)] : [])], '  '),
     ...(part || drafts ? [] : ['']),
     ...columns(
       jobs.map(({ job, argv }) => [job, argv.map(quote).join(' ')]),
@@ -99,7 +101,17 @@ async function rehearse(
   const stepData =
     drafts && steps.map(({ name, draft, facts, data }) => ({ ...data, name, run: draft.name, ...facts }));
   return {
-    data: { name: run.name, kind: run.spec.kind, dir: run.dir, ...facts, jobs, steps: stepData, warnings, notes },
+    data: {
+      name: run.name,
+      kind: run.spec.kind,
+      dir: run.dir,
+      ...facts,
+      budget,
+      jobs,
+      steps: stepData,
+      warnings,
+      notes,
+    },
     lines,
   };
 }
@@ -137,7 +149,17 @@ function describeSubmission(
 }
 
 function factRow(name: string, fact: unknown): string[] {
-  return name === 'budgetSeconds' ? ['budget', formatSeconds(Number(fact))] : [name, formatFact(fact)];
+  return name === 'budgetSeconds' ? budgetRow({ seconds: Number(fact) }) : [name, formatFact(fact)];
+}
+
+function budgetRow({ jobHours, gpuHours, seconds, until }: Budget): string[] {
+  const limits = [
+    jobHours && `${jobHours} job hours`,
+    gpuHours && `${gpuHours} GPU hours`,
+    seconds && formatSeconds(seconds),
+    until && `until ${new Date(until).toLocaleString('sv')}`,
+  ];
+  return ['budget', limits.filter(Boolean).join(', ')];
 }
 
 function formatFact(fact: unknown): string {

@@ -29,6 +29,13 @@ test('a dry run gives a budget as a duration, and in seconds as JSON', async () 
   expect(await lab.json('run', spec, '--dry-run')).toMatchObject({ budgetSeconds: 5400 });
 });
 
+test("a dry run gives each limit of a sweep's budget", async () => {
+  const budget = { job_hours: 12, until: '2999-01-02 03:04' };
+  const { spec } = lab.project({ command: ['/bin/true'], method: 'grid', parameters: { x: { values: [1] } }, budget });
+  expect((await lab.cli(['run', spec, '--dry-run'])).stdout).toMatch(/budget +12 job hours, until 2999-01-02 03:04/);
+  expect(await lab.json('run', spec, '--dry-run')).toMatchObject({ budget: { jobHours: 12 } });
+});
+
 test('a command does not run a batch script with its #SBATCH lines ignored', async () => {
   const { spec, runDir } = lab.project(
     { kind: 'job', command: '/bin/sh a.sh' },
