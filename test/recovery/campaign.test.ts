@@ -62,6 +62,7 @@ test('tune, train, rate, approve and test: each job runs once, with the right va
   await lab.cli(['run', project.spec, '--detach'], { env: { SHELLS: 'own' } });
   project.write('tune.yaml', 'not what was frozen');
   await ledger.untilStarted(2);
+  await lab.json('amend', `${name}.tune`, '--set', 'metric.summary=last');
   await lab.kill('worker');
   for (const lr of ['2.5', '1.0', '3.5']) ledger.open(`tune:${lr}`);
   await untilStarted(project, 'train:1.0:own');
@@ -129,6 +130,8 @@ test('tune, train, rate, approve and test: each job runs once, with the right va
     {},
     { inputs: { model: { trial: 'peak', sha256 } } },
   ]);
+  // The amendment gave the winner's result a name of its own.
+  expect(Object.keys(receipt.outputs)).toContainEqual(expect.stringMatching(/trial-0002\/result\.\w+\.json$/));
   expect(await lab.json('verify', name)).toMatchObject({ ok: true });
   save('peak', 10);
   receipt.steps[1].inputs.lr.trial = 'trial-0001';
