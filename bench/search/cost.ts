@@ -120,11 +120,10 @@ function suggestionTimes(
     const trial = evaluate(sampler.suggest(history)!, problem);
     history.push(...(hasTwoMetrics ? withTwoMetrics([trial]) : [trial]));
   };
-  return Array.from({ length: count }, () => {
-    // Every other trial is then a leap, which costs nothing.
-    if (hasTwoMetrics) addTrial();
-    return cpuMilliseconds(addTrial);
-  });
+  // With two metrics every other trial is a leap, which fits no model. The dearer of each pair counts.
+  return Array.from({ length: count }, () =>
+    Math.max(cpuMilliseconds(addTrial), hasTwoMetrics ? cpuMilliseconds(addTrial) : 0),
+  );
 }
 
 function cpuMilliseconds(work: () => unknown): number {

@@ -17,13 +17,18 @@ export function lexicographic(one: Losses, other: Losses): number {
  * In that order nothing dominates an earlier item, so each finds its front by bisection.
  */
 export function paretoFronts<T>(items: readonly T[], lossesOf: (item: T) => Losses): T[][] {
-  const sorted = items.map((item) => ({ item, losses: lossesOf(item) }));
-  sorted.sort((one, other) => lexicographic(one.losses, other.losses));
+  // Nearly every comparison is settled by the first loss, which is quicker to reach here than in its list.
+  const sorted = items.map((item) => {
+    const losses = lossesOf(item);
+    return { item, losses, first: losses[0]! };
+  });
+  sorted.sort((one, other) => one.first - other.first || lexicographic(one.losses, other.losses));
   const fronts: (typeof sorted)[] = [];
   for (const entry of sorted) {
+    const beatsEntry = ({ losses }: typeof entry): boolean => dominates(losses, entry.losses);
     // With up to two objectives, a front's last item dominates the entry if any does.
     const isBehind = (front: typeof sorted): boolean =>
-      (entry.losses.length > 2 ? front : front.slice(-1)).some(({ losses }) => dominates(losses, entry.losses));
+      entry.losses.length > 2 ? front.some(beatsEntry) : beatsEntry(front.at(-1)!);
     let [low, high] = [0, fronts.length];
     while (low < high) {
       const middle = (low + high) >> 1;

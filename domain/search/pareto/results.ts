@@ -23,12 +23,13 @@ export function breach({ violations = [] }: Pick<Result, 'violations'>): number 
   return sum(violations.map((violation) => Math.max(0, violation)));
 }
 
-export function resultsOf({ space, context }: Search, history: readonly Observation[]): Result[] {
+export function resultsOf({ positionsOf, context }: Search, history: readonly Observation[]): Result[] {
   const peers = history.filter((one) => one.state === 'pruned' || breach(one) === 0);
   const finalLoss = finalLossOfPruned(peers, new Progress(context.summary ?? 'best'));
-  return history.flatMap(({ params, state, loss, losses, curve, violations }) => {
-    const position = loss === undefined || state === 'running' ? undefined : space.locate(params);
-    if (position === undefined || loss === undefined) return [];
+  const positions = positionsOf(history);
+  return history.flatMap(({ state, loss, losses, curve, violations }, index) => {
+    const position = positions[index];
+    if (position === undefined || loss === undefined || state === 'running') return [];
     return { position, losses: losses ?? [state === 'pruned' ? finalLoss(loss, curve) : loss], violations };
   });
 }
