@@ -13,29 +13,30 @@ export function lexicographic(one: Losses, other: Losses): number {
 }
 
 /**
- * The Pareto front, then the front of what is left, and so on. Each is in lexicographic order, and ties keep theirs.
- * In that order nothing dominates an earlier item, so each finds its front by bisection.
+ * The Pareto front, then the front of what is left, and so on, up to `most` fronts. Each is in lexicographic order, and
+ * ties keep theirs. In that order nothing dominates an earlier item, so each finds its front by bisection.
  */
-export function paretoFronts<T>(items: readonly T[], lossesOf: (item: T) => Losses): T[][] {
-  // Nearly every comparison is settled by the first loss, which is quicker to reach here than in its list.
-  const sorted = items.map((item) => {
-    const losses = lossesOf(item);
-    return { item, losses, first: losses[0]! };
-  });
-  sorted.sort((one, other) => one.first - other.first || lexicographic(one.losses, other.losses));
-  const fronts: (typeof sorted)[] = [];
-  for (const entry of sorted) {
-    const beatsEntry = ({ losses }: typeof entry): boolean => dominates(losses, entry.losses);
-    // With up to two objectives, a front's last item dominates the entry if any does.
-    const isBehind = (front: typeof sorted): boolean =>
-      entry.losses.length > 2 ? front.some(beatsEntry) : beatsEntry(front.at(-1)!);
+export function paretoFronts<T>(items: readonly T[], lossesOf: (item: T) => Losses, most = Infinity): T[][] {
+  const losses = items.map(lossesOf);
+  // Nearly every comparison is settled by the first loss, which a long history reaches sooner in an array of its own.
+  const first = new Float64Array(losses.map(([loss]) => loss!));
+  const order = items.map((_, index) => index);
+  order.sort((one, other) => first[one]! - first[other]! || lexicographic(losses[one]!, losses[other]!));
+  const fronts: number[][] = [];
+  const isBehind = (front: number[], point: Losses): boolean =>
+    // With up to two objectives, a front's last item dominates the point if any does.
+    point.length > 2
+      ? front.some((index) => dominates(losses[index]!, point))
+      : dominates(losses[front.at(-1)!]!, point);
+  for (const index of order) {
+    if (fronts.length === most && isBehind(fronts.at(-1)!, losses[index]!)) continue;
     let [low, high] = [0, fronts.length];
     while (low < high) {
       const middle = (low + high) >> 1;
-      if (isBehind(fronts[middle]!)) low = middle + 1;
+      if (isBehind(fronts[middle]!, losses[index]!)) low = middle + 1;
       else high = middle;
     }
-    (fronts[low] ??= []).push(entry);
+    (fronts[low] ??= []).push(index);
   }
-  return fronts.map((front) => front.map(({ item }) => item));
+  return fronts.map((front) => front.map((index) => items[index]!));
 }

@@ -17,6 +17,7 @@ export interface Result {
 
 /** A fit's cost grows with the cube of its size, and there is one for each metric and constraint. */
 const mostResults = 100;
+const mostBest = 40;
 const mostLeaders = 12;
 
 export function breach({ violations = [] }: Pick<Result, 'violations'>): number {
@@ -34,13 +35,14 @@ export function resultsOf({ positionsOf, context }: Search, history: readonly Ob
   });
 }
 
-/** Front by front, and then those that break a constraint, the nearest misses first. */
+/** As many fronts as a model can use, and then those that break a constraint, the nearest misses first. */
 export function bestFirst(results: readonly Result[]): Result[][] {
   const broken = results.filter((result) => breach(result) > 0).sort((one, other) => breach(one) - breach(other));
   return [
     ...paretoFronts(
       results.filter((result) => breach(result) === 0),
       ({ losses }) => losses,
+      mostBest,
     ),
     ...broken.map((result) => [result]),
   ];
@@ -49,7 +51,7 @@ export function bestFirst(results: readonly Result[]): Result[][] {
 /** The best, the latest and a spread of the rest. The latest keep the search from asking the same question again. */
 export function affordable(results: Result[], ranked: Result[][]): Result[] {
   if (results.length <= mostResults) return results;
-  const best = ranked.flatMap((front) => thin(front, 0.4 * mostResults)).slice(0, 0.4 * mostResults);
+  const best = ranked.flatMap((front) => thin(front, mostBest)).slice(0, mostBest);
   const kept = new Set([...best, ...results.slice(-0.35 * mostResults)]);
   return [
     ...kept,

@@ -10,6 +10,20 @@ const cube = (method, names = 'xyz') =>
 const scored = (...losses) => ({ state: 'completed', loss: losses[0], losses });
 const triple = fc.array(fc.integer({ min: 0, max: 4 }), { minLength: 3, maxLength: 3 });
 
+test('the fronts are those found by peeling off the undominated points, and stop at the number asked for', () => {
+  const beats = (one, other) => one.every((x, axis) => x <= other[axis]) && one.some((x, axis) => x < other[axis]);
+  const peel = (points) => {
+    const front = points.filter((point) => !points.some((other) => beats(other, point)));
+    return points.length === 0 ? [] : [front.toSorted(), ...peel(points.filter((point) => !front.includes(point)))];
+  };
+  const upToThree = fc.integer({ min: 1, max: 3 });
+  check(fc.array(triple, { size: 'medium' }), upToThree, upToThree, (triples, count, most) => {
+    const points = triples.map((all) => all.slice(0, count));
+    expect(paretoFronts(points, (point) => point)).toEqual(peel(points));
+    expect(paretoFronts(points, (point) => point, most)).toEqual(peel(points).slice(0, most));
+  });
+});
+
 test('a place lies in exactly one box if no point dominates it, and otherwise in none', () => {
   check(fc.array(triple), triple, fc.integer({ min: 1, max: 3 }), (triples, near, count) => {
     const [points, place] = [triples.map((all) => all.slice(0, count)), near.slice(0, count).map((x) => x - 0.5)];
