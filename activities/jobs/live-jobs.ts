@@ -88,8 +88,14 @@ export class LiveJobs {
     const lost = lostBatchNames(run);
     if (lost.length === 0) return;
     this.refresh();
-    for (const files of run.jobKeys().flatMap((key) => run.attempts(key).at(-1) ?? []))
-      if (!files.verdict() && !this.task(files.id)) await this.add([files], termsOf(run, files));
+    const latest = run.jobKeys().flatMap((key) => run.attempts(key).at(-1) ?? []);
+    const ended: AttemptFiles[] = [];
+    for (const files of latest.filter(({ id }) => !this.task(id))) {
+      if (files.verdict()) ended.push(files);
+      else await this.add([files], termsOf(run, files));
+    }
+    // Only the lost record knew which endings the workflow has yet to hear, so it is told them all again.
+    if (ended[0]) await this.add(ended, termsOf(run, ended[0]));
     for (const name of lost) if (!this.batchesByName.has(name)) removeBatch(run, name);
   }
 

@@ -1,5 +1,8 @@
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Home } from '../../store/home.js';
+import { signalProcess } from '../../store/processes.js';
+import { readState } from '../../workers/service/state.js';
 import { gridOf, isRunning, useLab } from '../support/lab.js';
 import { until } from '../support/until.js';
 
@@ -102,6 +105,28 @@ test.each([
   expect(await lab.json(command, name)).toMatchObject(status);
   expect(['1', '2'].map((id) => isRunning(ledger.pidOf(id)))).toEqual([false, false]);
   expect(new Set(ledger.starts()).size).toBe(ledger.starts().length);
+});
+
+test('a workflow hears of jobs that ended just before their batch records were damaged', async () => {
+  const project = sweep(3, { concurrency: 2 }, true);
+  const { spec, name, ledger, runDir } = project;
+  await lab.json('run', spec, '--detach');
+  await ledger.untilStarted(2);
+  await until('the launch has been answered', async () => {
+    const { stdout } = await lab.temporal('workflow', 'describe', '--workflow-id', name);
+    return stdout.includes('watchJobs') && !stdout.includes('launchJobs');
+  });
+  // The worker judges the jobs, and has no one to tell.
+  signalProcess(readState(new Home(lab.home)).server, 'SIGSTOP');
+  ledger.open();
+  await until('both have a verdict', () =>
+    [1, 2].every((n) => existsSync(join(runDir, `jobs/trial-000${n}/attempt-1.json`))),
+  );
+  await lab.blackout();
+  for (const file of readdirSync(join(runDir, 'live'))) damage(project, `live/${file}`);
+  expect(await lab.json('wait', name)).toMatchObject({ state: 'completed', counts: { completed: 3 } });
+  expect(ledger.starts().sort()).toEqual(['1', '2', '3']);
+  expect(readdirSync(join(runDir, 'live'))).toEqual([]);
 });
 
 test('a run whose position cannot be read can still be cancelled', async () => {
