@@ -25,6 +25,7 @@ export function guard<Input, Output>(
       return await activity(input, context.cancellationSignal);
     } catch (error) {
       context.cancellationSignal.throwIfAborted();
+      if (error instanceof ApplicationFailure) throw withoutStack(error);
       if (error instanceof UserError) throw withoutStack(ApplicationFailure.nonRetryable(error.message, 'UserError'));
       // A folder may be gone for good, so the looks for it slow down.
       if (error instanceof FolderAway) throw unlogged(error, 'Fault', Math.min(50_000, 500 * context.info.attempt));
@@ -35,6 +36,11 @@ export function guard<Input, Output>(
       clearInterval(heartbeats);
     }
   };
+}
+
+/** Temporal's run id for the workflow execution that this activity serves. */
+export function executionId(): string | undefined {
+  return Context.current().info.workflowExecution?.runId;
 }
 
 function unlogged({ message }: Error, type: string, nextRetryDelay: number): ApplicationFailure {

@@ -8,7 +8,7 @@ import { needsWorkflow } from '../../kinds/notices.js';
 import type { Home } from '../../store/home.js';
 import { digestOutputs, writeReceipt } from '../../store/receipt.js';
 import { updateTimetable } from '../../store/timetable.js';
-import { guard, type Activity } from '../guard.js';
+import { executionId, guard, type Activity } from '../guard.js';
 import { closeRun, despiteDamage } from './close.js';
 import type { OpenRuns } from './open-runs.js';
 import { checkKind, ensureRun, recordRequests, type RequestsTaken } from './open.js';
@@ -23,6 +23,8 @@ export interface WorkerFacts {
 
 export interface Opened<Position = unknown> extends RequestsTaken, WorkerFacts {
   dir: string;
+  /** Temporal's run id for the execution that opened it. Version 0.1.0 gave none. */
+  openedBy?: string;
   position: Position;
   /** It is being cancelled, and has no position that can be read. */
   isDamaged?: boolean;
@@ -60,6 +62,7 @@ export function runActivities(home: Home, runs: OpenRuns, worker: WorkerFacts): 
         ...taken,
         ...worker,
         dir: run.dir,
+        openedBy: executionId(),
         position: found?.position,
         isDamaged: found ? undefined : true,
         notifyPolicy,

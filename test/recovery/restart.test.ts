@@ -98,6 +98,33 @@ describe('with a short history limit', () => {
   });
 });
 
+describe('after a reset into the middle of its history', () => {
+  const lab = useLab();
+  const ask = async (...args) => JSON.parse((await lab.temporal('workflow', ...args, '--output', 'json')).stdout);
+
+  test('it does not wait for endings that it has been told of since', async () => {
+    const project = lab.project(gatedSweep);
+    const { spec, name, ledger } = project;
+    await lab.json('run', spec, '--detach');
+    await ledger.untilStarted(4);
+    await until('it only waits', async () => {
+      const { pendingActivities = [], pendingWorkflowTask } = await ask('describe', '--workflow-id', name);
+      return !pendingWorkflowTask && pendingActivities.every(({ activityType }) => activityType.name === 'watchJobs');
+    });
+    const { events } = await ask('show', '--workflow-id', name);
+    const { eventId } = events.findLast(({ eventType }) => eventType.endsWith('WORKFLOW_TASK_COMPLETED'));
+    for (let n = 1; n <= 8; n++) ledger.open(n);
+    await ledger.untilStarted(12);
+
+    const reset = ['reset', '--workflow-id', name, '--event-id', eventId, '--reason', 'test'];
+    expect(await lab.temporal('workflow', ...reset)).toMatchObject({ exitCode: 0 });
+    ledger.open();
+    expect(await lab.json('wait', name)).toMatchObject({ state: 'completed' });
+    await expectNothingRedone(lab, project);
+    expect(await lab.json('replay', name)).toMatchObject({ ok: true, failures: [] });
+  });
+});
+
 describe('near its history limit', () => {
   const lab = useLab({ LONGHAUL_HISTORY_LIMIT: '113' });
   const ask = async (...args) => JSON.parse((await lab.temporal('workflow', ...args, '--output', 'json')).stdout);

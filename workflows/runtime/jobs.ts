@@ -16,6 +16,7 @@ export class Jobs {
   constructor(
     private readonly activities: Activities,
     private readonly steering: Steering,
+    private readonly openedBy?: string,
   ) {}
 
   /** Jobs are so brief that the launch under way will probably answer with their endings. */
@@ -37,6 +38,7 @@ export class Jobs {
       const { endings, controls } = await this.activities.watchJobs({
         seen,
         revision: this.steering.controls.revision,
+        openedBy: this.openedBy,
       });
       this.steering.learn({ controls });
       if (mayLeave() && !this.launches.isBusy) break;

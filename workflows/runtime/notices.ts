@@ -11,11 +11,13 @@ import { Steering } from './steering.js';
 export class Notices {
   private readonly activities: Activities;
   private readonly policy?: RetryPolicy;
+  private readonly openedBy?: string;
   private isDue = true;
 
-  constructor(name: string, { hostQueue, notifyPolicy }: Opened) {
+  constructor(name: string, { hostQueue, notifyPolicy, openedBy }: Opened) {
     this.activities = activitiesOf(name + noticesSuffix, hostQueue);
     this.policy = notifyPolicy;
+    this.openedBy = openedBy;
   }
 
   /** Says that something may have happened which the user should hear of. */
@@ -39,7 +41,7 @@ export class Notices {
     const keys = await activities.listNotices();
     if (keys.length === 0) return;
 
-    const jobs = new Jobs(activities, new Steering());
+    const jobs = new Jobs(activities, new Steering(), this.openedBy);
     const runInOrder = async (): Promise<void> => {
       for (const key of keys) await jobs.run(key, policy);
     };
