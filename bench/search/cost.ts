@@ -15,12 +15,13 @@ const bowlOf = (width: number): Problem =>
 const bowl = bowlOf(10);
 
 export async function reportCost(): Promise<void> {
-  const histories = sizes.map((size) => randomHistory(size));
+  const histories = sizes.map((size) => drawnHistory(size));
   const timesOf = (method: WrittenSearch['method'], disturb = (history: Observation[]) => history): number[][] =>
     histories.map((history) => suggestionTimes(method, disturb(history)));
   const times = {
     random: timesOf('random'),
-    sobol: timesOf('sobol'),
+    // After a restart it walks past its own earlier points.
+    sobol: sizes.map((size) => suggestionTimes('sobol', drawnHistory(size, bowl, 'sobol'))),
     tpe: timesOf('tpe'),
     bayes: timesOf('bayes'),
     'bayes, a fifth failed and 100 running': timesOf('bayes', withUnfinished),
@@ -41,19 +42,15 @@ export async function reportCost(): Promise<void> {
       ['parameter importance', ...importance.map(figure)],
     ],
   );
-  const slowest = Math.max(
-    ...Object.entries(times).flatMap(([name, bySize]) => (name === 'random' ? [] : bySize.flat())),
-  );
-  printTarget(`a model takes under 1 s at any size (slowest: ${figure(slowest)} ms)`, slowest < 1000);
+  const slowest = Math.max(...Object.values(times).flat(2));
+  printTarget(`a suggestion takes under 1 s at any size (slowest: ${figure(slowest)} ms)`, slowest < 1000);
   if (optuna) printTarget('tpe is quicker than Optuna at 5,000 trials', median(times.tpe[2]!) < optuna.times[2]!);
   else console.log('- not measured: Optuna. Set PYTHON to an interpreter that has it.');
 }
 
 export function reportWidth(): void {
   const timesOf = (method: WrittenSearch['method'], disturb = (history: Observation[]) => history): number[] =>
-    widths
-      .map(bowlOf)
-      .map((problem) => mean(suggestionTimes(method, disturb(randomHistory(200, problem)), problem, 4)));
+    widths.map(bowlOf).map((problem) => mean(suggestionTimes(method, disturb(drawnHistory(200, problem)), problem, 4)));
   const times = Object.entries({
     tpe: timesOf('tpe'),
     bayes: timesOf('bayes'),
@@ -75,8 +72,8 @@ function evaluate(params: Params, problem: Problem): Observation {
   return { params, state: 'completed', loss: problem.loss(params) };
 }
 
-function randomHistory(size: number, problem = bowl): Observation[] {
-  const sampler = createSampler(specFor('random', problem.parameters), 0);
+function drawnHistory(size: number, problem = bowl, method: 'random' | 'sobol' = 'random'): Observation[] {
+  const sampler = createSampler(specFor(method, problem.parameters), 0);
   const history: Observation[] = [];
   while (history.length < size) history.push(evaluate(sampler.suggest(history)!, problem));
   return history;
@@ -100,7 +97,7 @@ function withUnfinished(history: Observation[]): Observation[] {
   const ended = history.map((trial): Observation =>
     Number(trial.params.x0) > 0.8 ? { params: trial.params, state: 'failed' } : trial,
   );
-  const running = randomHistory(100).map(({ params }): Observation => ({
+  const running = drawnHistory(100).map(({ params }): Observation => ({
     params: { ...params, x0: 0.5 },
     state: 'running',
   }));

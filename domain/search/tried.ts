@@ -35,8 +35,15 @@ export class Tried {
   }
 }
 
-function isSame(one: Params, other: Params): boolean {
-  return one === other || valueKey(one) === valueKey(other);
+/** Whether their keys are equal. A restart compares every point with itself, so what is identical is not printed. */
+function isSame(one: Value, other: Value): boolean {
+  if (one === other) return true;
+  if (!isMap(one) || !isMap(other)) return valueKey(one) === valueKey(other);
+  const names = Object.keys(one);
+  return (
+    names.length === Object.keys(other).length &&
+    names.every((name) => Object.hasOwn(other, name) && isSame(one[name]!, other[name]!))
+  );
 }
 
 const float = new Float64Array(1);
