@@ -38,11 +38,6 @@ export function guard<Input, Output>(
   };
 }
 
-/** Temporal's run id for the workflow execution that this activity serves. */
-export function executionId(): string | undefined {
-  return Context.current().info.workflowExecution?.runId;
-}
-
 function unlogged({ message }: Error, type: string, nextRetryDelay: number): ApplicationFailure {
   return withoutStack(ApplicationFailure.create({ message, type, nextRetryDelay, category: 'BENIGN' }));
 }

@@ -1,6 +1,6 @@
-import { mkdirSync } from 'node:fs';
 import { UserError } from '../domain/errors.js';
-import { readCache, replaceFile } from './files.js';
+import { writeCache } from './cache.js';
+import { readCache } from './files.js';
 import { identify, isAlive, isOnThisHost, type ProcessId } from './processes.js';
 import type { RunFolder } from './run-folder.js';
 
@@ -25,15 +25,7 @@ export function readPresence(run: RunFolder): Presence | undefined {
 }
 
 export function writePresence(run: RunFolder, news: Pick<Presence, 'home' | 'homeId' | 'waiting' | 'trouble'>): void {
-  try {
-    mkdirSync(run.path('cache'));
-  } catch {
-    // It is there already, or the write below says what is wrong. A recursive mkdir would bring a deleted run back.
-  }
-  replaceFile(
-    run.path('cache', 'controller.json'),
-    JSON.stringify({ ...news, worker: identify(), seenAt: Date.now() }),
-  );
+  writeCache(run, 'controller.json', { ...news, worker: identify(), seenAt: Date.now() });
 }
 
 export function isPresent({ worker, seenAt }: Pick<Presence, 'worker' | 'seenAt'>): boolean {

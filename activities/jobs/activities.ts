@@ -1,7 +1,8 @@
 import { ApplicationFailure } from '@temporalio/activity';
 import type { AttemptRef } from '../../domain/jobs/keys.js';
 import type { Home } from '../../store/home.js';
-import { executionId, guard, type Activity } from '../guard.js';
+import { endingsTold, noteEndingsTold } from '../../store/told.js';
+import { guard, type Activity } from '../guard.js';
 import type { OpenRuns } from '../runs/open-runs.js';
 import { launch, type Launched } from './launch.js';
 import type { News } from './watcher.js';
@@ -9,7 +10,7 @@ import type { News } from './watcher.js';
 export interface JobActivities {
   launchJobs: Activity<{ attempts: AttemptRef[] }, Launched>;
   /** Being cancelled kills no job, since terminate, reset and continue-as-new all look the same from here. */
-  watchJobs: Activity<{ seen: string[]; revision: number; openedBy?: string }, News>;
+  watchJobs: Activity<{ seen: string[]; revision: number; heard?: number }, News>;
 }
 
 export function jobActivities(home: Home, runs: OpenRuns): JobActivities {
@@ -18,11 +19,14 @@ export function jobActivities(home: Home, runs: OpenRuns): JobActivities {
       const { run, watcher, launches } = runs.get(name);
       return launches(() => launch(home, run, watcher, attempts));
     }),
-    watchJobs: guard(({ run, seen, revision, openedBy }, cancelled) => {
-      // A reset forgets endings that will not be told again. This has the workflow continue as new, from the folder.
-      if (openedBy !== undefined && openedBy !== executionId())
-        throw ApplicationFailure.nonRetryable('The workflow has been reset.', 'Reset');
-      return runs.wait(run, cancelled, (signal) => runs.get(run).watcher.nextNews(seen, revision, signal));
+    watchJobs: guard(async ({ run: name, seen, revision, heard }, cancelled) => {
+      const { run, watcher } = runs.get(name);
+      // After a reset or a power cut it may await endings that will not be told again. This has it continue as new.
+      if (heard !== undefined && heard < endingsTold(run))
+        throw ApplicationFailure.nonRetryable('The workflow is behind its folder.', 'Behind');
+      const news = await runs.wait(name, cancelled, (signal) => watcher.nextNews(seen, revision, signal));
+      if (heard !== undefined && news.endings.length > 0) noteEndingsTold(run, heard + news.endings.length);
+      return news;
     }),
   };
 }

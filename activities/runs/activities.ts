@@ -4,11 +4,12 @@ import { hasEnded, type Conclusion, type Controls, type Request } from '../../do
 import type { Kind } from '../../domain/spec/index.js';
 import { admit, budgetDeadline } from '../../kinds/budget.js';
 import { handlerOf } from '../../kinds/index.js';
-import { needsWorkflow } from '../../kinds/notices.js';
+import { needsWorkflow, noticeFolderOf } from '../../kinds/notices.js';
 import type { Home } from '../../store/home.js';
 import { digestOutputs, writeReceipt } from '../../store/receipt.js';
 import { updateTimetable } from '../../store/timetable.js';
-import { executionId, guard, type Activity } from '../guard.js';
+import { endingsTold } from '../../store/told.js';
+import { guard, type Activity } from '../guard.js';
 import { closeRun, despiteDamage } from './close.js';
 import type { OpenRuns } from './open-runs.js';
 import { checkKind, ensureRun, recordRequests, type RequestsTaken } from './open.js';
@@ -23,8 +24,8 @@ export interface WorkerFacts {
 
 export interface Opened<Position = unknown> extends RequestsTaken, WorkerFacts {
   dir: string;
-  /** Temporal's run id for the execution that opened it. Version 0.1.0 gave none. */
-  openedBy?: string;
+  /** How many endings of jobs, and of notices, earlier executions were told of. Version 0.1.0 gave neither. */
+  told?: { jobs: number; notices?: number };
   position: Position;
   /** It is being cancelled, and has no position that can be read. */
   isDamaged?: boolean;
@@ -57,12 +58,12 @@ export function runActivities(home: Home, runs: OpenRuns, worker: WorkerFacts): 
       const taken = await recordRequests(run, requests);
       const found = await despiteDamage(run, () => launches(() => ({ position: handlerOf(run).position(run) })));
       const notifyPolicy = run.spec.notify && retryPolicy(run.spec.notify);
-      const deadline = budgetDeadline(run);
+      const [notices, deadline] = [noticeFolderOf(run), budgetDeadline(run)];
       return {
         ...taken,
         ...worker,
         dir: run.dir,
-        openedBy: executionId(),
+        told: { jobs: endingsTold(run), notices: notices && endingsTold(notices) },
         position: found?.position,
         isDamaged: found ? undefined : true,
         notifyPolicy,

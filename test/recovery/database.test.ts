@@ -1,5 +1,6 @@
-import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { globSync } from 'tinyglobby';
 import { damages, overwrite } from '../support/damage.js';
 import { gridOf, useLab } from '../support/lab.js';
 import { evalSpec, modelFiles, putModel } from '../support/league.js';
@@ -124,6 +125,66 @@ test('a database that has gone back in time, or has a stale log, neither drops a
     expect(await scheduleOf(removed.name)).toBeUndefined();
     expect(await scheduleOf(added.name)).toMatchObject({ spec: { interval: [{ interval: '10800s' }] } });
   }
+});
+
+describe('a database that has lost its last commits, as in a power cut', () => {
+  const ask = async (name) =>
+    JSON.parse((await lab.temporal('workflow', 'describe', '-w', name, '--output', 'json')).stdout);
+  const untilCompleted = (name) =>
+    until('the workflow has completed', async () =>
+      (await ask(name)).workflowExecutionInfo.status.endsWith('COMPLETED'),
+    );
+
+  /** Temporal forgets whatever happens `meanwhile`. Before it, the workflow does nothing but wait for jobs. */
+  async function forget(name, meanwhile) {
+    await until('it only waits', async () => {
+      const { pendingActivities = [], pendingWorkflowTask } = await ask(name);
+      return !pendingWorkflowTask && pendingActivities.every(({ activityType }) => activityType.name === 'watchJobs');
+    });
+    await lab.blackout();
+    const files = [database, `${database}-wal`].map((path) => [path, readFileSync(path)]);
+    await lab.json('up');
+    await meanwhile();
+    await lab.blackout();
+    lab.deleteDatabase();
+    for (const [path, bytes] of files) writeFileSync(path, bytes);
+    await lab.json('up');
+  }
+
+  test('leaves no sweep waiting for trials that have ended', async () => {
+    const { spec, name, ledger, runDir } = lab.project((ledger) => ({
+      ...gridOf(3),
+      concurrency: 1,
+      command: ledger.command('${params.n}', { gated: true, work: 'echo loss=$1' }),
+    }));
+    await lab.json('run', spec, '--detach');
+    await ledger.untilStarted(1);
+    await forget(name, async () => {
+      ledger.open(1);
+      await ledger.untilStarted(2);
+      await until('one batch is left', () => globSync('live/*.json', { cwd: runDir }).length === 1);
+    });
+    ledger.open();
+    await untilCompleted(name);
+    expect(ledger.starts()).toEqual(['1', '2', '3']);
+    expect(await lab.json('replay', name)).toMatchObject({ ok: true, failures: [] });
+  });
+
+  test('leaves no workflow waiting for a notice that has been sent', async () => {
+    const { spec, name, ledger } = lab.project((ledger) => ({
+      kind: 'job',
+      command: ['true'],
+      notify: ledger.command('${state}', { gated: true }),
+    }));
+    await lab.json('run', spec, '--detach');
+    await ledger.untilStarted(1);
+    await forget(name, async () => {
+      ledger.open();
+      await untilCompleted(name);
+    });
+    await untilCompleted(name);
+    expect(ledger.starts()).toEqual(['completed']);
+  });
 });
 
 test('Schedules in the first format come back, unless a database that is whole has dropped them', async () => {

@@ -16,7 +16,8 @@ export class Jobs {
   constructor(
     private readonly activities: Activities,
     private readonly steering: Steering,
-    private readonly openedBy?: string,
+    /** How many endings the watch has told of, in this execution and those before it. */
+    public heard?: number,
   ) {}
 
   /** Jobs are so brief that the launch under way will probably answer with their endings. */
@@ -38,8 +39,9 @@ export class Jobs {
       const { endings, controls } = await this.activities.watchJobs({
         seen,
         revision: this.steering.controls.revision,
-        openedBy: this.openedBy,
+        heard: this.heard,
       });
+      if (this.heard !== undefined) this.heard += endings.length;
       this.steering.learn({ controls });
       if (mayLeave() && !this.launches.isBusy) break;
       this.deliver(endings);

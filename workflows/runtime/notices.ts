@@ -11,13 +11,13 @@ import { Steering } from './steering.js';
 export class Notices {
   private readonly activities: Activities;
   private readonly policy?: RetryPolicy;
-  private readonly openedBy?: string;
+  private heard?: number;
   private isDue = true;
 
-  constructor(name: string, { hostQueue, notifyPolicy, openedBy }: Opened) {
+  constructor(name: string, { hostQueue, notifyPolicy, told }: Opened) {
     this.activities = activitiesOf(name + noticesSuffix, hostQueue);
     this.policy = notifyPolicy;
-    this.openedBy = openedBy;
+    this.heard = told?.notices;
   }
 
   /** Says that something may have happened which the user should hear of. */
@@ -41,11 +41,12 @@ export class Notices {
     const keys = await activities.listNotices();
     if (keys.length === 0) return;
 
-    const jobs = new Jobs(activities, new Steering(), this.openedBy);
+    const jobs = new Jobs(activities, new Steering(), this.heard);
     const runInOrder = async (): Promise<void> => {
       for (const key of keys) await jobs.run(key, policy);
     };
     await raceAndCancel(() => [runInOrder(), jobs.watch(), jobs.launches.serve()]);
+    this.heard = jobs.heard;
     await activities.clearNotices();
   }
 }

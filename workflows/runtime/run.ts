@@ -28,7 +28,7 @@ export class Run {
   ) {
     this.activities = activitiesOf(name, opened.hostQueue);
     this.notices = new Notices(name, opened);
-    this.jobs = new Jobs(this.activities, steering, opened.openedBy);
+    this.jobs = new Jobs(this.activities, steering, opened.told?.jobs);
     this.budget = opened.budget && new Budget(this.activities, opened.budget);
   }
 
