@@ -76,17 +76,9 @@ describe('with a short history limit', () => {
       return executions.filter(({ status }) => status.endsWith('CONTINUED_AS_NEW')).length > 1;
     });
 
-    const reset = await lab.temporal(
-      'workflow',
-      'reset',
-      '--workflow-id',
-      name,
-      '--type',
-      'FirstWorkflowTask',
-      '--reason',
-      'test',
-    );
-    expect(reset.exitCode).toBe(0);
+    // Temporal holds back the first task of an execution that follows a brief one, and until then has nothing to reset to.
+    const reset = ['reset', '--workflow-id', name, '--type', 'FirstWorkflowTask', '--reason', 'test'];
+    await until('it has been reset', async () => !(await lab.temporal('workflow', ...reset)).failed);
     ledger.open(13);
     await ledger.untilStarted(14);
     expect(await lab.temporal('workflow', 'terminate', '--workflow-id', name)).toMatchObject({ exitCode: 0 });
