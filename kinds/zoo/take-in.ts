@@ -18,7 +18,8 @@ export async function takeInPair(run: ZooRun, pair: string): Promise<void> {
 
 async function resultOf(run: ZooRun, pair: string): Promise<PairResult> {
   const keys = matchKeys(pair);
-  const players = playersOf(run, keys[0]);
+  // Another activity may take the pair in while this one waits, and the league then forgets who played.
+  const [players, swapped] = [playersOf(run, keys[0]), playersOf(run, keys[1])];
   const outcomes = keys.map((key) => latestVerdict(run, key)?.outcome ?? 'cancelled');
   const unplayed = keys.find((_, side) => outcomes[side] !== 'succeeded');
   for (const model of players) await checkModel(run, model);
@@ -30,7 +31,7 @@ async function resultOf(run: ZooRun, pair: string): Promise<PairResult> {
   const round = roundOf(run.journal.events(), leagueUnit);
   if (unplayed) return { state: 'failed', job: unplayed, reason: explainFailure(run, unplayed), round };
   const matches = await Promise.all(
-    keys.map(async (job) => ({ job, ...(await readMatch(run.jobPath(job, 'out'), playersOf(run, job))) })),
+    keys.map(async (job, side) => ({ job, ...(await readMatch(run.jobPath(job, 'out'), side ? swapped : players)) })),
   );
   for (const { job, games, problem = whereToWrite, ambiguity } of matches) {
     if (games === 0) return { state: 'failed', job, reason: `left no finished game in \${out}. ${problem}`, round };

@@ -11,7 +11,9 @@ export function expectPromisesKept(project, { jobs, mostAtOnce, results }, kille
   const spared = starts.filter((id) => !killed.has(id));
   const keyOf = (id) => id.split('#')[0];
 
-  expect(summarize(RunFolder.open(project.runDir))).toMatchObject({ state: 'completed', ...results });
+  const summary = summarize(RunFolder.open(project.runDir));
+  expect(`${summary.state}: ${summary.reason}`).toMatch(/^completed/);
+  expect(summary).toMatchObject(results);
   expect(starts.filter((id, index) => starts.indexOf(id) < index)).toEqual([]);
   // Only an attempt that the test killed may be followed by another.
   expect(spared.map(keyOf).filter((key, index, keys) => keys.indexOf(key) < index)).toEqual([]);
