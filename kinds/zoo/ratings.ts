@@ -1,7 +1,7 @@
-import { mkdirSync } from 'node:fs';
 import type { RatingTable } from '../../domain/ratings/table.js';
 import { Tally, type PairOutcomes } from '../../domain/ratings/tally.js';
-import { readCache, replaceFile } from '../../store/files.js';
+import { writeCache } from '../../store/cache.js';
+import { readCache } from '../../store/files.js';
 import { checkInSight } from '../../store/held-folders.js';
 import { importedPairs } from './imports.js';
 import { readLeague, type ZooRun } from './league.js';
@@ -27,8 +27,7 @@ export function readRatings(run: ZooRun): RatingTable | undefined {
 
 export function saveRatings(run: ZooRun, table: RatingTable): void {
   checkInSight(run.path('cache'));
-  mkdirSync(run.path('cache'), { recursive: true });
-  replaceFile(run.path('cache', 'ratings.json'), JSON.stringify(table));
+  writeCache(run, 'ratings.json', table);
 }
 
 export function ratingQuestion(run: ZooRun): RatingQuestion {
