@@ -12,8 +12,9 @@ export function expectPromisesKept(project, { jobs, mostAtOnce, results }, kille
   const keyOf = (id) => id.split('#')[0];
 
   const summary = summarize(RunFolder.open(project.runDir));
-  expect(`${summary.state}: ${summary.reason}`).toMatch(/^completed/);
-  expect(summary).toMatchObject(results);
+  // A run that has failed shows why.
+  expect(summary.state === 'failed' ? summary.reason : undefined).toBeUndefined();
+  expect(summary).toMatchObject({ state: 'completed', ...results });
   expect(starts.filter((id, index) => starts.indexOf(id) < index)).toEqual([]);
   // Only an attempt that the test killed may be followed by another.
   expect(spared.map(keyOf).filter((key, index, keys) => keys.indexOf(key) < index)).toEqual([]);

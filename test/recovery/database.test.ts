@@ -128,19 +128,14 @@ test('a database that has gone back in time, or has a stale log, neither drops a
 });
 
 describe('a database that has lost its last commits, as in a power cut', () => {
-  const ask = async (name) =>
-    JSON.parse((await lab.temporal('workflow', 'describe', '-w', name, '--output', 'json')).stdout);
   const untilCompleted = (name) =>
     until('the workflow has completed', async () =>
-      (await ask(name)).workflowExecutionInfo.status.endsWith('COMPLETED'),
+      (await lab.workflow('describe', '-w', name)).workflowExecutionInfo.status.endsWith('COMPLETED'),
     );
 
   /** Temporal forgets whatever happens `meanwhile`. Before it, the workflow does nothing but wait for jobs. */
   async function forget(name, meanwhile) {
-    await until('it only waits', async () => {
-      const { pendingActivities = [], pendingWorkflowTask } = await ask(name);
-      return !pendingWorkflowTask && pendingActivities.every(({ activityType }) => activityType.name === 'watchJobs');
-    });
+    await lab.untilOnlyWatching(name);
     await lab.blackout();
     const files = [database, `${database}-wal`].map((path) => [path, readFileSync(path)]);
     await lab.json('up');

@@ -72,7 +72,7 @@ describe('with a short history limit', () => {
     for (let n = 4; n <= 12; n++) ledger.open(n);
     await ledger.untilStarted(13);
     await until('it has continued as new twice', async () => {
-      const executions = JSON.parse((await lab.temporal('workflow', 'list', '--output', 'json')).stdout);
+      const executions = await lab.workflow('list');
       return executions.filter(({ status }) => status.endsWith('CONTINUED_AS_NEW')).length > 1;
     });
 
@@ -92,18 +92,14 @@ describe('with a short history limit', () => {
 
 describe('after a reset into the middle of its history', () => {
   const lab = useLab();
-  const ask = async (...args) => JSON.parse((await lab.temporal('workflow', ...args, '--output', 'json')).stdout);
 
   test('it does not wait for endings that it has been told of since', async () => {
     const project = lab.project(gatedSweep);
     const { spec, name, ledger } = project;
     await lab.json('run', spec, '--detach');
     await ledger.untilStarted(4);
-    await until('it only waits', async () => {
-      const { pendingActivities = [], pendingWorkflowTask } = await ask('describe', '--workflow-id', name);
-      return !pendingWorkflowTask && pendingActivities.every(({ activityType }) => activityType.name === 'watchJobs');
-    });
-    const { events } = await ask('show', '--workflow-id', name);
+    await lab.untilOnlyWatching(name);
+    const { events } = await lab.workflow('show', '--workflow-id', name);
     const { eventId } = events.findLast(({ eventType }) => eventType.endsWith('WORKFLOW_TASK_COMPLETED'));
     for (let n = 1; n <= 8; n++) ledger.open(n);
     await ledger.untilStarted(12);
@@ -119,13 +115,12 @@ describe('after a reset into the middle of its history', () => {
 
 describe('near its history limit', () => {
   const lab = useLab({ LONGHAUL_HISTORY_LIMIT: '113' });
-  const ask = async (...args) => JSON.parse((await lab.temporal('workflow', ...args, '--output', 'json')).stdout);
 
   test('it continues as new in a lull, when no step can answer and cost it a replay', async () => {
     const { spec, name, ledger } = lab.project((ledger) => ({ ...gatedSweep(ledger), concurrency: 1 }));
     await lab.json('run', spec, '--detach');
-    const { runId } = (await ask('describe', '--workflow-id', name)).workflowExecutionInfo.execution;
-    const history = async () => (await ask('show', '--workflow-id', name, '--run-id', runId)).events;
+    const { runId } = (await lab.workflow('describe', '--workflow-id', name)).workflowExecutionInfo.execution;
+    const history = async () => (await lab.workflow('show', '--workflow-id', name, '--run-id', runId)).events;
     const count = (events, type) => events.filter(({ eventType }) => eventType.endsWith(type)).length;
     const stepsUnderWay = (events) =>
       count(events, 'ACTIVITY_TASK_SCHEDULED') - count(events, 'ACTIVITY_TASK_COMPLETED');

@@ -98,6 +98,18 @@ export class Lab {
     return this.kill('supervisor', 'worker', 'server');
   }
 
+  /** What Temporal's CLI answers to `workflow ARGS`. */
+  async workflow(...args) {
+    return JSON.parse((await this.temporal('workflow', ...args, '--output', 'json')).stdout);
+  }
+
+  untilOnlyWatching(name) {
+    return until('it only waits for jobs', async () => {
+      const { pendingActivities = [], pendingWorkflowTask } = await this.workflow('describe', '--workflow-id', name);
+      return !pendingWorkflowTask && pendingActivities.every(({ activityType }) => activityType.name === 'watchJobs');
+    });
+  }
+
   deleteDatabase() {
     for (const file of globSync('service/temporal.db*', { cwd: this.home, absolute: true })) rmSync(file);
   }
